@@ -1,0 +1,1 @@
+//! The input layer: file formats and gene identity.

@@ -1,0 +1,1 @@
+//! Gene networks and the MoPro embedding.

@@ -1,0 +1,1 @@
+//! Splits, tuning and metrics.

@@ -1,0 +1,1 @@
+//! Builds Arrow tables and writes them as Parquet, Arrow, TSV or CSV.

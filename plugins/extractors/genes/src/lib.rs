@@ -1,0 +1,1 @@
+//! Extractors that test each gene's mutations.

@@ -1,0 +1,1 @@
+//! Extractors that find modules and neighbourhoods in networks.

@@ -1,0 +1,1 @@
+//! Write oncoprop classifiers and extractors in safe Rust.

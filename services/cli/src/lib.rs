@@ -1,0 +1,1 @@
+//! Ranks cancer driver genes.
