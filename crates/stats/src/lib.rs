@@ -1,1 +1,81 @@
 //! Statistics that several parts share.
+
+use statrs::function::factorial::ln_binomial;
+
+/// P-values below this are no better known than this, and 0 would have no logarithm.
+pub const P_FLOOR: f64 = 1e-16;
+
+/// −log10 of a P-value. NaN stays NaN.
+pub fn significance(p: f64) -> f64 {
+    // Subtracting from zero avoids -0 at P = 1.
+    0.0 - p.clamp(P_FLOOR, 1.0).log10()
+}
+
+/// Benjamini-Hochberg q-values. NaN means not tested: it stays NaN and is not counted.
+pub fn benjamini_hochberg(p: &[f64]) -> Vec<f64> {
+    let mut order: Vec<usize> = (0..p.len()).filter(|&i| !p[i].is_nan()).collect();
+    order.sort_by(|&a, &b| p[a].total_cmp(&p[b]));
+    let mut q = vec![f64::NAN; p.len()];
+    let mut least = 1.0_f64;
+    for (rank, &i) in order.iter().enumerate().rev() {
+        least = least.min(p[i] * order.len() as f64 / (rank + 1) as f64);
+        q[i] = least;
+    }
+    q
+}
+
+/// The chance of `hits` or more marked items among `drawn` of `total`, of which `marked` are marked.
+/// This is the one-sided P-value of Fisher's exact test.
+pub fn hypergeometric_tail(hits: usize, drawn: usize, marked: usize, total: usize) -> f64 {
+    let choose = |n: usize, k: usize| ln_binomial(n as u64, k as u64);
+    let all = choose(total, drawn);
+    let chance = |x| (choose(marked, x) + choose(total - marked, drawn - x) - all).exp();
+    (hits..=drawn.min(marked)).rev().map(chance).fold(0.0, |sum, term| sum + term).min(1.0)
+}
+
+/// The seed of stream number `index` under `seed`, so that parallel work does not depend on its order.
+pub fn derive_seed(seed: u64, index: u64) -> u64 {
+    // SplitMix64's finaliser, twice, so that neither argument's structure shows.
+    let mix = |mut z: u64| {
+        z = z.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        z ^ (z >> 31)
+    };
+    mix(mix(seed) ^ index)
+}
+
+/// The mean and the population standard deviation.
+pub fn mean_and_sd(values: &[f64]) -> (f64, f64) {
+    let count = values.len() as f64;
+    let mean = values.iter().sum::<f64>() / count;
+    (mean, (values.iter().map(|x| (x - mean).powi(2)).sum::<f64>() / count).sqrt())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn q_values_are_monotone_and_skip_untested_genes() {
+        let q = benjamini_hochberg(&[0.04, f64::NAN, 0.01, 0.03, 0.5]);
+        assert!(q[1].is_nan());
+        for (i, expected) in [(0, 0.16 / 3.0), (2, 0.04), (3, 0.16 / 3.0), (4, 0.5)] {
+            assert!((q[i] - expected).abs() < 1e-15, "{q:?}");
+        }
+    }
+
+    #[test]
+    fn the_tail_matches_the_tea_tasting_experiment() {
+        assert!((hypergeometric_tail(4, 4, 4, 8) - 1.0 / 70.0).abs() < 1e-15);
+        assert!((hypergeometric_tail(3, 4, 4, 8) - 17.0 / 70.0).abs() < 1e-14);
+        assert!((hypergeometric_tail(0, 6, 4, 8) - 1.0).abs() < 1e-14);
+        assert_eq!(hypergeometric_tail(5, 6, 4, 8), 0.0);
+    }
+
+    #[test]
+    fn significance_is_floored() {
+        assert_eq!([significance(0.0), significance(0.01), significance(1.0)], [16.0, 2.0, 0.0]);
+        assert!(significance(f64::NAN).is_nan());
+    }
+}

@@ -1,1 +1,5 @@
 //! The built-in classifiers.
+
+use oncoprop_plugin::Plugin;
+
+pub const PLUGINS: &[Plugin] = &[];

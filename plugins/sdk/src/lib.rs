@@ -1,1 +1,25 @@
 //! Write oncoprop classifiers and extractors in safe Rust.
+//!
+//! Implement [`Classifier`] or [`Extractor`], list your types as [`Plugin`]s, and pass the list to [`export!`] in a
+//! `cdylib` crate. The contract underneath is `include/oncoprop_plugin.h`.
+
+#[allow(unsafe_code, reason = "this module is the C boundary")]
+pub mod boundary;
+mod classifier;
+mod description;
+mod error;
+mod extractor;
+mod matrix;
+mod settings;
+pub mod table;
+
+pub use arrow_array;
+pub use arrow_array::RecordBatch;
+pub use boundary::{ClassifierHandle, ExtractorHandle, Handle, Host, Level, Model, Opened, Plugin, Prepared, Services};
+pub use classifier::{Classifier, Predictions, Prepare, Training, from_bytes, to_bytes};
+pub use description::{Description, Feature, FeatureKind, Input, Kind, Output, Parameter, Range};
+pub use error::{Error, Result};
+pub use extractor::{Extractor, FEATURES, Labels, Tables};
+pub use matrix::Matrix;
+pub use serde_json::{Value, json};
+pub use settings::{Grid, Settings};
