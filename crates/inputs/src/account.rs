@@ -1,0 +1,156 @@
+//! What became of every row: the reports, the excluded rows and the original names.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use arrow_array::builder::StringBuilder;
+use arrow_array::{ArrayRef, Int64Array, RecordBatch};
+
+use crate::batch::{batch, required};
+use crate::genes::Basis;
+use crate::ledger::{Entry, Ledger, NONE};
+use crate::{Role, Study};
+
+/// The summary of one input. `rows_read` is always `rows_used + rows_excluded`.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Report {
+    pub name: String,
+    pub role: Role,
+    /// What the file was recognised as, such as ``MutSigCV, column `p` (text)``.
+    pub format: String,
+    /// BLAKE3 of the raw bytes. Empty for an imported table.
+    pub digest: String,
+    pub rows_read: usize,
+    pub rows_used: usize,
+    pub rows_excluded: usize,
+    /// Distinct genes. There are none in an HGNC table or an index, which only name other files' genes.
+    pub genes: usize,
+    /// The genes that are still in a used row.
+    pub genes_matched: usize,
+    /// The genes that the HGNC table knows, if there is one.
+    pub genes_recognised: Option<usize>,
+    /// `genes_matched / genes`, or 1 without genes.
+    pub match_rate: f64,
+}
+
+impl Study {
+    /// Accounts for the rows that fall out once it is known which genes are ranked. The tables do not change.
+    ///
+    /// `reason` is asked once for each input, with its role and its place among that role's inputs (0 is the main
+    /// network). If it gives one, each row of the input with a gene outside `universe` is excluded for that reason.
+    /// It may be called again with a smaller universe and other reasons.
+    pub fn restrict<'a>(
+        &mut self,
+        universe: impl IntoIterator<Item = impl AsRef<str>>,
+        reason: impl Fn(Role, usize) -> Option<&'a str>,
+    ) {
+        let mut is_inside = vec![false; self.identity.len()];
+        for gene in universe.into_iter().filter_map(|name| self.identity.find(name.as_ref())) {
+            is_inside[gene as usize] = true;
+        }
+        let mut places: BTreeMap<Role, usize> = BTreeMap::new();
+        for ledger in self.ledgers.iter_mut().filter(|ledger| ledger.plain_rows == 0) {
+            let place = places.entry(ledger.role).and_modify(|place| *place += 1).or_default();
+            let Some(reason) = reason(ledger.role, *place) else { continue };
+            let plain = ledger.texts.add(reason);
+            let reason_of = |(name, meaning): (&str, &crate::genes::Meaning)| match &self.identity.hgnc {
+                _ if meaning.gene == NONE || is_inside[meaning.gene as usize] => NONE,
+                Some(hgnc) if meaning.basis == Basis::Ambiguous => {
+                    ledger.texts.add(&format!("{reason}; {name} is ambiguous and could be {}", hgnc.candidates(name)))
+                }
+                _ => plain,
+            };
+            let reasons: Vec<u32> = ledger.names.iter().zip(&ledger.meanings).map(reason_of).collect();
+            for row in ledger.rows.iter_mut().filter(|row| row.is_used()) {
+                row.reason = row.names().map(|name| reasons[name as usize]).min().unwrap_or(NONE);
+            }
+        }
+    }
+
+    /// Every row that was left out: `input`, `line`, `gene` as written (for an edge, both with a space between) and
+    /// `reason`.
+    pub fn excluded(&self) -> RecordBatch {
+        let (mut inputs, mut genes, mut reasons) = (StringBuilder::new(), StringBuilder::new(), StringBuilder::new());
+        let mut lines = Vec::new();
+        for ledger in &self.ledgers {
+            let written = |names: &crate::genes::Names, row: &Entry| {
+                row.names().map(|name| names.get(name).to_owned()).collect::<Vec<_>>().join(" ")
+            };
+            let taken = ledger.rows.iter().filter(|row| !row.is_used()).map(|row| (row, &ledger.names));
+            let mut rows: Vec<_> = ledger.refused.iter().map(|row| (row, &ledger.texts)).chain(taken).collect();
+            rows.sort_by_key(|(row, _)| row.line);
+            for (row, names) in rows {
+                inputs.append_value(&ledger.name);
+                lines.push(i64::from(row.line));
+                genes.append_value(written(names, row));
+                reasons.append_value(ledger.texts.get(row.reason));
+            }
+        }
+        let text = |mut column: StringBuilder| Arc::new(column.finish()) as ArrayRef;
+        batch([
+            required("input", text(inputs)),
+            required("line", Arc::new(Int64Array::from(lines))),
+            required("gene", text(genes)),
+            required("reason", text(reasons)),
+        ])
+    }
+
+    /// A summary of each input that was read.
+    pub fn reports(&self) -> Vec<Report> {
+        self.ledgers.iter().map(|ledger| self.report(ledger)).collect()
+    }
+
+    pub(crate) fn report(&self, ledger: &Ledger) -> Report {
+        let mut is_used = vec![false; ledger.names.len()];
+        let mut rows_used = ledger.plain_rows;
+        for row in ledger.rows.iter().filter(|row| row.is_used()) {
+            row.names().for_each(|name| is_used[name as usize] = true);
+            rows_used += 1;
+        }
+        let distinct = |test: &dyn Fn(usize, Basis) -> bool| {
+            let passing = ledger
+                .meanings
+                .iter()
+                .enumerate()
+                .filter(|(name, meaning)| meaning.gene != NONE && test(*name, meaning.basis));
+            let mut genes: Vec<u32> = passing.map(|(_, meaning)| meaning.gene).collect();
+            genes.sort_unstable();
+            genes.dedup();
+            genes.len()
+        };
+        let (genes, genes_matched) = (distinct(&|_, _| true), distinct(&|name, _| is_used[name]));
+        let is_recognised = |_, basis| !matches!(basis, Basis::Unknown | Basis::Ambiguous);
+        Report {
+            name: ledger.name.clone(),
+            role: ledger.role,
+            format: ledger.format.clone(),
+            digest: ledger.digest.clone(),
+            rows_read: ledger.rows_read(),
+            rows_used,
+            rows_excluded: ledger.rows_read() - rows_used,
+            genes,
+            genes_matched,
+            genes_recognised: self.identity.hgnc.as_ref().map(|_| distinct(&is_recognised)),
+            match_rate: if genes == 0 { 1.0 } else { genes_matched as f64 / genes as f64 },
+        }
+    }
+
+    /// For each gene that some input spells otherwise, those spellings, sorted.
+    pub fn original_names(&self) -> BTreeMap<String, Vec<String>> {
+        let mut originals: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+        for ledger in self.ledgers.iter().filter(|ledger| ledger.role != Role::Reference) {
+            for (written, meaning) in
+                ledger.names.iter().zip(&ledger.meanings).filter(|(_, meaning)| meaning.gene != NONE)
+            {
+                let gene = self.identity.name(meaning.gene);
+                if gene != written {
+                    originals.entry(gene).or_default().insert(written);
+                }
+            }
+        }
+        originals
+            .into_iter()
+            .map(|(gene, names)| (gene.to_owned(), names.into_iter().map(str::to_owned).collect()))
+            .collect()
+    }
+}

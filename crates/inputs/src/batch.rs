@@ -1,0 +1,87 @@
+//! Builds the Arrow tables that a study hands out.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use arrow_array::{ArrayRef, Float64Array, RecordBatch, StringArray};
+use arrow_buffer::{NullBuffer, OffsetBuffer};
+use arrow_schema::{DataType, Field, Schema};
+
+use crate::{Error, Result, limits};
+
+const KIND: &str = "kind";
+const P_VALUE: &str = "p_value";
+
+/// Whether a column holds raw P-values.
+pub fn is_p_value(field: &Field) -> bool {
+    field.metadata().get(KIND).is_some_and(|kind| kind == P_VALUE)
+}
+
+/// A nullable column of numbers, marked if they are P-values.
+pub(crate) fn number_field(name: &str, is_p_value: bool) -> Field {
+    let field = Field::new(name, DataType::Float64, true);
+    if is_p_value { field.with_metadata(HashMap::from([(KIND.to_owned(), P_VALUE.to_owned())])) } else { field }
+}
+
+/// NaN becomes null.
+pub(crate) fn numbers(values: Vec<f64>) -> ArrayRef {
+    let valid = NullBuffer::new(arrow_buffer::BooleanBuffer::collect_bool(values.len(), |row| !values[row].is_nan()));
+    Arc::new(Float64Array::new(values.into(), Some(valid).filter(|valid| valid.null_count() > 0)))
+}
+
+/// A column of text in which the empty string is null.
+pub(crate) struct Texts {
+    bytes: Vec<u8>,
+    offsets: Vec<i32>,
+}
+
+impl Texts {
+    pub fn with_capacity(rows: usize) -> Self {
+        let mut offsets = Vec::with_capacity(rows + 1);
+        offsets.push(0);
+        Self { bytes: Vec::new(), offsets }
+    }
+
+    #[inline]
+    pub fn push(&mut self, text: impl AsRef<[u8]>) {
+        match text.as_ref() {
+            [] => {}
+            // Past what Arrow can address nothing is added, and `finish` refuses the column.
+            _ if self.bytes.len() > i32::MAX as usize => {}
+            &[byte] => self.bytes.push(byte),
+            text => self.bytes.extend_from_slice(text),
+        }
+        self.offsets.push(self.bytes.len() as i32);
+    }
+
+    pub fn finish(self, file: &str) -> Result<ArrayRef> {
+        if self.bytes.len() > i32::MAX as usize {
+            return Err(limits::too_large(file, 2 << 30, "the text of one column"));
+        }
+        let offsets = self.offsets;
+        let valid = arrow_buffer::BooleanBuffer::collect_bool(offsets.len() - 1, |row| offsets[row] < offsets[row + 1]);
+        let valid = Some(NullBuffer::new(valid)).filter(|valid| valid.null_count() > 0);
+        let array = StringArray::try_new(OffsetBuffer::new(offsets.into()), self.bytes.into(), valid);
+        Ok(Arc::new(array.map_err(|error| Error::damaged(file, error))?))
+    }
+}
+
+pub(crate) fn texts<T: AsRef<[u8]>>(file: &str, values: impl Iterator<Item = T>) -> Result<ArrayRef> {
+    let mut column = Texts::with_capacity(values.size_hint().1.unwrap_or(0));
+    values.for_each(|value| column.push(value));
+    column.finish(file)
+}
+
+/// A column that is never null.
+pub(crate) fn required(name: &str, array: ArrayRef) -> (Field, ArrayRef) {
+    (Field::new(name, array.data_type().clone(), false), array)
+}
+
+pub(crate) fn nullable(name: &str, array: ArrayRef) -> (Field, ArrayRef) {
+    (Field::new(name, array.data_type().clone(), true), array)
+}
+
+pub(crate) fn batch(columns: impl IntoIterator<Item = (Field, ArrayRef)>) -> RecordBatch {
+    let (fields, arrays): (Vec<_>, Vec<_>) = columns.into_iter().unzip();
+    RecordBatch::try_new(Arc::new(Schema::new(fields)), arrays).expect("columns are built to the same length")
+}

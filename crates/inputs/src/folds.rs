@@ -1,0 +1,64 @@
+//! Fixed cross-validation folds.
+
+use crate::error::quoted;
+use crate::genes::Identity;
+use crate::ledger::Ledger;
+use crate::number::parse_flag;
+use crate::table::Content;
+use crate::{Result, Table, frame, limits, scores};
+
+/// The test fold of each gene, in each repetition.
+#[derive(Debug, Clone, PartialEq, Eq, Default)]
+pub struct Folds {
+    pub genes: Vec<String>,
+    /// Whether each gene is a driver, if the file says.
+    pub labels: Option<Vec<bool>>,
+    /// `repetitions[r][g]` is the fold, as numbered in the file, in which `genes[g]` is tested.
+    pub repetitions: Vec<Vec<u32>>,
+}
+
+/// The result has a value for each row of the ledger, and no genes until it is [`finish`]ed.
+pub(crate) fn read(mut table: Table, ledger: &mut Ledger) -> Result<Folds> {
+    table.require_rows()?;
+    let gene = table.gene_column()?;
+    let label = table.column(&["label", "is_driver", "driver", "known", "class", "y"]);
+    let mut columns = scores::value_columns(&table, gene);
+    columns.retain(|&column| Some(column) != label && table.content(column) == Content::Numbers);
+    if columns.is_empty() {
+        let advice = "Give `gene`, optionally `label`, and a column of fold numbers for each repetition";
+        return Err(table.error("there is no column of fold numbers", advice));
+    }
+    ledger.describe("folds");
+    let mut folds =
+        Folds { labels: label.map(|_| Vec::new()), repetitions: vec![Vec::new(); columns.len()], ..Folds::default() };
+    let width = table.width();
+    while let Some(row) = table.next_row()? {
+        row.check_width(width)?;
+        ledger.keep(row.line(), row.get(gene))?;
+        if ledger.rows.len() * columns.len() > limits::CELLS {
+            return Err(limits::exceeded(&ledger.name, limits::CELLS, "values"));
+        }
+        if let (Some(labels), Some(cell)) = (&mut folds.labels, label.map(|column| row.get(column))) {
+            let unclear = || row.error(format!("the label {} is neither yes nor no", quoted(cell)), "Write 1 or 0");
+            labels.push(parse_flag(cell).ok_or_else(unclear)?);
+        }
+        for (&column, repetition) in columns.iter().zip(&mut folds.repetitions) {
+            let Some(fold) = row.number(column)?.filter(|&fold| f64::from(fold as u32) == fold) else {
+                let cause = format!("{} is not a fold number", quoted(row.get(column)));
+                return Err(row.error(cause, "Give every gene a whole number, 0 or more, in every repetition"));
+            };
+            repetition.push(fold as u32);
+        }
+    }
+    Ok(folds)
+}
+
+pub(crate) fn finish(folds: Folds, ledger: &mut Ledger, identity: &Identity) -> Result<Folds> {
+    frame::drop_repeats(ledger, identity, None);
+    ledger.require_used()?;
+    Ok(Folds {
+        genes: ledger.used().map(|row| identity.name(ledger.meaning(row).gene).to_owned()).collect(),
+        labels: folds.labels.map(|labels| ledger.used().map(|row| labels[row]).collect()),
+        repetitions: folds.repetitions.iter().map(|folds| ledger.used().map(|row| folds[row]).collect()).collect(),
+    })
+}

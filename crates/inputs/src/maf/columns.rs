@@ -1,0 +1,80 @@
+//! Where a MAF keeps each field. GDC, MC3, Firehose and cBioPortal each have their own names.
+
+use crate::{Result, Table};
+
+const GENE: [&str; 6] = ["Hugo_Symbol", "SYMBOL", "Gene_Symbol", "gene_name", "Gene", "Entrez_Gene_Id"];
+const EFFECT: [&str; 5] = ["Variant_Classification", "One_Consequence", "Consequence", "effect", "Mutation_Type"];
+const SAMPLE: [&str; 7] =
+    ["Tumor_Sample_Barcode", "Tumour_Sample_Barcode", "sample", "sample_id", "patient", "patient_id", "case_id"];
+
+/// A column that the file lacks is past the end of every row, and so reads as empty.
+pub(super) const ABSENT: usize = usize::MAX;
+
+pub(super) struct Columns {
+    pub gene: usize,
+    pub effect: usize,
+    pub consequence: usize,
+    pub sample: usize,
+    pub patient: usize,
+    pub case: usize,
+    pub cohort: usize,
+    pub build: usize,
+    pub status: usize,
+    pub chromosome: usize,
+    pub position: usize,
+    pub reference: usize,
+    pub alternate: usize,
+    pub other_allele: usize,
+    pub context: usize,
+    pub protein_changes: Vec<usize>,
+    pub protein_position: usize,
+    pub amino_acids: usize,
+    pub sift: usize,
+    pub polyphen: usize,
+}
+
+/// Whether a table has the three columns that a MAF needs.
+pub(crate) fn has_header(table: &Table) -> bool {
+    [&GENE[..], &EFFECT, &SAMPLE].iter().all(|names| table.column(names).is_some())
+}
+
+/// Whether a cell is the name of the column that every MAF has.
+pub(super) fn is_header_cell(cell: &str) -> bool {
+    EFFECT[..3].iter().any(|name| name.eq_ignore_ascii_case(cell))
+}
+
+impl Columns {
+    pub fn find(table: &Table) -> Result<Self> {
+        let advice = "A MAF needs Hugo_Symbol, Variant_Classification and Tumor_Sample_Barcode";
+        let required = |names: &[&str]| table.column(names).ok_or_else(|| table.lacks(names[0], advice));
+        let optional = |names: &[&str]| table.column(names).unwrap_or(ABSENT);
+        let changes = ["HGVSp_Short", "Protein_Change", "HGVSp", "amino_acid_change", "AAChange"];
+        Ok(Self {
+            gene: required(&GENE)?,
+            effect: required(&EFFECT)?,
+            consequence: optional(&["Consequence"]),
+            sample: required(&SAMPLE)?,
+            patient: optional(&["patient", "patient_id"]),
+            case: optional(&["case_id"]),
+            cohort: optional(&["cohort", "project_id", "cancer_type", "tumor_type", "tumour_type"]),
+            build: optional(&["NCBI_Build", "build", "genome_build"]),
+            status: optional(&["Mutation_Status"]),
+            chromosome: optional(&["Chromosome", "chr", "chrom"]),
+            position: optional(&["Start_Position", "position", "pos", "start"]),
+            reference: optional(&["Reference_Allele", "reference", "ref", "ref_allele"]),
+            alternate: optional(&["Tumor_Seq_Allele2", "Tumor_Allele", "alternate", "alt", "newbase"]),
+            other_allele: optional(&["Tumor_Seq_Allele1"]),
+            context: optional(&["CONTEXT", "ref_context"]),
+            protein_changes: changes.iter().filter_map(|name| table.column(&[name])).collect(),
+            protein_position: optional(&["Protein_position"]),
+            amino_acids: optional(&["Amino_acids"]),
+            sift: optional(&["SIFT"]),
+            polyphen: optional(&["PolyPhen"]),
+        })
+    }
+
+    /// Whether there is more than every MAF has, and worth storing for each row.
+    pub fn has_annotations(&self) -> bool {
+        [self.context, self.sift, self.polyphen] != [ABSENT; 3]
+    }
+}

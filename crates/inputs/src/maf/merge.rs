@@ -1,0 +1,218 @@
+//! Joins the MAFs of a study into one table, in which a patient has each mutation once.
+
+use std::sync::Arc;
+
+use arrow_array::types::{Int32Type, Int64Type};
+use arrow_array::{ArrayRef, ArrowPrimitiveType, PrimitiveArray, RecordBatch};
+use arrow_buffer::{BooleanBuffer, NullBuffer};
+use arrow_schema::Field;
+use foldhash::{HashSet, HashSetExt};
+use rayon::prelude::*;
+
+use super::{Annotation, Change, Maf, Mutation};
+use crate::batch::{Texts, batch, nullable, numbers, required};
+use crate::error::{counted, listed};
+use crate::genes::{Identity, Names};
+use crate::ledger::Ledger;
+use crate::{Error, Result, source};
+
+type Files<'a> = Vec<(&'a mut Ledger, Maf)>;
+
+pub(crate) fn merge(mut files: Files<'_>, identity: &Identity, notes: &mut Vec<String>) -> Result<RecordBatch> {
+    if files.iter().all(|(ledger, _)| ledger.used().next().is_none()) {
+        files.iter().filter(|(ledger, _)| ledger.rows_read() > 0).try_for_each(|(ledger, _)| ledger.require_used())?;
+        let name = files.first().map_or("--maf", |(ledger, _)| &ledger.name);
+        return Err(Error::new(name, "no mutations are in it, or in any other MAF", "Check the step that wrote it"));
+    }
+    let words = share_words(&mut files);
+    drop_repeats(&mut files, &words, notes);
+
+    let empty: Vec<&str> =
+        files.iter().filter(|(ledger, _)| ledger.rows_read() == 0).map(|(ledger, _)| &*ledger.name).collect();
+    if !empty.is_empty() {
+        notes.push(format!("{} without any mutation: {}.", counted(empty.len(), "MAF"), listed(empty, 3)));
+    }
+    for (ledger, maf) in &mut files {
+        if let Some((count, line)) = maf.rounded {
+            ledger.note(format!(
+                "a spreadsheet has rounded {} to a form such as 2.01E+08, first on line {line}; the mutations are kept without them",
+                counted(count, "position")
+            ));
+        }
+    }
+    table(&files, &words, identity)
+}
+
+/// A file's cohort is its name. A file of one patient, or with cBioPortal's fixed name, belongs to its folder's.
+fn cohort_of<'a>(name: &'a str, maf: &Maf, is_alone: bool) -> &'a str {
+    let is_uuid = |part: &str| part.len() == 36 && part.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
+    let stem = source::stem(name);
+    let folder = source::components(name).skip(1).find(|part| !is_uuid(part));
+    let is_one_patient = maf.mutations.windows(2).all(|pair| pair[0].patient == pair[1].patient);
+    if stem.starts_with("data_mutations") {
+        folder.unwrap_or(stem)
+    } else if is_one_patient && !is_alone {
+        let sample = stem.split('.').next().unwrap_or(stem);
+        // Pipelines often give each sample a folder of its own name.
+        let mut folders = source::components(name).skip(1);
+        folders.find(|part| !is_uuid(part) && *part != sample).unwrap_or("cohort")
+    } else {
+        stem
+    }
+}
+
+/// Renumbers every file's words into one list, so that rows of different files can be compared.
+fn share_words(files: &mut Files<'_>) -> Names {
+    let mut words = Names::default();
+    let is_alone = files.len() == 1;
+    let renumber = |(ledger, maf): &(&mut Ledger, Maf)| {
+        let numbers: Vec<u32> = maf.words.iter().map(|word| words.add(word)).collect();
+        (numbers, words.add(cohort_of(&ledger.name, maf, is_alone)))
+    };
+    let numbers: Vec<_> = files.iter().map(renumber).collect();
+    files.par_iter_mut().zip(numbers).for_each(|((_, maf), (numbers, cohort))| {
+        for row in &mut maf.mutations {
+            for word in [&mut row.patient, &mut row.chromosome, &mut row.reference, &mut row.alternate] {
+                *word = numbers[*word as usize];
+            }
+            row.cohort = if row.cohort == 0 { cohort } else { numbers[row.cohort as usize] };
+        }
+    });
+    words
+}
+
+/// Excludes a mutation that its patient already has, as from another aliquot or an overlapping file.
+fn drop_repeats(files: &mut Files<'_>, words: &Names, notes: &mut Vec<String>) {
+    // Each patient's rows, as runs of a file and a range.
+    let mut runs: Vec<Vec<(u32, u32, u32)>> = vec![Vec::new(); words.len()];
+    for (file, (_, maf)) in files.iter().enumerate() {
+        let mut start = 0;
+        for run in maf.mutations.chunk_by(|a, b| a.patient == b.patient) {
+            runs[run[0].patient as usize].push((file as u32, start, start + run.len() as u32));
+            start += run.len() as u32;
+        }
+    }
+    let shared = &*files;
+    let repeats_of = |runs: &Vec<(u32, u32, u32)>| {
+        let mut seen = HashSet::with_capacity(runs.iter().map(|(_, start, end)| (end - start) as usize).sum());
+        let mut repeats = Vec::new();
+        for &(file, start, end) in runs {
+            let (ledger, maf) = &shared[file as usize];
+            for row in (start as usize..end as usize).filter(|&row| ledger.rows[row].is_used()) {
+                if site(&maf.mutations[row], ledger.meaning(row).gene).is_some_and(|site| !seen.insert(site)) {
+                    repeats.push((file as usize, row));
+                }
+            }
+        }
+        repeats
+    };
+    let repeats: Vec<(usize, usize)> = runs.par_iter().flat_map_iter(repeats_of).collect();
+
+    let cohort = |&(file, start, _): &(u32, u32, u32)| shared[file as usize].1.mutations[start as usize].cohort;
+    let in_several = |(_, runs): &(&str, &Vec<_>)| runs.iter().any(|run| cohort(run) != cohort(&runs[0]));
+    let patients: Vec<&str> = words.iter().zip(&runs).filter(in_several).map(|(patient, _)| patient).collect();
+    if !patients.is_empty() {
+        let count = counted(patients.len(), "patient name");
+        notes.push(format!(
+            "Several cohorts share {count} ({}), and each name is taken for one patient.",
+            listed(patients, 3)
+        ));
+    }
+    for (file, row) in repeats {
+        files[file].0.exclude(row, "the patient already has this mutation, from another aliquot or row");
+    }
+}
+
+/// What makes two of a patient's mutations the same, if enough is known to tell.
+fn site(mutation: &Mutation, gene: u32) -> Option<(u128, u64)> {
+    let Change { position, residue, new_residue } = mutation.change;
+    let place = match (mutation.position, position) {
+        (0, 0) => return None,
+        (0, _) => u64::from_be_bytes([1, mutation.effect as u8, residue, new_residue, 0, 0, 0, 0]) | position as u64,
+        (base, _) => u64::from(base),
+    };
+    let words = [gene, mutation.chromosome, mutation.reference, mutation.alternate];
+    Some((words.into_iter().fold(0, |all, word| all << 32 | u128::from(word)), place))
+}
+
+/// Builds columns from the rows in use.
+struct Rows<'a> {
+    files: &'a Files<'a>,
+    count: usize,
+}
+
+impl<'a> Rows<'a> {
+    #[inline]
+    fn for_each(&self, mut visit: impl FnMut(&'a Ledger, &'a Maf, usize)) {
+        for (ledger, maf) in self.files {
+            ledger.used().for_each(|row| visit(ledger, maf, row));
+        }
+    }
+
+    fn text(&self, value: impl Fn(&'a Ledger, &'a Maf, usize) -> &'a [u8]) -> Result<ArrayRef> {
+        let mut column = Texts::with_capacity(self.count);
+        self.for_each(|ledger, maf, row| column.push(value(ledger, maf, row)));
+        column.finish(&self.files[0].0.name)
+    }
+
+    fn values<T>(&self, value: impl Fn(&Maf, usize) -> T) -> Vec<T> {
+        let mut values = Vec::with_capacity(self.count);
+        self.for_each(|_, maf, row| values.push(value(maf, row)));
+        values
+    }
+
+    /// Zero becomes null.
+    fn integers<T: ArrowPrimitiveType>(&self, value: impl Fn(&Mutation) -> T::Native) -> ArrayRef {
+        let values = self.values(|maf, row| value(&maf.mutations[row]));
+        let valid = NullBuffer::new(BooleanBuffer::collect_bool(values.len(), |row| values[row] != T::default_value()));
+        Arc::new(PrimitiveArray::<T>::new(values.into(), Some(valid)))
+    }
+
+    /// A column of annotations. Where no file has any, its zeroed pages are never touched.
+    fn annotations(&self, kind: arrow_schema::DataType, build: impl Fn() -> Result<ArrayRef>) -> Result<ArrayRef> {
+        let has_any = self.files.iter().any(|(_, maf)| !maf.annotations.is_empty());
+        if has_any { build() } else { Ok(arrow_array::new_null_array(&kind, self.count)) }
+    }
+}
+
+fn annotation(maf: &Maf, row: usize) -> &Annotation {
+    maf.annotations.get(row).unwrap_or(&Annotation::NONE)
+}
+
+fn letter(residue: &u8) -> &[u8] {
+    if *residue == 0 { &[] } else { std::slice::from_ref(residue) }
+}
+
+fn table<'a>(files: &'a Files<'a>, words: &'a Names, identity: &'a Identity) -> Result<RecordBatch> {
+    use arrow_schema::DataType::{Float64, Utf8};
+    let rows = Rows { files, count: files.iter().map(|(ledger, _)| ledger.used().count()).sum() };
+    let words: Vec<&[u8]> = words.iter().map(str::as_bytes).collect();
+    let genes: Vec<&[u8]> = (0..identity.len()).map(|gene| identity.name(gene as u32).as_bytes()).collect();
+    let word = |field: fn(&Mutation) -> u32| rows.text(|_, maf, row| words[field(&maf.mutations[row]) as usize]);
+    let impact = |field: fn(&Annotation) -> f64| {
+        rows.annotations(Float64, || Ok(numbers(rows.values(|maf, row| field(annotation(maf, row))))))
+    };
+    type Builder<'b> = &'b (dyn Fn() -> Result<(Field, ArrayRef)> + Sync);
+    let columns: [Builder<'_>; 14] = [
+        &|| Ok(required("gene", rows.text(|ledger, _, row| genes[ledger.meaning(row).gene as usize])?)),
+        &|| Ok(required("patient", word(|row| row.patient)?)),
+        &|| Ok(required("cohort", word(|row| row.cohort)?)),
+        &|| Ok(required("effect", rows.text(|_, maf, row| maf.mutations[row].effect.name().as_bytes())?)),
+        &|| Ok(nullable("chromosome", word(|row| row.chromosome)?)),
+        &|| Ok(nullable("position", rows.integers::<Int64Type>(|row| i64::from(row.position)))),
+        &|| Ok(nullable("reference", word(|row| row.reference)?)),
+        &|| Ok(nullable("alternate", word(|row| row.alternate)?)),
+        &|| {
+            Ok(nullable(
+                "context",
+                rows.annotations(Utf8, || rows.text(|_, maf, row| annotation(maf, row).context.bases()))?,
+            ))
+        },
+        &|| Ok(nullable("protein_position", rows.integers::<Int32Type>(|row| row.change.position))),
+        &|| Ok(nullable("residue", rows.text(|_, maf, row| letter(&maf.mutations[row].change.residue))?)),
+        &|| Ok(nullable("new_residue", rows.text(|_, maf, row| letter(&maf.mutations[row].change.new_residue))?)),
+        &|| Ok(nullable("sift", impact(|row| row.sift)?)),
+        &|| Ok(nullable("polyphen", impact(|row| row.polyphen)?)),
+    ];
+    Ok(batch(columns.par_iter().with_max_len(1).map(|build| build()).collect::<Result<Vec<_>>>()?))
+}

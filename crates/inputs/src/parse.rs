@@ -1,0 +1,160 @@
+//! Reads a study's files side by side, each by its role, with genes still as written.
+
+use std::sync::atomic::AtomicUsize;
+
+use rayon::prelude::*;
+
+use crate::choice::Choice;
+use crate::genes::Hgnc;
+use crate::ledger::Ledger;
+use crate::{
+    Build, Error, Folds, Options, Result, Role, Source, Table, features, folds, frame, gene_sets, lists, maf, network,
+    reference, scores,
+};
+
+/// What a reader keeps beside its ledger.
+pub(crate) enum Parsed {
+    Network(network::File),
+    Columns(Vec<frame::Column>),
+    List,
+    Folds(Folds),
+    Mutations(maf::Maf),
+    GeneSets(gene_sets::Members),
+    Symbols(Hgnc),
+    Reference(reference::Reference),
+}
+
+pub(crate) struct Files {
+    /// In the order of the roles, and within a role as given.
+    pub files: Vec<(Ledger, Parsed)>,
+    /// The build of the mutations, if there are any.
+    pub build: Option<Build>,
+    pub notes: Vec<String>,
+}
+
+pub(crate) fn parse(mut inputs: Vec<(Role, Source)>, options: &Options) -> Result<Files> {
+    let mut references = Vec::new();
+    for (_, source) in inputs.extract_if(.., |(role, _)| *role == Role::Reference) {
+        let file = reference::file_of(source.name());
+        references.push((file.ok_or_else(|| reference::unknown(source.name(), "this is no reference table"))?, source));
+    }
+    if options.no_symbols {
+        inputs.retain(|(role, _)| *role != Role::Symbols);
+    } else if inputs.iter().all(|(role, _)| *role != Role::Symbols) {
+        let hgnc = references.iter().find(|(file, _)| *file == reference::HGNC);
+        inputs.extend(hgnc.map(|(_, source)| (Role::Symbols, source.clone())));
+    }
+    inputs.sort_by_key(|(role, _)| *role);
+    for role in [Role::Folds, Role::Symbols] {
+        if let Some((_, second)) = inputs.iter().filter(|(other, _)| *other == role).nth(1) {
+            return Err(Error::new(
+                second.name(),
+                format!("--{role} takes one file, and this is a second"),
+                "Give only one",
+            ));
+        }
+    }
+
+    let readers = Readers::new(&inputs, options)?;
+    let mut files = in_parallel(&inputs, |(role, source)| readers.read(*role, source))?;
+    readers.check()?;
+
+    let mafs: Vec<_> = (files.iter())
+        .filter_map(|(ledger, parsed)| if let Parsed::Mutations(maf) = parsed { Some((ledger, maf)) } else { None })
+        .collect();
+    let mut notes = Vec::new();
+    let build = (!mafs.is_empty()).then(|| maf::agree_on_build(&mafs, options.build, &mut notes)).transpose()?;
+    // Only now is it known which site counts are needed.
+    let needed: Vec<_> =
+        references.iter().filter_map(|(file, source)| Some((reference::key_of(file, build?)?, source))).collect();
+    let has_counts = references.iter().any(|(file, _)| file.starts_with("site_counts"));
+    if let Some(build) = build.filter(|_| has_counts && needed.iter().all(|(key, _)| *key != "site_counts")) {
+        notes.push(format!("The reference has no site counts for {build}, which the mutations are on."));
+    }
+    files.extend(in_parallel(&needed, |&(key, source)| {
+        let read = |table, ledger: &mut Ledger| reference::read(key, table, ledger).map(Parsed::Reference);
+        accounted(Role::Reference, source, Table::open(source)?, read)
+    })?);
+    Ok(Files { files, build, notes })
+}
+
+/// Of several errors the first in order is returned, whichever thread met it.
+fn in_parallel<T: Sync, U: Send>(items: &[T], read: impl Fn(&T) -> Result<U> + Sync + Send) -> Result<Vec<U>> {
+    items.par_iter().with_max_len(1).map(read).collect::<Vec<_>>().into_iter().collect()
+}
+
+fn accounted(
+    role: Role,
+    source: &Source,
+    table: Table,
+    read: impl FnOnce(Table, &mut Ledger) -> Result<Parsed>,
+) -> Result<(Ledger, Parsed)> {
+    let mut ledger = Ledger::open(role, source, &table)?;
+    let parsed = read(table, &mut ledger)?;
+    ledger.digest = source.digest()?;
+    Ok((ledger, parsed))
+}
+
+struct Readers<'a> {
+    options: &'a Options,
+    gene_column: Choice<'a>,
+    score_columns: Choice<'a>,
+    network_columns: Choice<'a>,
+    label_column: Choice<'a>,
+    mutation_count: AtomicUsize,
+}
+
+impl<'a> Readers<'a> {
+    fn new(inputs: &[(Role, Source)], options: &'a Options) -> Result<Self> {
+        use Role::*;
+        let choice = |flag, names, roles: &[Role]| {
+            Choice::new(flag, names, inputs.iter().filter(|(role, _)| roles.contains(role)).count())
+        };
+        if ![0, 2, 3].contains(&options.network_columns.len()) {
+            return Err(Error::new("--network-columns", "it takes two or three columns", "Write A,B or A,B,WEIGHT"));
+        }
+        Ok(Self {
+            options,
+            gene_column: choice("--gene-column", options.gene_column.as_slice(), &[Scores, Features]),
+            score_columns: choice("--score-column", &options.score_columns, &[Scores]),
+            network_columns: choice("--network-columns", &options.network_columns, &[Network, FunctionalNetwork]),
+            label_column: choice(
+                "--label-column",
+                options.label_column.as_slice(),
+                &[Labels, LaterLabels, Genes, Negatives, NotNegative],
+            ),
+            mutation_count: AtomicUsize::new(0),
+        })
+    }
+
+    fn read(&self, role: Role, source: &Source) -> Result<(Ledger, Parsed)> {
+        let open = if role == Role::GeneSets { Table::open_without_header } else { Table::open_sheet };
+        let options = self.options;
+        accounted(role, source, open(source, options.sheet.as_deref())?, |table, ledger| {
+            if matches!(role, Role::Network | Role::Scores) && table.column(&["Variant_Classification"]).is_some() {
+                return Err(table.error(format!("this is a MAF, which --{role} does not take"), "Give it with --maf"));
+            }
+            match role {
+                Role::Network | Role::FunctionalNetwork => {
+                    network::read(table, ledger, &self.network_columns).map(Parsed::Network)
+                }
+                Role::Scores => scores::read(table, ledger, &self.gene_column, &self.score_columns, options.score_kind)
+                    .map(Parsed::Columns),
+                Role::Features => features::read(table, ledger, &self.gene_column).map(Parsed::Columns),
+                Role::Labels | Role::LaterLabels | Role::Genes | Role::Negatives | Role::NotNegative => {
+                    lists::read(table, ledger, &self.label_column, options).map(|()| Parsed::List)
+                }
+                Role::Folds => folds::read(table, ledger).map(Parsed::Folds),
+                Role::Mutations => maf::read(table, ledger, &self.mutation_count).map(Parsed::Mutations),
+                Role::GeneSets => gene_sets::read(table, ledger).map(Parsed::GeneSets),
+                Role::Symbols | Role::Reference => Hgnc::read(table, ledger).map(Parsed::Symbols),
+            }
+        })
+    }
+
+    fn check(&self) -> Result<()> {
+        [&self.gene_column, &self.score_columns, &self.network_columns, &self.label_column]
+            .into_iter()
+            .try_for_each(Choice::check)
+    }
+}

@@ -1,0 +1,170 @@
+//! All of a run's inputs, with their genes resolved and their rows accounted for.
+
+use std::collections::BTreeMap;
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::Float64Type;
+use arrow_array::{RecordBatch, UInt32Array};
+use arrow_schema::DataType;
+
+use crate::batch::texts;
+use crate::frame::Column;
+use crate::genes::Identity;
+use crate::ledger::Ledger;
+use crate::parse::{Parsed, parse};
+use crate::{
+    Build, Error, Folds, Options, Result, Role, Source, folds, frame, gene_sets, lists, maf, network, reference, source,
+};
+
+/// The inputs as tables. A gene has one spelling in all of them, so they join on exact strings.
+#[derive(Debug, Default)]
+pub struct Study {
+    /// `gene_a`, `gene_b` and `weight`, which is finite and above 0. Each pair comes once. The first is the main network.
+    pub networks: Vec<RecordBatch>,
+    /// A short name for each of `networks`.
+    pub network_names: Vec<String>,
+    pub functional_network: Option<RecordBatch>,
+    /// `gene`, then a nullable Float64 for each score. See [`is_p_value`](crate::is_p_value).
+    pub scores: Option<RecordBatch>,
+    /// As `scores`.
+    pub features: Option<RecordBatch>,
+    pub labels: Option<Vec<String>>,
+    /// A short name and the genes of each file.
+    pub later_labels: Vec<(String, Vec<String>)>,
+    pub genes: Option<Vec<String>>,
+    pub negatives: Option<Vec<String>>,
+    pub not_negative: Option<Vec<String>>,
+    pub folds: Option<Folds>,
+    /// `set` and `gene`.
+    pub gene_sets: Option<RecordBatch>,
+    /// One row for each mutation of a patient. See the [crate's documentation](crate#mutations).
+    pub mutations: Option<RecordBatch>,
+    /// The genome build of `mutations`.
+    pub build: Option<Build>,
+    /// `site_counts`, `gene_covariates`, `proteins`, `phosphosites` and `kinase_domains`, if there are mutations.
+    pub reference: BTreeMap<String, RecordBatch>,
+    /// The protein-coding genes of the HGNC table.
+    pub protein_coding: Option<Vec<String>>,
+
+    pub(crate) identity: Identity,
+    pub(crate) ledgers: Vec<Ledger>,
+    /// Notes that are about no one input.
+    pub(crate) general_notes: Vec<String>,
+}
+
+impl Study {
+    /// Reads every input. The order matters only among the files of one role.
+    pub fn read(inputs: Vec<(Role, Source)>, options: &Options) -> Result<Self> {
+        let parsed = parse(inputs, options)?;
+        let (mut ledgers, mut contents): (Vec<Ledger>, Vec<Parsed>) = parsed.files.into_iter().unzip();
+        let mut study = Self { build: parsed.build, general_notes: parsed.notes, ..Self::default() };
+        for content in &mut contents {
+            if let Parsed::Symbols(hgnc) = content {
+                study.protein_coding = hgnc.protein_coding.take();
+                study.identity = Identity::new(Some(std::mem::take(hgnc)));
+            }
+        }
+
+        // A gene's spelling is known only once every file's names have been seen.
+        let (mut networks, mut others) = (Vec::new(), Vec::new());
+        for (ledger, content) in ledgers.iter_mut().zip(contents) {
+            match content {
+                Parsed::Network(file) => networks.push((ledger, file)),
+                content => others.push((ledger, content)),
+            }
+        }
+        let networks = network::resolve(networks, &mut study.identity)?;
+        others.iter_mut().for_each(|(ledger, _)| ledger.resolve(&mut study.identity));
+        study.identity.settle();
+
+        study.add_networks(networks)?;
+        study.add_others(others)?;
+        study.ledgers = ledgers;
+        Ok(study)
+    }
+
+    fn add_networks(&mut self, networks: Vec<(&mut Ledger, network::Edges)>) -> Result<()> {
+        let mut names = Vec::new();
+        for (ledger, edges) in networks {
+            let table = edges.finish(ledger, &self.identity)?;
+            if ledger.role == Role::Network {
+                names.push(source::stem(&ledger.name).to_owned());
+                self.networks.push(table);
+            } else if self.functional_network.replace(table).is_some() {
+                return Err(
+                    ledger.error("--functional-network takes one network, and this is a second", "Give only one")
+                );
+            }
+        }
+        self.network_names = frame::unique(names.into_iter());
+        Ok(())
+    }
+
+    fn add_others(&mut self, files: Vec<(&mut Ledger, Parsed)>) -> Result<()> {
+        let identity = &self.identity;
+        let (mut scores, mut features, mut mafs, mut sets) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut listed: BTreeMap<Role, Vec<&mut Ledger>> = BTreeMap::new();
+        for (ledger, content) in files {
+            match content {
+                Parsed::Columns(columns) if ledger.role == Role::Scores => scores.push((ledger, columns)),
+                Parsed::Columns(columns) => features.push((ledger, columns)),
+                Parsed::List => listed.entry(ledger.role).or_default().push(ledger),
+                Parsed::Folds(read) => self.folds = Some(folds::finish(read, ledger, identity)?),
+                Parsed::Mutations(maf) => mafs.push((ledger, maf)),
+                Parsed::GeneSets(members) => sets.push((ledger, members)),
+                Parsed::Reference(table) => {
+                    self.reference.insert(table.key.to_owned(), reference::finish(table, ledger, identity)?);
+                }
+                Parsed::Network(_) | Parsed::Symbols(_) => {}
+            }
+        }
+        self.scores = frame::join(scores, identity)?;
+        self.features = frame::join(features, identity)?;
+        self.gene_sets = gene_sets::join(sets, identity)?;
+        if !mafs.is_empty() {
+            self.mutations = Some(maf::merge(mafs, identity, &mut self.general_notes)?);
+        }
+
+        let later = listed.remove(&Role::LaterLabels).unwrap_or_default();
+        let names = frame::unique(later.iter().map(|ledger| source::stem(&ledger.name).to_owned()));
+        for (name, ledger) in names.into_iter().zip(later) {
+            self.later_labels.push((name, lists::union([ledger], identity)?));
+        }
+        let mut union = |role: Role| listed.remove(&role).map(|ledgers| lists::union(ledgers, identity)).transpose();
+        self.labels = union(Role::Labels)?;
+        self.genes = union(Role::Genes)?;
+        self.negatives = union(Role::Negatives)?;
+        self.not_negative = union(Role::NotNegative)?;
+        Ok(())
+    }
+
+    /// Resolves the `gene` column of an importer's output, and accounts for the table as an input of
+    /// [`Role::Features`] whose lines are its rows. Of a gene's rows the one with the lowest `p` stays, or the first.
+    pub fn resolve_table(&mut self, table: &RecordBatch, input_name: &str) -> Result<RecordBatch> {
+        let invalid =
+            |error| Error::new(input_name, format!("the imported table is invalid: {error}"), "Check the importer");
+        let position = table.schema().index_of("gene").map_err(invalid)?;
+        let written = arrow_cast::cast(table.column(position), &DataType::Utf8).map_err(invalid)?;
+        let mut ledger = Ledger::new(input_name, Role::Features, "imported table");
+        for (line, gene) in (1..).zip(written.as_string::<i32>()) {
+            ledger.keep(line, gene.unwrap_or("").trim())?;
+        }
+        ledger.resolve(&mut self.identity);
+        self.identity.settle();
+
+        let p =
+            table.column_by_name("p").map(|p| arrow_cast::cast(p, &DataType::Float64)).transpose().map_err(invalid)?;
+        let p = p.map(|p| {
+            let values = p.as_primitive::<Float64Type>().iter().map(|p| p.unwrap_or(f64::NAN)).collect();
+            Column { name: "p".to_owned(), is_p_value: true, values }
+        });
+        frame::drop_repeats(&mut ledger, &self.identity, p.as_ref());
+        let rows = UInt32Array::from_iter_values(ledger.used().map(|row| row as u32));
+        let (schema, mut columns, _) =
+            arrow_select::take::take_record_batch(table, &rows).map_err(invalid)?.into_parts();
+        let genes = texts(input_name, ledger.used().map(|row| self.identity.name(ledger.meaning(row).gene)))?;
+        columns[position] = arrow_cast::cast(&genes, schema.field(position).data_type()).map_err(invalid)?;
+        self.ledgers.push(ledger);
+        RecordBatch::try_new(schema, columns).map_err(invalid)
+    }
+}

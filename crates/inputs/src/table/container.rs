@@ -1,0 +1,153 @@
+//! Recognises a file's container by its first bytes, and unpacks it within the limits.
+
+use std::io::{self, BufReader, Cursor, Read};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use flate2::bufread::MultiGzDecoder;
+use zip::ZipArchive;
+
+use super::record::Records;
+use super::text::Text;
+use super::{columnar, workbook};
+use crate::error::listed;
+use crate::source::Reader;
+use crate::{Error, Result, Source, limits};
+
+/// How many archives may be inside each other.
+const NESTING: usize = 3;
+
+pub(super) struct Container {
+    pub records: Box<dyn Records>,
+    /// Such as `TSV` or `Parquet`.
+    pub format: String,
+    /// The names of the columns, if the container keeps them apart from the rows.
+    pub columns: Option<Vec<String>>,
+}
+
+enum Kind {
+    Text,
+    Gzip,
+    Zip,
+    Parquet,
+    ArrowFile,
+    ArrowStream,
+}
+
+pub(super) fn open(source: &Source, sheet: Option<&str>) -> Result<Container> {
+    let name = source.name();
+    let mut source = source.clone();
+    for _ in 0..NESTING {
+        source.size()?;
+        let (kind, bytes) = peek(name, source.reader()?)?;
+        source = match kind {
+            Kind::Text => return text(name, bytes),
+            Kind::Parquet => return guarded(name, || columnar::parquet(&source)),
+            Kind::ArrowFile => return guarded(name, || columnar::arrow_file(&source)),
+            Kind::ArrowStream => return guarded(name, || columnar::arrow_stream(&source)),
+            Kind::Gzip => match peek(name, Gunzip::new(name, bytes))? {
+                (Kind::Text, bytes) => return text(name, bytes),
+                (_, bytes) => Source::spool(name, bytes)?,
+            },
+            Kind::Zip => {
+                let mut archive = ZipArchive::new(source.reader()?).map_err(|error| Error::damaged(name, error))?;
+                let unpacked = archive.decompressed_size().map_or(0, |size| size.try_into().unwrap_or(u64::MAX));
+                limits::check_unpacked(name, source.size()?, unpacked)?;
+                if archive.index_for_name("xl/workbook.xml").is_some() {
+                    return guarded(name, || workbook::open(&source, unpacked, sheet));
+                }
+                only_member(name, &mut archive)?
+            }
+        };
+    }
+    Err(Error::new(name, "it is compressed several times over", "Unpack it first"))
+}
+
+/// The libraries that decode binary formats panic on some damaged files.
+pub(super) fn guarded<T>(name: &str, decode: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(decode)).unwrap_or_else(|_| Err(Error::damaged(name, "its structure is invalid")))
+}
+
+fn text(name: &str, bytes: impl Read + Send + 'static) -> Result<Container> {
+    let text = Text::new(name, bytes)?;
+    let format = match text.delimiter {
+        b',' => "CSV",
+        b';' => "CSV with semicolons",
+        _ => "text",
+    };
+    Ok(Container { records: Box::new(text), format: format.to_owned(), columns: None })
+}
+
+/// The kind of a stream, and the stream from its start.
+fn peek<R: Read>(name: &str, mut stream: R) -> Result<(Kind, impl Read + use<R>)> {
+    let mut start = Vec::new();
+    stream.by_ref().take(512).read_to_end(&mut start).map_err(|error| Error::from_stream(name, error))?;
+    let refuse = |kind: &str, advice: &str| Err(Error::new(name, format!("this is {kind}"), advice));
+    let repack = "Decompress it, or compress it with gzip";
+    let kind = match start.as_slice() {
+        [0x1f, 0x8b, ..] => Kind::Gzip,
+        [b'P', b'K', 3, 4, ..] => Kind::Zip,
+        // PAR1 is a gene's name too.
+        [b'P', b'A', b'R', b'1', next, ..] if !next.is_ascii_graphic() && !next.is_ascii_whitespace() => Kind::Parquet,
+        [b'A', b'R', b'R', b'O', b'W', b'1', 0, ..] => Kind::ArrowFile,
+        [0xff, 0xff, 0xff, 0xff, ..] => Kind::ArrowStream,
+        [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => return refuse("compressed with bzip2", repack),
+        [0xfd, b'7', b'z', b'X', b'Z', ..] => return refuse("compressed with xz", repack),
+        [0x28, 0xb5, 0x2f, 0xfd, ..] => return refuse("compressed with zstd", repack),
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => {
+            return refuse(
+                "an old or password-protected Excel workbook",
+                "Save it as xlsx without a password, or as CSV",
+            );
+        }
+        [b'%', b'P', b'D', b'F', ..] => return refuse("a PDF", "Give the table as TSV, CSV or xlsx"),
+        [b'X', b'\n', 0, ..] | [b'R', b'D', b'X', _, b'\n', ..] => {
+            return refuse("a saved R object", "Write the table with write.table or write.csv");
+        }
+        start if start.get(257..262) == Some(b"ustar") => {
+            return refuse("a tar archive", "Unpack it and name what is in it");
+        }
+        _ => Kind::Text,
+    };
+    Ok((kind, Cursor::new(start).chain(stream)))
+}
+
+/// BioGRID and Reactome publish a table as a zip archive of one file.
+fn only_member(name: &str, archive: &mut ZipArchive<Box<dyn Reader>>) -> Result<Source> {
+    let is_content = |member: &String| !member.ends_with('/') && !member.starts_with("__MACOSX");
+    let members: Vec<String> = archive.file_names().flatten().map(String::from).filter(is_content).collect();
+    let [member] = members.as_slice() else {
+        if members.iter().any(|member| member == "content.xml" || member == "xl/workbook.bin") {
+            return Err(Error::new(name, "this is an OpenDocument or binary workbook", "Save it as xlsx or CSV"));
+        }
+        let cause = format!("this is a zip archive of {} files ({})", members.len(), listed(&members, 5));
+        return Err(Error::new(name, cause, "Unpack it and name the one to read"));
+    };
+    let member = archive.by_name(member).map_err(|error| Error::damaged(name, error))?;
+    let declared = member.size();
+    Source::spool(name, member.take(declared.saturating_add(1)))
+}
+
+/// Decompresses gzip, and stops as soon as the output outgrows the input by more than the limit.
+struct Gunzip<R> {
+    name: String,
+    decoder: MultiGzDecoder<BufReader<io::Take<R>>>,
+    unpacked: u64,
+}
+
+impl<R: Read> Gunzip<R> {
+    fn new(name: &str, packed: R) -> Self {
+        // `Take` counts the bytes that pass.
+        let decoder = MultiGzDecoder::new(BufReader::with_capacity(32 << 10, packed.take(u64::MAX)));
+        Self { name: name.to_owned(), decoder, unpacked: 0 }
+    }
+}
+
+impl<R: Read> Read for Gunzip<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.decoder.read(buffer)?;
+        self.unpacked += count as u64;
+        let packed = u64::MAX - self.decoder.get_ref().get_ref().limit();
+        limits::check_unpacked(&self.name, packed, self.unpacked).map_err(io::Error::other)?;
+        Ok(count)
+    }
+}

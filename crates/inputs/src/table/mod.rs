@@ -1,0 +1,187 @@
+//! The tolerant table reader that every format goes through.
+//!
+//! ```
+//! use oncoprop_inputs::{Source, Table};
+//!
+//! let source = Source::from_bytes("results.csv", "Our results\n\nGene;P-value\nTP53;<1,0E-15\nTTN;NA\n");
+//! let mut table = Table::open(&source)?;
+//! let (gene, p) = (table.gene_column()?, table.require(&["pvalue"])?);
+//! let mut rows = Vec::new();
+//! while let Some(row) = table.next_row()? {
+//!     rows.push((row.get(gene).to_owned(), row.p_value(p)?));
+//! }
+//! assert_eq!(rows, [("TP53".to_owned(), Some(1e-15)), ("TTN".to_owned(), None)]);
+//! # Ok::<(), oncoprop_inputs::Error>(())
+//! ```
+
+mod columnar;
+mod columns;
+mod container;
+mod header;
+mod record;
+mod row;
+mod sniff;
+mod text;
+pub(crate) mod vocabulary;
+mod workbook;
+
+use std::collections::VecDeque;
+
+pub use columns::Content;
+use record::{Record, Records, is_comment};
+pub use row::Row;
+
+use crate::number::DecimalMark;
+use crate::{Error, Result, Source};
+
+/// How many rows are read ahead to find the header and to see what each column holds.
+const PREVIEW_ROWS: usize = 200;
+
+/// The rows of a text, xlsx, Parquet or Arrow file, streamed. Blank rows, `#` lines and repeats of the header are
+/// passed over.
+pub struct Table {
+    name: String,
+    format: String,
+    columns: Vec<String>,
+    /// The header as written, to know it when it comes again.
+    header: Option<Record>,
+    titles: Vec<Record>,
+    mark: DecimalMark,
+    preview: VecDeque<Record>,
+    rest: Box<dyn Records>,
+    current: Record,
+}
+
+impl Table {
+    /// Opens a table and finds its header, if it has one.
+    pub fn open(source: &Source) -> Result<Self> {
+        Self::open_sheet(source, None)
+    }
+
+    /// As [`Table::open`], with the sheet to take if the source is a workbook with several.
+    pub fn open_sheet(source: &Source, sheet: Option<&str>) -> Result<Self> {
+        Self::new(source, sheet, true)
+    }
+
+    /// Opens a file in which every line is data, such as a GMT. Parquet and Arrow still name their columns.
+    pub fn open_without_header(source: &Source, sheet: Option<&str>) -> Result<Self> {
+        Self::new(source, sheet, false)
+    }
+
+    fn new(source: &Source, sheet: Option<&str>, find_header: bool) -> Result<Self> {
+        let mut container = container::open(source, sheet)?;
+        let mut rows = read_ahead(container.records.as_mut())?;
+        let (mut titles, mut header) = (Vec::new(), None);
+        if find_header && container.columns.is_none() {
+            let start = header::find(&rows);
+            titles = rows.drain(..start.row).filter(|row| !is_comment(row.get(0))).collect();
+            header = start.is_header.then(|| rows.remove(0));
+        }
+        rows.retain(|row| !is_comment(row.get(0)) && !repeats(header.as_ref(), row));
+
+        let mut columns = container.columns.unwrap_or_default();
+        if let Some(header) = &header {
+            columns = header.iter().map(str::to_owned).collect();
+            columns[0] = columns[0].trim_start_matches('#').trim_start().to_owned();
+            if header.get(0) == "#" && rows.iter().all(|row| row.cells.len() < columns.len()) {
+                columns.remove(0);
+            } else if header::omits_row_names(header, rows.iter()) {
+                columns.insert(0, String::new());
+            }
+        }
+        columns.iter_mut().filter(|name| vocabulary::is_placeholder(name)).for_each(String::clear);
+        Ok(Self {
+            name: source.name().to_owned(),
+            format: container.format,
+            columns,
+            header,
+            titles,
+            mark: DecimalMark::of(rows.iter().flat_map(Record::iter)),
+            preview: rows.into(),
+            rest: container.records,
+            current: Record::default(),
+        })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The container, such as `CSV` or `Parquet`.
+    pub fn format(&self) -> &str {
+        &self.format
+    }
+
+    /// The names of the columns as written, or none if there is no header. A column of row names has an empty name.
+    pub fn columns(&self) -> &[String] {
+        &self.columns
+    }
+
+    /// The rows above the header.
+    pub fn titles(&self) -> impl Iterator<Item = Row<'_>> {
+        self.titles.iter().map(|record| Row { table: self, record })
+    }
+
+    /// The first rows of data. They remain to be read.
+    pub fn preview(&self) -> impl Iterator<Item = Row<'_>> + Clone {
+        self.preview.iter().map(|record| Row { table: self, record })
+    }
+
+    /// The next row of data.
+    #[inline]
+    pub fn next_row(&mut self) -> Result<Option<Row<'_>>> {
+        if let Some(record) = self.preview.pop_front() {
+            self.current = record;
+            return Ok(Some(Row { table: self, record: &self.current }));
+        }
+        while self.rest.read(&mut self.current)? {
+            let first = self.current.get(0);
+            let is_blank = first.is_empty() && self.current.width() == 0;
+            if !is_blank && !is_comment(first) && !repeats(self.header.as_ref(), &self.current) {
+                return Ok(Some(Row { table: self, record: &self.current }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Takes the row just read as the header of those that follow, as in files joined end to end.
+    pub(crate) fn adopt_header(&mut self) {
+        self.columns = self.current.iter().map(str::to_owned).collect();
+        self.header = None;
+    }
+
+    /// An error about the whole file.
+    pub fn error(&self, cause: impl Into<String>, advice: impl Into<String>) -> Error {
+        Error::new(&self.name, cause, advice)
+    }
+
+    pub(crate) fn require_rows(&self) -> Result<()> {
+        if !self.preview.is_empty() {
+            return Ok(());
+        }
+        let cause = if self.columns.is_empty() { "the file is empty" } else { "the file has a header but no rows" };
+        Err(self.error(cause, "Check the step that wrote it"))
+    }
+}
+
+#[inline]
+fn repeats(header: Option<&Record>, row: &Record) -> bool {
+    header.is_some_and(|header| header.get(0) == row.get(0) && header.iter().eq(row.iter()))
+}
+
+/// The first rows that are not blank. Of a run of comments only the last is kept, since it may be the header.
+fn read_ahead(records: &mut dyn Records) -> Result<Vec<Record>> {
+    let mut rows: Vec<Record> = Vec::new();
+    let mut record = Record::default();
+    while rows.len() < PREVIEW_ROWS && records.read(&mut record)? {
+        // Excel's `sep=;` line is no part of the table.
+        if record.width() == 0 || (record.line == 1 && record.get(0).starts_with("sep=")) {
+            continue;
+        }
+        if is_comment(record.get(0)) {
+            rows.pop_if(|last| is_comment(last.get(0)));
+        }
+        rows.push(std::mem::take(&mut record));
+    }
+    Ok(rows)
+}

@@ -1,0 +1,201 @@
+//! Delimited text, streamed.
+//!
+//! Lines are split here and not by a CSV library because tools write TSV without quoting: a stray `"` must stay a
+//! character rather than swallow the rows after it. Runs of spaces and exact line numbers are needed too.
+
+use std::io::Read;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use memchr::{memchr, memchr2, memrchr2};
+
+use super::record::{Record, Records, is_comment};
+use super::sniff;
+use crate::{Error, Result, limits};
+
+const CHUNK_BYTES: u64 = 64 << 10;
+
+pub(super) struct Text {
+    name: String,
+    input: Box<dyn Read + Send>,
+    /// Whole lines, unread from `at` on.
+    lines: String,
+    at: usize,
+    /// The start of a line whose end has not arrived.
+    partial: Vec<u8>,
+    ended: bool,
+    has_quotes: bool,
+    lines_read: u32,
+    pub delimiter: u8,
+}
+
+impl Text {
+    pub fn new(name: &str, bytes: impl Read + Send + 'static) -> Result<Self> {
+        let mut text = Self {
+            name: name.to_owned(),
+            input: Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)),
+            lines: String::new(),
+            at: 0,
+            partial: Vec::new(),
+            ended: false,
+            has_quotes: false,
+            lines_read: 0,
+            delimiter: b'\t',
+        };
+        while text.fill()? && text.lines.len() < limits::LINE_BYTES && !sniff::is_enough(&text.lines) {}
+        sniff::refuse_other_text(name, &text.lines)?;
+        text.delimiter = sniff::delimiter(&text.lines);
+        Ok(text)
+    }
+
+    /// Appends at least one more line to those unread. Returns false at the end.
+    fn fill(&mut self) -> Result<bool> {
+        self.lines.drain(..self.at);
+        self.at = 0;
+        while !self.ended {
+            let count = (self.input.by_ref().take(CHUNK_BYTES).read_to_end(&mut self.partial))
+                .map_err(|error| Error::from_stream(&self.name, error))?;
+            self.ended = count == 0;
+            if memchr(0, &self.partial).is_some() {
+                let cause = "it holds NUL bytes, so it is binary, damaged, or UTF-16 without a byte-order mark";
+                return Err(Error::new(&self.name, cause, "Give UTF-8 text, xlsx, Parquet or Arrow"));
+            }
+            // A final CR may be half of a CRLF, so it waits for the next chunk.
+            let settled = self.partial.strip_suffix(b"\r").unwrap_or(&self.partial);
+            let whole =
+                if self.ended { self.partial.len() } else { memrchr2(b'\n', b'\r', settled).map_or(0, |at| at + 1) };
+            if whole > 0 {
+                self.lines.push_str(&encoding_rs::UTF_8.decode_without_bom_handling(&self.partial[..whole]).0);
+                self.partial.drain(..whole);
+                self.has_quotes = memchr(b'"', self.lines.as_bytes()).is_some();
+                return Ok(true);
+            }
+            if self.partial.len() > limits::LINE_BYTES {
+                return Err(self.too_long(self.lines_read.saturating_add(line_breaks(&self.lines) + 1)));
+            }
+        }
+        Ok(false)
+    }
+
+    fn too_long(&self, line: u32) -> Error {
+        limits::too_large(&self.name, limits::LINE_BYTES as u64, "the line").at(line)
+    }
+
+    /// Reads a row with quotes in it, which may span lines, and returns its length.
+    fn read_quoted(&mut self, record: &mut Record) -> Result<usize> {
+        loop {
+            let rest = &self.lines[self.at..];
+            let complete = self.ended || rest.len() > limits::LINE_BYTES;
+            if let Some(length) = split_quoted(rest, self.delimiter, complete, record) {
+                self.lines_read = self.lines_read.saturating_add(line_breaks(&rest[..length]));
+                return Ok(length);
+            }
+            self.fill()?;
+        }
+    }
+}
+
+impl Records for Text {
+    fn read(&mut self, record: &mut Record) -> Result<bool> {
+        if self.at == self.lines.len() && !self.fill()? {
+            return Ok(false);
+        }
+        self.lines_read = self.lines_read.saturating_add(1);
+        record.reset(self.lines_read);
+        let rest = &self.lines[self.at..];
+        let line = &rest[..memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len())];
+        if line.len() > limits::LINE_BYTES {
+            return Err(self.too_long(record.line));
+        }
+        let length = if self.has_quotes && memchr(b'"', line.as_bytes()).is_some() && !is_comment(line) {
+            self.read_quoted(record)?
+        } else {
+            split_plain(line, self.delimiter, record);
+            line.len()
+        };
+        self.at += length;
+        self.at += match self.lines.as_bytes()[self.at..] {
+            [b'\r', b'\n', ..] => 2,
+            [] => 0,
+            _ => 1,
+        };
+        if record.cells.len() > limits::COLUMNS {
+            return Err(limits::exceeded(&self.name, limits::COLUMNS, "columns").at(record.line));
+        }
+        Ok(true)
+    }
+}
+
+fn line_breaks(text: &str) -> u32 {
+    (text.matches(['\n', '\r']).count() - text.matches("\r\n").count()) as u32
+}
+
+/// Looks at eight bytes at a time, since cells are too short for a vector search to pay.
+fn split_plain(line: &str, delimiter: u8, record: &mut Record) {
+    const LOW_BITS: u64 = u64::from_ne_bytes([0x7f; 8]);
+    record.text.push_str(line);
+    record.text.push_str("\0\0\0\0\0\0\0");
+    let pattern = u64::from_ne_bytes([delimiter; 8]);
+    let mut start = 0;
+    for (index, word) in record.text.as_bytes().as_chunks::<8>().0.iter().enumerate() {
+        let difference = u64::from_le_bytes(*word) ^ pattern;
+        // The top bit of each byte that is zero.
+        let mut hits = !(((difference & LOW_BITS) + LOW_BITS) | difference | LOW_BITS);
+        while hits != 0 {
+            let end = index as u32 * 8 + hits.trailing_zeros() / 8;
+            record.cells.push((start, end));
+            start = end + 1;
+            hits &= hits - 1;
+        }
+    }
+    record.cells.push((start, line.len() as u32));
+    if delimiter == b' ' {
+        record.cells.retain(|(start, end)| start < end);
+    }
+}
+
+/// Splits the row at the start of `text` and returns its length, or `None` if more text is needed to tell where a
+/// quoted cell ends. Quotes count only where they enclose a whole cell.
+pub(super) fn split_quoted(text: &str, delimiter: u8, complete: bool, record: &mut Record) -> Option<usize> {
+    let bytes = text.as_bytes();
+    let ends_cell = |at: usize| bytes.get(at).is_none_or(|byte| [delimiter, b'\n', b'\r'].contains(byte));
+    let past_spaces = |at: usize| at + bytes[at..].iter().take_while(|&&byte| byte == b' ').count();
+    record.reset(record.line);
+    let mut start = 0;
+    loop {
+        start = past_spaces(start);
+        let mut quoted_end = None;
+        if bytes.get(start) == Some(&b'"') {
+            match closing_quote(bytes, start + 1) {
+                None if !complete => return None,
+                None => {}
+                Some(close) => {
+                    let end = if delimiter == b' ' { close + 1 } else { past_spaces(close + 1) };
+                    if ends_cell(end) {
+                        record.push(&text[start + 1..close].replace("\"\"", "\""));
+                        quoted_end = Some(end);
+                    }
+                }
+            }
+        }
+        let end = quoted_end.unwrap_or_else(|| {
+            let end = (start..bytes.len()).find(|&at| ends_cell(at)).unwrap_or(bytes.len());
+            record.push(&text[start..end]);
+            end
+        });
+        if bytes.get(end) != Some(&delimiter) {
+            return Some(end);
+        }
+        start = end + 1;
+    }
+}
+
+/// The next quote that is not doubled.
+fn closing_quote(bytes: &[u8], mut from: usize) -> Option<usize> {
+    loop {
+        let at = from + memchr(b'"', &bytes[from..])?;
+        if bytes.get(at + 1) != Some(&b'"') {
+            return Some(at);
+        }
+        from = at + 2;
+    }
+}
