@@ -1,6 +1,7 @@
 //! Linear models: the design matrix that their solvers share, and the fitted form.
 
 mod cholesky;
+pub mod hinge;
 pub mod newton;
 
 use oncoprop_plugin::{Host, Matrix, Result};
@@ -50,7 +51,7 @@ impl Design {
         self.columns[0].len()
     }
 
-    fn scores(&self, coefficients: &[f64]) -> Vec<f64> {
+    pub fn scores(&self, coefficients: &[f64]) -> Vec<f64> {
         let mut scores = vec![0.0; self.rows()];
         self.columns.iter().zip(coefficients).for_each(|(column, &factor)| add_scaled(&mut scores, factor, column));
         scores
@@ -101,9 +102,4 @@ impl Linear {
         }
         scores
     }
-}
-
-/// The cost of each row's loss, for C = 1.
-pub fn costs(labels: &[bool], positive_weight: f64) -> Vec<f64> {
-    labels.iter().map(|&label| if label { positive_weight } else { 1.0 }).collect()
 }

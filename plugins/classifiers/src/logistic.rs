@@ -4,7 +4,8 @@ use oncoprop_plugin::{Classifier, Description, Host, Matrix, Predictions, Result
 use serde::{Deserialize, Serialize};
 
 use crate::guard::saved_by_serde;
-use crate::linear::{Design, Linear, costs, newton};
+use crate::labels::{self, POSITIVE_WEIGHT};
+use crate::linear::{Design, Linear, newton};
 use crate::scaler::Scaling;
 use crate::{VERSION, search};
 
@@ -18,7 +19,7 @@ impl Classifier for Logistic {
         Description::classifier("logistic", VERSION, "Logistic regression with a ridge penalty")
             .number("c", 1.0, 1e-9, 1e9, "The weight of the loss against the penalty; smaller is smoother")
             .flag("scale", true, "Standardise each column from the training rows")
-            .number("positive_weight", 1.0, 1e-3, 1e3, "How many negatives one positive counts for")
+            .number("positive_weight", 1.0, 1e-3, 1e3, POSITIVE_WEIGHT)
             .grid(&[("c", &[json!(0.01), json!(0.1), json!(1.0), json!(10.0)])])
     }
 
@@ -49,23 +50,16 @@ impl Classifier for Logistic {
 fn path(features: &Matrix, training: &Training, settings: &Settings, cs: &[f64], host: &Host) -> Result<Vec<Linear>> {
     let design = Design::new(&features.take(&training.rows), Scaling::standard_if(settings.flag("scale")?));
     let targets: Vec<_> = training.labels.iter().map(|&label| f64::from(label)).collect();
-    let weights = costs(&training.labels, settings.number("positive_weight")?);
+    let weights = labels::weights(&training.labels, settings)?;
     let mut coefficients = vec![0.0; design.width()];
-    coefficients[features.width()] = prior_log_odds(&training.labels);
+    coefficients[features.width()] = labels::log_odds(&training.labels, &weights);
     // One class alone has no finite optimum, so it keeps the prior.
-    let both = training.labels.contains(&true) && training.labels.contains(&false);
-    let fit = |c: &f64| {
+    let both = !labels::counts(&training.labels).contains(&0);
+    let fit = |&c| {
         if both {
-            let costs: Vec<_> = weights.iter().map(|weight| c * weight).collect();
-            newton::minimise(&design, &targets, &costs, &mut coefficients, host)?;
+            newton::minimise(&design, &targets, &labels::costs(&weights, c), &mut coefficients, host)?;
         }
         Ok(design.model(coefficients.clone()))
     };
     cs.iter().map(fit).collect()
-}
-
-/// With one more row of each class, so that it is finite.
-pub fn prior_log_odds(labels: &[bool]) -> f64 {
-    let positives = labels.iter().filter(|&&label| label).count();
-    ((positives + 1) as f64 / (labels.len() - positives + 1) as f64).ln()
 }

@@ -24,3 +24,16 @@ pub fn along(
     }
     Ok(scores)
 }
+
+/// As [`along`], where `axis` counts the parts of a model and a smaller model is a prefix of a larger one. `path` gets
+/// the settings of the largest.
+pub fn prefixes(
+    grid: &[Settings],
+    axis: &str,
+    mut path: impl FnMut(&Settings, &[usize]) -> Result<Vec<Vec<f64>>>,
+) -> Result<Vec<Vec<f64>>> {
+    along(grid, axis, |settings, values| {
+        let counts: Vec<_> = values.iter().map(|&value| value as usize).collect();
+        path(&settings.clone().with(axis, counts[counts.len() - 1]), &counts)
+    })
+}

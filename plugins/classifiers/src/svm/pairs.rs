@@ -1,0 +1,151 @@
+//! The dual problem of the radial machine, solved by moving two multipliers at a time.
+
+use oncoprop_plugin::{Host, Result};
+
+use super::kernel::KernelRows;
+use crate::labels;
+use crate::vector::{CHUNK, Greatest, vectorised};
+
+/// At the end, no row that may rise has a residual this far above that of a row that may fall.
+const TOLERANCE: f32 = 1e-3;
+const STEPS_PER_ROW: usize = 1000;
+
+const MAY_RISE: u8 = 1;
+const MAY_FALL: u8 = 2;
+
+/// Multipliers carry their row's sign, and sum to zero.
+pub struct Dual<'a> {
+    labels: &'a [bool],
+    weights: Vec<f64>,
+    c: f64,
+    multipliers: Vec<f64>,
+    /// Each row's sign less its score without the intercept.
+    residuals: Vec<[f32; CHUNK]>,
+    /// The ways in which each multiplier can move.
+    freedom: Vec<[u8; CHUNK]>,
+}
+
+impl<'a> Dual<'a> {
+    pub fn new(labels: &'a [bool], weights: Vec<f64>) -> Self {
+        let chunks = labels.len().div_ceil(CHUNK);
+        let (residuals, freedom) = (vec![[0.0; CHUNK]; chunks], vec![[0; CHUNK]; chunks]);
+        Self { labels, weights, c: 0.0, multipliers: vec![0.0; labels.len()], residuals, freedom }
+    }
+
+    pub fn multipliers(&self) -> &[f64] {
+        &self.multipliers
+    }
+
+    /// Starts from the last solution, if there is one.
+    pub fn solve(&mut self, c: f64, kernel: &mut KernelRows, host: &Host) -> Result<()> {
+        self.rescale(c);
+        let rising = (0..self.labels.len()).filter(|&row| self.freedom.as_flattened()[row] & MAY_RISE != 0);
+        let highest = |a: usize, b: usize| if self.residual(b) > self.residual(a) { b } else { a };
+        let mut next = rising.reduce(highest);
+        for step in 0..STEPS_PER_ROW * self.labels.len() {
+            if step % 256 == 0 {
+                host.check_cancelled()?;
+            }
+            let Some(up) = next else { return Ok(()) };
+            let Some(down) = self.partner(up, kernel.get([up])[0]) else { return Ok(()) };
+            next = self.step(up, down, kernel.get([up, down]));
+        }
+        host.warn(&format!("svm stopped short of its optimum at c = {c}; a smaller c converges sooner"));
+        Ok(())
+    }
+
+    /// Scales the solution to a new C, so that rows at their bound, which mostly stay there, start there.
+    fn rescale(&mut self, c: f64) {
+        let factor = if self.c > 0.0 { c / self.c } else { 0.0 };
+        let old = std::mem::replace(&mut self.c, c);
+        for row in 0..self.labels.len() {
+            let sign = labels::sign(self.labels[row]);
+            let residual = &mut self.residuals.as_flattened_mut()[row];
+            *residual = (sign - factor * (sign - f64::from(*residual))) as f32;
+            let (multiplier, weight) = (self.multipliers[row], self.weights[row]);
+            self.set(
+                row,
+                if multiplier.abs() == old * weight && old > 0.0 { sign * c * weight } else { multiplier * factor },
+            );
+        }
+    }
+
+    /// The row whose fall, as `up` rises, would gain most if no bound were in the way.
+    fn partner(&self, up: usize, kernel: &[[f32; CHUNK]]) -> Option<usize> {
+        let (top, mut greatest) = (self.residual(up), Greatest::NONE);
+        vectorised!(for (chunk, kernel) in kernel.iter().enumerate() {
+            let (residuals, freedom) = (&self.residuals[chunk], &self.freedom[chunk]);
+            greatest.offer(chunk, |i| {
+                let gap = top - residuals[i];
+                let gain = gap * gap / curvature(kernel[i]);
+                if (freedom[i] & MAY_FALL != 0) & (gap > TOLERANCE) { gain } else { 0.0 }
+            });
+        });
+        greatest.above(0.0)
+    }
+
+    /// Moves the pair to its optimum, and gives the row with the highest residual among those that may rise.
+    fn step(&mut self, up: usize, down: usize, kernel: [&[[f32; CHUNK]]; 2]) -> Option<usize> {
+        let top = self.residual(up);
+        let wanted = f64::from((top - self.residual(down)) / curvature(kernel[0].as_flattened()[down]));
+        let (ceiling, floor) = (self.bounds(up)[1], self.bounds(down)[0]);
+        let (headroom, legroom) = (ceiling - self.multipliers[up], self.multipliers[down] - floor);
+        let length = wanted.min(headroom).min(legroom);
+        self.set(up, if length == headroom { ceiling } else { self.multipliers[up] + length });
+        self.set(down, if length == legroom { floor } else { self.multipliers[down] - length });
+
+        let (length, mut greatest) = (length as f32, Greatest::NONE);
+        vectorised!(for (chunk, residuals) in self.residuals.iter_mut().enumerate() {
+            let (first, second, freedom) = (&kernel[0][chunk], &kernel[1][chunk], &self.freedom[chunk]);
+            greatest.offer(chunk, |i| {
+                residuals[i] -= length * (first[i] - second[i]);
+                // Measured from the last top, the leading values are small and keep their precision.
+                if freedom[i] & MAY_RISE != 0 { residuals[i] - top } else { f32::NEG_INFINITY }
+            });
+        });
+        greatest.above(f32::NEG_INFINITY)
+    }
+
+    /// The mean residual of the rows on the margin, or else the middle of the range that the bounds allow.
+    pub fn intercept(&self) -> f64 {
+        let residuals = |ways| {
+            let rows = (0..self.labels.len()).filter(move |&row| self.freedom.as_flattened()[row] == ways);
+            rows.map(|row| f64::from(self.residual(row)))
+        };
+        let mut values: Vec<_> = residuals(MAY_RISE | MAY_FALL).collect();
+        if values.is_empty() {
+            values.extend(residuals(MAY_RISE).reduce(f64::max));
+            values.extend(residuals(MAY_FALL).reduce(f64::min));
+        }
+        values.iter().sum::<f64>() / values.len() as f64
+    }
+
+    /// The score of each training row.
+    pub fn scores(&self) -> Vec<f64> {
+        let intercept = self.intercept();
+        let score = |(row, &label)| labels::sign(label) - f64::from(self.residual(row)) + intercept;
+        self.labels.iter().enumerate().map(score).collect()
+    }
+
+    fn residual(&self, row: usize) -> f32 {
+        self.residuals.as_flattened()[row]
+    }
+
+    fn bounds(&self, row: usize) -> [f64; 2] {
+        let cost = self.c * self.weights[row];
+        if self.labels[row] { [0.0, cost] } else { [-cost, 0.0] }
+    }
+
+    fn set(&mut self, row: usize, multiplier: f64) {
+        let [floor, ceiling] = self.bounds(row);
+        self.multipliers[row] = multiplier;
+        self.freedom.as_flattened_mut()[row] =
+            u8::from(multiplier < ceiling) * MAY_RISE + u8::from(multiplier > floor) * MAY_FALL;
+    }
+}
+
+/// The squared distance of two rows in the kernel's space, kept above zero for identical ones.
+#[inline(always)]
+fn curvature(kernel: f32) -> f32 {
+    2.0 - 2.0 * kernel + 1e-12
+}

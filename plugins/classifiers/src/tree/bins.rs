@@ -1,0 +1,155 @@
+//! Columns cut into bins, once for all fits.
+
+use oncoprop_plugin::{Error, Host, Matrix, Prepare, Result};
+use serde::{Deserialize, Serialize};
+
+/// Histograms pack three sums into 64 bits, which leaves room for this many rows.
+const MAX_ROWS: usize = (1 << 20) - 1;
+
+/// One way to order and bin a column.
+///
+/// A column with missing values has two axes, one with them below every number and one with them above. Choosing
+/// between axes is then all that a tree does to learn where missing values belong.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Axis {
+    pub column: usize,
+    /// A value's bin is the number of cuts that it reaches.
+    pub cuts: Vec<f64>,
+    pub missing_bin: u16,
+}
+
+impl Axis {
+    pub fn bin(&self, x: f64) -> u16 {
+        if x.is_nan() { self.missing_bin } else { self.cuts.partition_point(|&cut| cut <= x) as u16 }
+    }
+}
+
+/// Features with at most `BINS` bins on each axis.
+pub struct Binned<const BINS: usize>(Vec<Coded>);
+
+struct Coded {
+    axis: Axis,
+    /// The median value of each bin.
+    centres: Vec<f64>,
+    /// The bin of each row.
+    bins: Vec<u8>,
+}
+
+/// The training rows of binned features, numbered from 0.
+pub struct Sample<'a> {
+    coded: &'a [Coded],
+    /// For each axis, the bin of each row.
+    pub bins: Vec<Vec<u8>>,
+}
+
+impl<const BINS: usize> Prepare for Binned<BINS> {
+    fn prepare(features: Matrix, host: &Host) -> Result<Self> {
+        let code = |column| host.check_cancelled().map(|()| code(column, features.column(column), BINS));
+        let columns = (0..features.width()).map(code).collect::<Result<Vec<_>>>()?;
+        Ok(Self(columns.into_iter().flatten().collect()))
+    }
+}
+
+impl<const BINS: usize> Binned<BINS> {
+    pub fn sample(&self, rows: &[u32]) -> Result<Sample<'_>> {
+        if rows.len() > MAX_ROWS {
+            return Err(Error::bad_input(format!("trees take at most {MAX_ROWS} training rows, not {}", rows.len())));
+        }
+        let bins = self.0.iter().map(|coded| rows.iter().map(|&row| coded.bins[row as usize]).collect()).collect();
+        Ok(Sample { coded: &self.0, bins })
+    }
+}
+
+impl Sample<'_> {
+    pub fn rows(&self) -> usize {
+        self.bins[0].len()
+    }
+
+    pub fn axes(&self) -> Vec<Axis> {
+        self.coded.iter().map(|coded| coded.axis.clone()).collect()
+    }
+
+    /// The last bin that lies nearer to bin `low` than to bin `high`.
+    pub(super) fn halfway(&self, axis: usize, low: u8, high: u8) -> u8 {
+        let centres = &self.coded[axis].centres;
+        let middle = centres[usize::from(low)].midpoint(centres[usize::from(high)]);
+        low + centres[usize::from(low) + 1..usize::from(high)].partition_point(|&centre| centre < middle) as u8
+    }
+}
+
+fn code(column: usize, values: &[f64], limit: usize) -> Vec<Coded> {
+    let mut sorted: Vec<_> = values.iter().copied().filter(|x| !x.is_nan()).collect();
+    sorted.sort_unstable_by(f64::total_cmp);
+    let has_missing = sorted.len() < values.len();
+    if sorted.is_empty() {
+        sorted.push(0.0);
+    }
+    let starts = bin_starts(&sorted, limit - usize::from(has_missing));
+    let cuts: Vec<_> = starts.iter().map(|&start| between(sorted[start - 1], sorted[start])).collect();
+    let edges = [&[0], &starts[..], &[sorted.len()]].concat();
+    let centres: Vec<_> = edges.windows(2).map(|edge| sorted[edge[0].midpoint(edge[1])]).collect();
+
+    let coded = |cuts, centres, missing_bin: usize| {
+        let axis = Axis { column, cuts, missing_bin: missing_bin as u16 };
+        Coded { bins: values.iter().map(|&x| axis.bin(x) as u8).collect(), axis, centres }
+    };
+    if !has_missing {
+        let median_bin = starts.partition_point(|&start| start <= sorted.len() / 2);
+        return vec![coded(cuts, centres, median_bin)];
+    }
+    // Every number reaches a cut at −∞, and none reaches a cut at NaN.
+    let lowest = |values: &[f64]| [&[f64::NEG_INFINITY], values].concat();
+    vec![
+        coded(lowest(&cuts), lowest(&centres), 0),
+        coded([&cuts[..], &[f64::NAN]].concat(), [&centres[..], &[f64::INFINITY]].concat(), centres.len()),
+    ]
+}
+
+/// Where each bin but the first starts. Every distinct value has its own if `limit` allows.
+fn bin_starts(sorted: &[f64], limit: usize) -> Vec<usize> {
+    let steps: Vec<_> = (1..sorted.len()).filter(|&i| sorted[i - 1] < sorted[i]).collect();
+    if steps.len() < limit {
+        return steps;
+    }
+    // Cosine spacing makes bins narrow in the tails, where a rare class is told from a common one.
+    let mut starts: Vec<_> = (1..limit)
+        .map(|k| {
+            let rank = (1.0 - (std::f64::consts::PI * k as f64 / limit as f64).cos()) / 2.0 * sorted.len() as f64;
+            let next = steps.partition_point(|&step| (step as f64) < rank).clamp(1, steps.len() - 1);
+            let (below, above) = (steps[next - 1], steps[next]);
+            if rank - (below as f64) < above as f64 - rank { below } else { above }
+        })
+        .collect();
+    starts.dedup();
+    starts
+}
+
+/// A cut that `high` reaches and `low` does not.
+fn between(low: f64, high: f64) -> f64 {
+    Some(low.midpoint(high)).filter(|&middle| middle > low).unwrap_or(high)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn few_values_get_a_bin_each_however_close_or_large() {
+        let values = [f64::NEG_INFINITY, -0.0, 0.0, 1e-300, 1.0, 1.0_f64.next_up(), f64::MAX, f64::INFINITY];
+        assert_eq!(code(0, &values, 64)[0].bins, [0, 1, 1, 2, 3, 4, 5, 6]);
+    }
+
+    #[test]
+    fn missing_values_are_lowest_on_one_axis_and_highest_on_the_other() {
+        let axes = code(0, &[f64::NEG_INFINITY, f64::NAN, f64::INFINITY], 64);
+        assert_eq!([&axes[0].bins[..], &axes[1].bins[..]], [[1, 0, 2], [0, 2, 1]]);
+    }
+
+    #[test]
+    fn many_values_fill_the_bins_and_a_large_tie_stands_alone() {
+        let values: Vec<_> = (0..10_000).map(|i| f64::from(if (3000..6000).contains(&i) { 3000 } else { i })).collect();
+        let bins = &code(0, &values, 64)[0].bins;
+        assert!(bins.is_sorted() && (50..64).contains(&bins[9999]));
+        assert!(bins[2999] < bins[3000] && bins[5999] < bins[6000]);
+    }
+}
