@@ -1,5 +1,48 @@
 //! Extractors that find modules and neighbourhoods in networks.
+//!
+//! [`Links`] and [`Linkage`] turn modules into features. They are public so that importers do it the same way.
 
-use oncoprop_plugin::Plugin;
+mod dendrix;
+mod events;
+mod fln;
+mod flnp;
+mod linkage;
+mod links;
+mod members;
+mod memo;
+mod netbox;
+mod netsig;
+mod partition;
+mod random;
+mod random_walk;
+mod scores;
 
-pub const PLUGINS: &[Plugin] = &[];
+pub use linkage::Linkage;
+pub use links::Links;
+use oncoprop_network::Graph;
+use oncoprop_plugin::arrow_array::ArrayRef;
+use oncoprop_plugin::{Error, Plugin, Result, Tables, table};
+
+pub const PLUGINS: &[Plugin] = &[
+    Plugin::extractor::<netbox::NetBox>(),
+    Plugin::extractor::<memo::Memo>(),
+    Plugin::extractor::<dendrix::Dendrix>(),
+    Plugin::extractor::<fln::Fln>(),
+    Plugin::extractor::<flnp::Flnp>(),
+    Plugin::extractor::<netsig::NetSig>(),
+    Plugin::extractor::<random_walk::RandomWalk>(),
+];
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// The columns `gene` and `module`, with a row for each member. Modules count from 1.
+pub fn module_columns(modules: &[Vec<&str>]) -> [(&'static str, ArrayRef); 2] {
+    let numbers = modules.iter().zip(1..).flat_map(|(genes, number)| std::iter::repeat_n(number, genes.len()));
+    [("gene", table::of_texts(modules.iter().flatten())), ("module", table::of_counts(numbers))]
+}
+
+/// The network in the input of this name. It has at least one edge.
+fn graph(inputs: &Tables, name: &str) -> Result<Graph> {
+    let graph = Graph::from_table(inputs.get(name)?).map_err(Error::bad_input)?;
+    if graph.is_empty() { Err(Error::bad_input(format!("`{name}` has no edge between two genes"))) } else { Ok(graph) }
+}

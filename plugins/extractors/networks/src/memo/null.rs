@@ -1,0 +1,122 @@
+//! Coverage in random matrices that keep each gene's and each patient's number of events.
+
+use oncoprop_plugin::{Host, Result};
+use rand::Rng;
+
+use crate::events::Events;
+use crate::random::{self, Random};
+
+/// The paper's swap attempts for each event, which take a chain away from the real matrix.
+const BURN_IN: usize = 100;
+/// The matrices that one chain gives. It is fixed, so that results do not depend on the number of threads.
+const CHAIN_LENGTH: usize = 500;
+
+/// How many patients a module covers.
+pub struct Coverage {
+    pub genes: Vec<usize>,
+    pub observed: usize,
+    /// The null matrices in which it covers as many or more.
+    pub reached: usize,
+    null: Vec<u32>,
+}
+
+impl Coverage {
+    pub fn p(&self) -> f64 {
+        random::p_value(self.reached, self.null.len())
+    }
+
+    pub fn null_mean(&self) -> f64 {
+        self.null.iter().map(|&count| f64::from(count)).sum::<f64>() / self.null.len() as f64
+    }
+}
+
+pub fn cover(
+    events: &Events,
+    modules: &[&Vec<usize>],
+    matrices: usize,
+    swaps: usize,
+    seed: u64,
+    host: &Host,
+) -> Result<Vec<Coverage>> {
+    if modules.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut chains = host.parallel_map(matrices.div_ceil(CHAIN_LENGTH), |chain| {
+        let (mut matrix, mut random) = (Matrix::new(events), random::stream(seed, chain));
+        let length = CHAIN_LENGTH.min(matrices - chain * CHAIN_LENGTH);
+        let mut counts: Vec<_> = modules.iter().map(|_| Vec::with_capacity(length)).collect();
+        matrix.shuffle(BURN_IN, &mut random);
+        for _ in 0..length {
+            host.check_cancelled()?;
+            matrix.shuffle(swaps, &mut random);
+            counts.iter_mut().zip(modules).for_each(|(counts, genes)| counts.push(matrix.covered(genes)));
+        }
+        Ok(counts)
+    })?;
+    let coverage = |(i, genes): (usize, &&Vec<usize>)| {
+        let null = chains.iter_mut().map(|counts| std::mem::take(&mut counts[i])).collect::<Vec<_>>().concat();
+        let observed = events.covered(genes.iter().copied()).count();
+        let reached = null.iter().filter(|&&count| count as usize >= observed).count();
+        Coverage { genes: genes.to_vec(), observed, reached, null }
+    };
+    Ok(modules.iter().enumerate().map(coverage).collect())
+}
+
+/// Westfall and Young's step-down adjustment, in its minimum-P form, of modules in rising order of P.
+pub fn step_down(modules: &[Coverage]) -> Vec<f64> {
+    // P-values are held as counts of matrices, so that ties are exact.
+    let mut least = vec![usize::MAX; modules.first().map_or(0, |module| module.null.len())];
+    let mut adjusted = vec![0.0; modules.len()];
+    for (module, adjusted) in modules.iter().zip(&mut adjusted).rev() {
+        let mut reaching = vec![0; module.null.iter().max().map_or(0, |&most| most as usize + 1)];
+        module.null.iter().for_each(|&count| reaching[count as usize] += 1);
+        (1..reaching.len()).rev().for_each(|count| reaching[count - 1] += reaching[count]);
+        least.iter_mut().zip(&module.null).for_each(|(least, &count)| *least = reaching[count as usize].min(*least));
+        *adjusted = random::p_value(least.iter().filter(|&&least| least <= module.reached).count(), least.len());
+    }
+    (1..adjusted.len()).for_each(|i| adjusted[i] = adjusted[i].max(adjusted[i - 1]));
+    adjusted
+}
+
+/// The event matrix, both as bits and as a list.
+struct Matrix {
+    bits: Vec<u64>,
+    words: usize,
+    /// The first word of each event's gene, and its patient.
+    events: Vec<(u32, u32)>,
+}
+
+impl Matrix {
+    fn new(events: &Events) -> Self {
+        let (mut bits, mut list) = (Vec::new(), Vec::new());
+        for row in &events.rows {
+            let patients = (0..events.patients).filter(|&patient| row.contains(patient));
+            list.extend(patients.map(|patient| (bits.len() as u32, patient as u32)));
+            bits.extend(row.words());
+        }
+        Self { words: bits.len() / events.rows.len(), bits, events: list }
+    }
+
+    /// Lets random pairs of events trade patients, unless either gene has the other patient already.
+    fn shuffle(&mut self, swaps: usize, random: &mut Random) {
+        let (bits, events) = (&mut self.bits[..], &mut self.events[..]);
+        let word = |gene: u32, patient: u32| (gene + patient / 64) as usize;
+        for _ in 0..swaps * events.len() {
+            let draw = random.next_u64();
+            let [i, j] = [draw, draw >> 32].map(|bits| random::below(bits as u32, events.len()));
+            let ((a, b), (c, d)) = (events[i], events[j]);
+            // A refusal is hard to predict, so it is a mask and not a branch.
+            let allowed = !(bits[word(a, d)] >> (d % 64) | bits[word(c, b)] >> (b % 64)) & 1;
+            for (gene, patient) in [(a, b), (a, d), (c, b), (c, d)] {
+                bits[word(gene, patient)] ^= allowed << (patient % 64);
+            }
+            let change = (b ^ d) * allowed as u32;
+            (events[i].1, events[j].1) = (b ^ change, d ^ change);
+        }
+    }
+
+    fn covered(&self, genes: &[usize]) -> u32 {
+        let union = |word| genes.iter().fold(0, |union, gene| union | self.bits[gene * self.words + word]);
+        (0..self.words).map(|word| u64::count_ones(union(word))).sum()
+    }
+}

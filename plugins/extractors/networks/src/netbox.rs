@@ -1,0 +1,119 @@
+//! NetBox: modules among the mutated genes and the linkers that join them.
+
+mod linkers;
+mod significance;
+
+use oncoprop_network::Graph;
+use oncoprop_plugin::{
+    Description, Error, Extractor, FEATURES, Host, Labels, RecordBatch, Result, Settings, Tables, table,
+};
+
+use self::linkers::{Candidate, Rule};
+use crate::events::Events;
+use crate::partition::{self, Partition};
+use crate::{Links, VERSION};
+
+pub struct NetBox {
+    links: Links,
+    /// The frequently mutated genes that the network has, in rising order.
+    altered: Vec<usize>,
+    rule: Rule,
+    max_edges: usize,
+    rounds: usize,
+}
+
+impl Extractor for NetBox {
+    fn describe() -> Description {
+        let summary = "Network modules of frequently mutated genes and the linkers between them";
+        let description = Description::extractor("netbox", VERSION, summary).citation("Cerami et al. 2010");
+        Rule::describe(Links::describe(Events::describe_frequent(description)))
+            .integer(
+                "max_edges",
+                1000,
+                0,
+                1_000_000,
+                "Divide a graph of up to this many edges by betweenness, and a larger one by greedy merging",
+            )
+            .integer("rounds", 0, 0, 100_000, "Rounds of the global and local significance tests; 0 skips them")
+            .output("modules", "Each gene's module, and whether it is a linker")
+            .output("linkers", "The test of every candidate linker, best first")
+            .output("edges", "The edges among the genes of the modules")
+            .output("summary", "The size and modularity of the graph, and the significance tests")
+    }
+
+    fn open(inputs: Tables, settings: &Settings, _: &Host) -> Result<Self> {
+        let (links, events) = (Links::open(&inputs, settings)?, Events::frequent(&inputs, settings)?);
+        let altered: Vec<_> = events.genes.iter().filter_map(|gene| links.graph().find(gene)).collect();
+        if altered.is_empty() {
+            return Err(Error::bad_input(format!(
+                "the network has none of the {} frequently mutated genes; check that both name genes the same way",
+                events.genes.len()
+            )));
+        }
+        let (max_edges, rounds) = (settings.integer("max_edges")?, settings.integer("rounds")?);
+        Ok(Self { links, altered, rule: Rule::new(settings)?, max_edges, rounds })
+    }
+
+    fn extract(&self, _: Option<&Labels>, seed: u64, host: &Host) -> Result<Tables> {
+        let (candidates, graph) = self.connect(&self.altered)?;
+        if graph.edge_count() > self.max_edges {
+            host.warn(&format!(
+                "netbox: the graph has {} edges, more than `max_edges`, so greedy merging divides it, not betweenness",
+                graph.edge_count()
+            ));
+        }
+        let partition = self.divide(&graph, host)?;
+        let mut modules = partition.named_modules(&graph);
+        modules.retain(|genes| genes.len() > 1);
+
+        let modularity = partition.modularity(&graph);
+        let mut summary = vec![
+            ("altered", table::of_counts([self.altered.len()])),
+            ("linkers", table::of_counts([candidates.iter().filter(|candidate| candidate.kept).count()])),
+            ("genes", table::of_counts([graph.len()])),
+            ("edges", table::of_counts([graph.edge_count()])),
+            ("modules", table::of_counts([modules.len()])),
+            ("modularity", table::of_numbers([modularity])),
+        ];
+        if self.rounds > 0 && !graph.is_empty() {
+            let tests = significance::test(self, &graph, modularity, seed, host)?;
+            summary.extend(tests.map(|(name, value)| (name, table::of_numbers([value]))));
+        }
+        let edges = partition::edges(&graph);
+        let edges = [
+            ("gene_a", table::of_texts(edges.iter().map(|&(a, _)| &graph.genes()[a]))),
+            ("gene_b", table::of_texts(edges.iter().map(|&(_, b)| &graph.genes()[b]))),
+        ];
+        Ok(Tables::default()
+            .with(FEATURES, self.links.features("netbox", &modules, host)?)
+            .with("modules", self.module_table(&modules)?)
+            .with("linkers", linkers::table(self.links.graph(), &candidates)?)
+            .with("edges", table::new(edges)?)
+            .with("summary", table::new(summary)?))
+    }
+}
+
+impl NetBox {
+    /// The candidate linkers, and the unweighted graph of `altered` and the kept ones.
+    fn connect(&self, altered: &[usize]) -> Result<(Vec<Candidate>, Graph)> {
+        let candidates = self.rule.test(self.links.graph(), altered);
+        let linkers = candidates.iter().filter(|candidate| candidate.kept).map(|candidate| candidate.gene);
+        let genes: Vec<_> = altered.iter().copied().chain(linkers).collect();
+        Ok((candidates, partition::subgraph(self.links.graph(), &genes, |_| 1.0)?))
+    }
+
+    fn divide(&self, graph: &Graph, host: &Host) -> Result<Partition> {
+        if graph.edge_count() > self.max_edges {
+            Ok(partition::by_merging(graph))
+        } else {
+            partition::by_betweenness(graph, host)
+        }
+    }
+
+    fn module_table(&self, modules: &[Vec<&str>]) -> Result<RecordBatch> {
+        let is_linker =
+            |name: &&str| self.links.graph().find(name).is_some_and(|gene| self.altered.binary_search(&gene).is_err());
+        let [gene, module] = crate::module_columns(modules);
+        table::new([gene, module, ("linker", table::of_flags(modules.iter().flatten().map(is_linker)))])
+    }
+}
