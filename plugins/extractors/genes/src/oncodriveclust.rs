@@ -1,0 +1,118 @@
+//! OncodriveCLUST: mutations that cluster along the protein more than silent ones do.
+
+mod clusters;
+
+use std::collections::HashMap;
+
+use oncoprop_plugin::{Description, Error, Host, RecordBatch, Result, Settings, Tables, table};
+use oncoprop_stats::mean_and_sd;
+
+use self::clusters::{Cluster, Clustering, Rules};
+use crate::columns::{Input, Numbers};
+use crate::method::{Method, Report, Tested, describe_test, named_values};
+use crate::mutations::{Cohort, Effect};
+use crate::numerics::normal_tail;
+use crate::proteins;
+
+pub struct OncodriveClust;
+
+impl Method for OncodriveClust {
+    fn describe() -> Description {
+        describe_test("oncodriveclust", "Mutations that cluster along the protein", 0.05)
+            .citation("Tamborero, Gonzalez-Perez and Lopez-Bigas, Bioinformatics 29:2238, 2013")
+            .optional_input("site_counts", "Each gene's coding length, as `CDS_size`")
+            .optional_input("proteins", "Sequences, for the length of genes that the site counts lack")
+            .integer("min_mutations", 5, 1, 1_000_000, "The fewest mutations in a scored gene")
+            .integer("gap", 5, 0, 100_000, "The longest step between neighbouring positions of a cluster")
+            .number("seed_probability", 0.01, 0.0, 1.0, "How unlikely a position's count must be to start a cluster")
+            .integer("min_background", 100, 1, 1_000_000, "With fewer silent scores, the fixed background is used")
+            .number("fixed_mean", 0.279, 0.0, 1.0, "The mean score of the fixed background")
+            .number("fixed_sd", 0.13, 1e-6, 1.0, "The standard deviation of the fixed background")
+            .output("clusters", "Each cluster of protein-altering mutations")
+            .output("background", "The background that the scores were compared with")
+    }
+
+    fn run(inputs: &Tables, settings: &Settings, _: u64, host: &Host) -> Result<Tables> {
+        let (cohort, lengths) = (Cohort::read(inputs)?, lengths(inputs)?);
+        let rules = Rules { gap: settings.integer("gap")?, seed_probability: settings.number("seed_probability")? };
+        let fewest = settings.integer("min_mutations")?;
+        let score_genes = |effects: &[Effect]| -> Vec<(&str, Clustering)> {
+            let scored = cohort.genes.iter().filter_map(|(&gene, mutations)| {
+                let chosen = mutations.iter().filter(|mutation| effects.contains(&mutation.effect));
+                let positions: Vec<usize> = chosen.filter_map(|mutation| mutation.position).collect();
+                let length = lengths.get(gene).filter(|_| positions.len() >= fewest)?;
+                Some((gene, rules.apply(positions, *length)))
+            });
+            scored.collect()
+        };
+        let altering = score_genes(&[Effect::Missense, Effect::Nonsense]);
+        if altering.is_empty() {
+            return Err(Error::bad_input(format!(
+                "no gene of known length has {fewest} missense or nonsense mutations with a protein position"
+            )));
+        }
+
+        host.check_cancelled()?;
+        let silent: Vec<f64> = score_genes(&[Effect::Silent]).iter().map(|(_, gene)| gene.score).collect();
+        let (mut mean, mut sd) = mean_and_sd(&silent);
+        // Equal scores leave a standard deviation of mere rounding error.
+        let fixed = silent.len() < settings.integer("min_background")? || sd < 1e-12;
+        if fixed {
+            (mean, sd) = (settings.number("fixed_mean")?, settings.number("fixed_sd")?);
+        }
+        let background = [("silent_genes", silent.len() as f64), ("fixed", fixed.into()), ("mean", mean), ("sd", sd)];
+
+        let z = |gene: &Clustering| if gene.clusters.is_empty() { f64::NAN } else { (gene.score - mean) / sd };
+        let rows = altering.into_iter().map(|(gene, detail)| Tested {
+            gene,
+            p: if detail.clusters.is_empty() { f64::NAN } else { normal_tail(z(&detail)) },
+            detail,
+        });
+        let report = Report::new(rows.collect(), settings)?;
+        let clusters = cluster_table(report.rows())?;
+        let tables = report
+            .number("score", |gene| gene.score)
+            .number("z", z)
+            .count("mutations", |gene| gene.mutations)
+            .count("clustered", |gene| gene.clusters.iter().map(|cluster| cluster.mutations).sum())
+            .count("clusters", |gene| gene.clusters.len())
+            .number("length", |gene| gene.length)
+            .finish()?;
+        let background = named_values(&background.map(|(name, value)| (name.to_string(), value)))?;
+        Ok(tables.with("clusters", clusters).with("background", background))
+    }
+}
+
+/// Each gene's length in codons, the stop included.
+fn lengths(inputs: &Tables) -> Result<HashMap<&str, f64>> {
+    let mut lengths = HashMap::new();
+    if let Some(input) = Input::find(inputs, "site_counts") {
+        let bases: Numbers = input.required("CDS_size")?;
+        for (row, gene) in input.genes()? {
+            if let Some(bases) = bases.get(row).filter(|&bases| bases >= 3.0) {
+                let longest = lengths.entry(gene).or_insert(0.0_f64);
+                *longest = longest.max(bases / 3.0);
+            }
+        }
+    }
+    for (gene, protein) in proteins::read(Input::find(inputs, "proteins"))? {
+        lengths.entry(gene).or_insert(protein.sequence.len() as f64 + 1.0);
+    }
+    if lengths.is_empty() {
+        return Err(Error::bad_input("gene lengths are missing: give the reference table `site_counts` or `proteins`"));
+    }
+    Ok(lengths)
+}
+
+fn cluster_table(genes: &[Tested<Clustering>]) -> Result<RecordBatch> {
+    let rows = || genes.iter().flat_map(|row| row.detail.clusters.iter().map(|cluster| (row.gene, cluster)));
+    let counts = |value: fn(&Cluster) -> usize| table::of_counts(rows().map(|(_, cluster)| value(cluster)));
+    table::new([
+        ("gene", table::of_texts(rows().map(|(gene, _)| gene))),
+        ("start", counts(|cluster| cluster.start)),
+        ("end", counts(|cluster| cluster.end)),
+        ("peak", counts(|cluster| cluster.peak)),
+        ("mutations", counts(|cluster| cluster.mutations)),
+        ("score", table::of_numbers(rows().map(|(_, cluster)| cluster.score))),
+    ])
+}

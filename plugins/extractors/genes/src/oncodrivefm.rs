@@ -1,0 +1,76 @@
+//! OncodriveFM: a bias towards mutations of high functional impact.
+
+mod impact;
+mod resampling;
+
+use oncoprop_plugin::{Description, Error, Host, Result, Settings, Tables};
+use oncoprop_stats::derive_seed;
+
+use self::impact::Scorer;
+use self::resampling::Statistic;
+use crate::method::{Method, Report, Tested, describe_test};
+use crate::mutations::Cohort;
+use crate::numerics::fisher;
+
+/// The authors' advice on when a cohort can be its own background.
+const FEWEST_PATIENTS: usize = 40;
+
+pub struct OncodriveFm;
+
+/// A gene's result under one impact score.
+#[derive(Clone, Copy)]
+struct Outcome {
+    patients: usize,
+    impact: f64,
+    p: f64,
+}
+
+impl Method for OncodriveFm {
+    fn describe() -> Description {
+        let scores = "The MAF's SIFT and PolyPhen, a score from BLOSUM80, or the first of these that the MAF allows";
+        describe_test("oncodrivefm", "Mutations of higher functional impact than the cohort's", 0.05)
+            .citation("Gonzalez-Perez and Lopez-Bigas, Nucleic Acids Research 40:e169, 2012")
+            .choice("scores", "auto", &["auto", "predictors", "blosum"], scores)
+            .choice("statistic", "mean", &["mean", "median"], "How a gene's impacts are summarised")
+            .integer("draws", 10_000, 100, 10_000_000, "Random sets of mutations that each gene is compared with")
+            .integer("min_patients", 2, 1, 1_000_000, "The fewest patients with a scored mutation in a tested gene")
+    }
+
+    fn run(inputs: &Tables, settings: &Settings, seed: u64, host: &Host) -> Result<Tables> {
+        let cohort = Cohort::read(inputs)?;
+        let scorers = Scorer::choose(&cohort, settings.choice("scores")?, host)?;
+        let statistic = if settings.choice("statistic")? == "median" { Statistic::Median } else { Statistic::Mean };
+        let (draws, fewest) = (settings.integer("draws")?, settings.integer("min_patients")?);
+
+        let mut outcomes = vec![Vec::new(); cohort.genes.len()];
+        for (index, scorer) in scorers.iter().enumerate() {
+            let cells: Vec<Vec<u32>> = cohort.genes.values().map(|mutations| scorer.cells(mutations)).collect();
+            let p = resampling::p_values(&cells, fewest, statistic, draws, derive_seed(seed, index as u64), host)?;
+            for ((outcomes, cells), p) in outcomes.iter_mut().zip(&cells).zip(p) {
+                outcomes.push(Outcome { patients: cells.len(), impact: statistic.of(cells) / impact::UNIT, p });
+            }
+        }
+        let row = |(&gene, detail): (_, Vec<Outcome>)| {
+            let p = fisher(&detail.iter().map(|outcome| outcome.p).collect::<Vec<_>>());
+            (!p.is_nan()).then_some(Tested { gene, p, detail })
+        };
+        let mut rows: Vec<_> = cohort.genes.keys().zip(outcomes).filter_map(row).collect();
+        if rows.is_empty() {
+            return Err(Error::bad_input(format!("no gene has a scored mutation in {fewest} or more patients")));
+        }
+        if cohort.patients.len() < FEWEST_PATIENTS {
+            host.warn(&format!("OncodriveFM's background is unreliable with fewer than {FEWEST_PATIENTS} patients"));
+        }
+
+        let patients = |outcomes: &Vec<Outcome>| outcomes.iter().map(|outcome| outcome.patients).max().unwrap_or(0);
+        // The top genes tie at the smallest P-value, and those with more evidence should lead.
+        rows.sort_by_key(|row| std::cmp::Reverse(patients(&row.detail)));
+        let mut report = Report::new(rows, settings)?.count("patients", patients);
+        for (index, scorer) in scorers.iter().enumerate() {
+            report = report
+                .number(&format!("impact_{}", scorer.name()), |outcomes| outcomes[index].impact)
+                .number(&format!("p_{}", scorer.name()), |outcomes| outcomes[index].p);
+        }
+        report.finish()
+    }
+}

@@ -1,0 +1,106 @@
+//! Youn and Simon's test: mutations weighted by their severity and by how few mutations their tumour has.
+
+mod background;
+mod severity;
+mod tail;
+mod tumour_rates;
+
+use oncoprop_plugin::{Description, Host, Result, Settings, Tables, table};
+
+use self::background::Background;
+use self::severity::{LEVELS, Severity};
+use self::tumour_rates::{Rate, TumourRates};
+use crate::columns::Input;
+use crate::method::{Method, Report, Tested, describe_test, named_values};
+use crate::mutations::{Cohort, Mutation, by_patient};
+use crate::{proteins, sites};
+
+/// Scores are rounded to this step, the observed ones too, so that their sums lie on a grid.
+const STEP: f64 = 0.1;
+
+pub struct Simon;
+
+struct Detail {
+    score: f64,
+    patients: usize,
+    expected: f64,
+}
+
+impl Method for Simon {
+    fn describe() -> Description {
+        let summary = "Frequent and severe mutations, allowing for each tumour's own mutation rate";
+        Cohort::describe_limit(describe_test("simon", summary, 0.05), 0)
+            .citation("Youn and Simon, Bioinformatics 27:175, 2011")
+            .input("site_counts", sites::SITE_COUNTS_HELP)
+            .optional_input("proteins", "Sequences, which tell how severe a gene's possible missense changes are")
+            .flag("blosum", true, "Order missense changes by BLOSUM80; otherwise they are all alike")
+            .output("tumours", "Each tumour's background mutations and rate")
+            .output("background", "The fitted background model")
+    }
+
+    fn run(inputs: &Tables, settings: &Settings, _: u64, host: &Host) -> Result<Tables> {
+        let mut cohort = Cohort::read(inputs)?;
+        let set_aside = cohort.set_aside_hypermutated(settings, host)?;
+        let sites = sites::read(inputs, &cohort)?;
+        let proteins = proteins::read(Input::find(inputs, "proteins"))?;
+        let background = Background::fit(&cohort, &sites)?;
+        let rates = TumourRates::fit(&background.counts, host)?;
+        let severity = Severity::new(settings.flag("blosum")?);
+
+        let genes: Vec<_> = sites.iter().collect();
+        let mut rows = host.parallel_map(genes.len(), |index| {
+            let (&gene, sites) = genes[index];
+            let sequence = proteins.get(gene).map(|protein| protein.sequence);
+            let (p, detail) = test(cohort.of(gene), &severity.weights(sites, sequence, &background), &severity, &rates);
+            Ok(Tested { gene, p, detail })
+        })?;
+        // The strongest genes tie at a P-value too small to hold.
+        rows.sort_by(|a, b| b.detail.score.total_cmp(&a.detail.score));
+
+        let tumours = table::new([
+            ("patient", table::of_texts(&cohort.patients)),
+            ("background_mutations", table::of_counts(background.counts.iter().copied())),
+            ("posterior_mean", table::of_numbers((0..cohort.patients.len()).map(|patient| rates.of(patient).mean))),
+        ])?;
+        let mut model = background.summary();
+        model.extend([("prior_low".into(), rates.prior.0), ("prior_high".into(), rates.prior.1)]);
+        let tables = Report::new(rows, settings)?
+            .number("score", |gene| gene.score)
+            .count("patients", |gene| gene.patients)
+            .number("expected", |gene| gene.expected)
+            .finish()?;
+        Ok(tables.with("tumours", tumours).with("set_aside", set_aside).with("background", named_values(&model)?))
+    }
+}
+
+/// `weights` has the gene's exposure to mutations of each level of severity or worse.
+fn test(mutations: &[Mutation], weights: &[f64; LEVELS], severity: &Severity, rates: &TumourRates) -> (f64, Detail) {
+    let steps = |chance: f64| (-chance.max(1e-30).ln() / STEP).round() as usize;
+    let worst = |own: &[Mutation]| {
+        let level = own.iter().filter_map(|mutation| severity.level(mutation)).max()?;
+        Some(steps(rates.of(own[0].patient).chance(weights[level])))
+    };
+    let scores: Vec<usize> = by_patient(mutations).filter_map(worst).collect();
+    let observed: usize = scores.iter().sum();
+    let expected = rates.groups().map(|(rate, tumours)| tumours * rate.chance(weights[0])).sum();
+
+    // How many tumours are expected to add each score.
+    let mut intensities = Vec::new();
+    let add_group = |(rate, tumours): (&Rate, f64)| {
+        let (mut worse, mut worse_weight) = (0.0, 0.0);
+        for &weight in weights.iter().rev() {
+            if weight > worse_weight {
+                let chance = rate.chance(weight);
+                let score = steps(chance);
+                intensities.resize(intensities.len().max(score + 1), 0.0);
+                intensities[score] += tumours * (chance - worse);
+                (worse, worse_weight) = (chance, weight);
+            }
+        }
+    };
+    if observed > 0 {
+        rates.groups().for_each(add_group);
+    }
+    let detail = Detail { score: observed as f64 * STEP, patients: scores.len(), expected };
+    (tail::compound_poisson(&intensities, observed), detail)
+}
