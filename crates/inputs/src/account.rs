@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use arrow_array::builder::StringBuilder;
-use arrow_array::{ArrayRef, Int64Array, RecordBatch};
+use arrow_array::builder::LargeStringBuilder;
+use arrow_array::{Int64Array, RecordBatch};
+use arrow_schema::DataType;
 
 use crate::batch::{batch, required};
-use crate::genes::Basis;
-use crate::ledger::{Entry, Ledger, NONE};
+use crate::genes::{Basis, Meaning};
+use crate::ledger::{Ledger, NONE};
 use crate::{Role, Study};
 
 /// The summary of one input. `rows_read` is always `rows_used + rows_excluded`.
@@ -53,7 +54,7 @@ impl Study {
             let place = places.entry(ledger.role).and_modify(|place| *place += 1).or_default();
             let Some(reason) = reason(ledger.role, *place) else { continue };
             let plain = ledger.texts.add(reason);
-            let reason_of = |(name, meaning): (&str, &crate::genes::Meaning)| match &self.identity.hgnc {
+            let reason_of = |(name, meaning): (&str, &Meaning)| match &self.identity.hgnc {
                 _ if meaning.gene == NONE || is_inside[meaning.gene as usize] => NONE,
                 Some(hgnc) if meaning.basis == Basis::Ambiguous => {
                     ledger.texts.add(&format!("{reason}; {name} is ambiguous and could be {}", hgnc.candidates(name)))
@@ -68,25 +69,27 @@ impl Study {
     }
 
     /// Every row that was left out: `input`, `line`, `gene` as written (for an edge, both with a space between) and
-    /// `reason`.
+    /// `reason`. Text is Utf8, or LargeUtf8 in a column of more than 2 GiB.
     pub fn excluded(&self) -> RecordBatch {
-        let (mut inputs, mut genes, mut reasons) = (StringBuilder::new(), StringBuilder::new(), StringBuilder::new());
-        let mut lines = Vec::new();
+        let [mut inputs, mut genes, mut reasons] = [(); 3].map(|()| LargeStringBuilder::new());
+        let (mut lines, mut written) = (Vec::new(), String::new());
         for ledger in &self.ledgers {
-            let written = |names: &crate::genes::Names, row: &Entry| {
-                row.names().map(|name| names.get(name).to_owned()).collect::<Vec<_>>().join(" ")
-            };
             let taken = ledger.rows.iter().filter(|row| !row.is_used()).map(|row| (row, &ledger.names));
             let mut rows: Vec<_> = ledger.refused.iter().map(|row| (row, &ledger.texts)).chain(taken).collect();
             rows.sort_by_key(|(row, _)| row.line);
             for (row, names) in rows {
+                written.clear();
+                written.extend(row.names().flat_map(|name| [" ", names.get(name)]).skip(1));
                 inputs.append_value(&ledger.name);
                 lines.push(i64::from(row.line));
-                genes.append_value(written(names, row));
+                genes.append_value(&written);
                 reasons.append_value(ledger.texts.get(row.reason));
             }
         }
-        let text = |mut column: StringBuilder| Arc::new(column.finish()) as ArrayRef;
+        let text = |mut column: LargeStringBuilder| {
+            let large = column.finish();
+            arrow_cast::cast(&large, &DataType::Utf8).unwrap_or_else(|_| Arc::new(large))
+        };
         batch([
             required("input", text(inputs)),
             required("line", Arc::new(Int64Array::from(lines))),

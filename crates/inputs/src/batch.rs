@@ -39,7 +39,7 @@ impl Texts {
     pub fn with_capacity(rows: usize) -> Self {
         let mut offsets = Vec::with_capacity(rows + 1);
         offsets.push(0);
-        Self { bytes: Vec::new(), offsets }
+        Self { bytes: Vec::with_capacity(8 * rows), offsets }
     }
 
     #[inline]
@@ -54,7 +54,8 @@ impl Texts {
         self.offsets.push(self.bytes.len() as i32);
     }
 
-    pub fn finish(self, file: &str) -> Result<ArrayRef> {
+    pub fn finish(mut self, file: &str) -> Result<ArrayRef> {
+        self.bytes.shrink_to_fit();
         if self.bytes.len() > i32::MAX as usize {
             return Err(limits::too_large(file, 2 << 30, "the text of one column"));
         }
@@ -63,6 +64,37 @@ impl Texts {
         let valid = Some(NullBuffer::new(valid)).filter(|valid| valid.null_count() > 0);
         let array = StringArray::try_new(OffsetBuffer::new(offsets.into()), self.bytes.into(), valid);
         Ok(Arc::new(array.map_err(|error| Error::damaged(file, error))?))
+    }
+}
+
+/// Words made ready to be copied into a column many times over.
+pub(crate) struct Words<'a> {
+    /// Each word's first bytes, padded: a copy of fixed size is far quicker than one of any size.
+    padded: Vec<([u8; PADDED], &'a [u8])>,
+}
+
+const PADDED: usize = 16;
+
+impl<'a> Words<'a> {
+    pub fn new(words: impl Iterator<Item = &'a str>) -> Self {
+        let pad = |word: &'a str| {
+            let (mut start, length) = ([0; PADDED], word.len().min(PADDED));
+            start[..length].copy_from_slice(&word.as_bytes()[..length]);
+            (start, word.as_bytes())
+        };
+        Self { padded: words.map(pad).collect() }
+    }
+
+    #[inline]
+    pub fn push(&self, word: u32, column: &mut Texts) {
+        let (start, word) = &self.padded[word as usize];
+        let end = column.bytes.len() + word.len();
+        if word.len() > PADDED || end > i32::MAX as usize {
+            return column.push(word);
+        }
+        column.bytes.extend_from_slice(start);
+        column.bytes.truncate(end);
+        column.offsets.push(end as i32);
     }
 }
 

@@ -6,7 +6,7 @@ use crate::ledger::Ledger;
 use crate::number::parse_flag;
 use crate::scores::{Named, value_columns};
 use crate::table::Content;
-use crate::{Result, Table, limits};
+use crate::{Result, Table};
 
 pub(crate) fn read(mut table: Table, ledger: &mut Ledger, genes: &Choice<'_>) -> Result<Vec<Column>> {
     table.require_rows()?;
@@ -22,9 +22,7 @@ pub(crate) fn read(mut table: Table, ledger: &mut Ledger, genes: &Choice<'_>) ->
     while let Some(row) = table.next_row()? {
         row.check_width(width)?;
         ledger.keep(row.line(), row.get(gene))?;
-        if ledger.rows.len() * columns.len() > limits::CELLS {
-            return Err(limits::exceeded(&ledger.name, limits::CELLS, "values"));
-        }
+        ledger.check_cells(columns.len())?;
         for (column, content, values) in &mut columns {
             let flag = || parse_flag(row.get(*column)).map(|flag| Some(f64::from(flag)));
             let value = match row.try_number(*column).or_else(|error| flag().ok_or(error)) {

@@ -3,20 +3,25 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::error::listed;
-use crate::{Error, Result, Role, Source, Table, limits, maf, reference};
+use crate::error::{counted, listed};
+use crate::{Error, Result, Role, Source, Table, limits, maf, reference, source};
 
 /// The sources that `paths` stand for. Only mutations and reference tables may be given as folders.
 pub fn sources(role: Role, paths: &[PathBuf]) -> Result<Vec<Source>> {
-    let mut sources = Vec::new();
+    sources_and_notes(role, paths).map(|(sources, _)| sources)
+}
+
+/// As [`sources`], with a note for the user about each folder in which files were passed over.
+pub fn sources_and_notes(role: Role, paths: &[PathBuf]) -> Result<(Vec<Source>, Vec<String>)> {
+    let (mut sources, mut notes) = (Vec::new(), Vec::new());
     for path in paths {
         match role {
-            Role::Mutations if path.is_dir() => sources.extend(mutation_files(path)?),
+            Role::Mutations if path.is_dir() => sources.extend(mutation_files(path, &mut notes)?),
             Role::Reference if path.is_dir() => sources.extend(reference_files(path)?),
             _ => sources.push(Source::open(path)?),
         }
     }
-    Ok(sources)
+    Ok((sources, notes))
 }
 
 /// The visible entries of a folder, sorted, so that results do not depend on the file system.
@@ -50,46 +55,64 @@ fn walk(folder: &Path, seen: &mut HashSet<PathBuf>, files: &mut Vec<PathBuf>) ->
     Ok(())
 }
 
-/// A file that is named like a MAF is always taken, so that a damaged one is an error and never a lost sample. Any
-/// other is taken if it has a MAF's header, which leaves out manifests, logs and clinical tables.
-fn mutation_files(folder: &Path) -> Result<Vec<Source>> {
+fn mutation_files(folder: &Path, notes: &mut Vec<String>) -> Result<Vec<Source>> {
     let mut files = Vec::new();
     walk(folder, &mut HashSet::new(), &mut files)?;
-    let mut sources = Vec::new();
+    let (mut sources, mut others) = (Vec::new(), Vec::new());
     for path in &files {
-        let name = file_name(path);
-        let parts: Vec<&str> = name.split('.').collect();
-        let named_maf = parts[1..].contains(&"maf") || name.starts_with("data_mutations");
-        match parts[parts.len() - 1] {
-            "parcel" | "md5" | "tbi" | "idx" | "log" => {}
-            "partial" | "part" | "crdownload" if named_maf => {
-                let advice = "Finish the download, or remove the file";
-                return Err(Error::new(&path.to_string_lossy(), "this download is unfinished", advice));
-            }
-            // cBioPortal keeps read counts of mutations that were not called in a MAF of their own.
-            _ if name.starts_with("data_mutations_uncalled") => {}
-            _ if named_maf => sources.push(Source::open(path)?),
-            _ if path.is_file() => {
-                let source = Source::open(path)?;
-                if Table::open(&source).is_ok_and(|table| maf::has_header(&table)) {
-                    sources.push(source);
-                }
-            }
-            _ => {}
+        match as_maf(path)? {
+            Some(source) => sources.push(source),
+            None => others.push(path.strip_prefix(folder).unwrap_or(path).to_string_lossy()),
         }
     }
+    let name = folder.to_string_lossy();
     if sources.is_empty() {
-        let cause = match files.as_slice() {
-            [] => "the folder is empty".to_owned(),
-            files => format!("the folder holds no MAF, only {}", listed(files.iter().map(|path| file_name(path)), 5)),
-        };
+        let only = if others.is_empty() { String::new() } else { format!(", only {}", listed(&others, 5)) };
         return Err(Error::new(
-            &folder.to_string_lossy(),
-            cause,
+            &name,
+            format!("the folder holds no MAF{only}"),
             "Name the folder with the MAFs, unpacking any archive",
         ));
     }
+    if !others.is_empty() {
+        notes.push(format!(
+            "{name}: passed over {} without called mutations in MAF form: {}.",
+            counted(others.len(), "file"),
+            listed(&others, 5)
+        ));
+    }
     Ok(sources)
+}
+
+/// A file that is named like a MAF is always taken, so that a damaged one is an error and never a lost sample. Any
+/// other is taken if it has a MAF's header, which leaves out manifests, logs and clinical tables.
+fn as_maf(path: &Path) -> Result<Option<Source>> {
+    let name = file_name(path);
+    let is_named_maf = |name: &str| {
+        let stem = source::stem(name);
+        stem == "data_mutations"
+            || stem == "data_mutations_extended"
+            || name.get(stem.len()..).is_some_and(|endings| endings.contains(".maf"))
+    };
+    if name
+        .rsplit_once('.')
+        .is_some_and(|(whole, ending)| ["partial", "part", "crdownload"].contains(&ending) && is_named_maf(whole))
+    {
+        return Err(Error::new(
+            &path.to_string_lossy(),
+            "this download is unfinished",
+            "Finish it, or remove the file",
+        ));
+    }
+    if is_named_maf(&name) {
+        return Source::open(path).map(Some);
+    }
+    // cBioPortal keeps the read counts of mutations that were not called in a MAF of their own.
+    if name.starts_with("data_mutations_uncalled") {
+        return Ok(None);
+    }
+    let source = path.is_file().then(|| Source::open(path).ok()).flatten();
+    Ok(source.filter(|source| Table::open(source).is_ok_and(|table| maf::has_header(&table))))
 }
 
 fn reference_files(folder: &Path) -> Result<Vec<Source>> {

@@ -5,7 +5,7 @@ use crate::genes::Identity;
 use crate::ledger::Ledger;
 use crate::number::parse_flag;
 use crate::table::Content;
-use crate::{Result, Table, frame, limits, scores};
+use crate::{Result, Table, frame, scores};
 
 /// The test fold of each gene, in each repetition.
 #[derive(Debug, Clone, PartialEq, Eq, Default)]
@@ -35,9 +35,7 @@ pub(crate) fn read(mut table: Table, ledger: &mut Ledger) -> Result<Folds> {
     while let Some(row) = table.next_row()? {
         row.check_width(width)?;
         ledger.keep(row.line(), row.get(gene))?;
-        if ledger.rows.len() * columns.len() > limits::CELLS {
-            return Err(limits::exceeded(&ledger.name, limits::CELLS, "values"));
-        }
+        ledger.check_cells(columns.len())?;
         if let (Some(labels), Some(cell)) = (&mut folds.labels, label.map(|column| row.get(column))) {
             let unclear = || row.error(format!("the label {} is neither yes nor no", quoted(cell)), "Write 1 or 0");
             labels.push(parse_flag(cell).ok_or_else(unclear)?);

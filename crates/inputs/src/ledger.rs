@@ -73,6 +73,9 @@ impl Ledger {
                 "a title above the table",
             )?;
         }
+        if let Some(line) = table.guessed_header() {
+            ledger.note(format!("line {line} is taken for the header ({})", table.labels(0..table.width().min(5))));
+        }
         Ok(ledger)
     }
 
@@ -101,6 +104,15 @@ impl Ledger {
             _ => (limits::ROWS, "rows"),
         };
         if self.rows_read() < limit { Ok(()) } else { Err(limits::exceeded(&self.name, limit, what).at(line)) }
+    }
+
+    /// Refuses more values than the limit, with `columns` of them for each row taken.
+    pub fn check_cells(&self, columns: usize) -> Result<()> {
+        if self.rows.len() * columns <= limits::CELLS {
+            Ok(())
+        } else {
+            Err(limits::exceeded(&self.name, limits::CELLS, "values"))
+        }
     }
 
     #[inline]

@@ -9,7 +9,7 @@ pub const UNPACKED_BYTES: u64 = 32 << 30;
 /// How many times its own size a file may unpack to, once it is past [`EXPANSION_FREE_BYTES`].
 pub const EXPANSION: u64 = 200;
 pub const EXPANSION_FREE_BYTES: u64 = 32 << 20;
-/// Unpacked bytes that must be held at once: a workbook, an Arrow batch or a Parquet page.
+/// Unpacked bytes that must be held at once: a workbook or an Arrow batch.
 pub const IN_MEMORY_BYTES: u64 = 1 << 30;
 pub const LINE_BYTES: usize = 1 << 20;
 pub const COLUMNS: usize = 50_000;

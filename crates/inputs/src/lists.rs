@@ -6,7 +6,7 @@ use crate::choice::Choice;
 use crate::error::{listed, quoted};
 use crate::genes::{Identity, is_date};
 use crate::ledger::Ledger;
-use crate::number::{is_missing, parse_flag};
+use crate::number::{is_digits, is_missing, parse_flag};
 use crate::{Options, Result, Role, Row, Table};
 
 const TUMOUR_TYPE_COLUMNS: [&str; 8] = [
@@ -63,10 +63,11 @@ pub(crate) fn read(mut table: Table, ledger: &mut Ledger, genes: &Choice<'_>, op
     filter.check(ledger)
 }
 
+/// A title or a remark. `TP53 (7157)` and `2 Sep` are names.
 fn is_phrase(name: &str) -> bool {
-    name.contains(char::is_whitespace)
-        && !name.ends_with(|c: char| c == ')' && name.contains(" (") && name.split(' ').count() == 2)
-        && !is_date(name)
+    let has_identifier =
+        name.strip_suffix(')').and_then(|name| name.split_once(" (")).is_some_and(|(_, id)| is_digits(id));
+    name.contains(char::is_whitespace) && !has_identifier && !is_date(name)
 }
 
 /// Decides which rows of a table belong to the list.

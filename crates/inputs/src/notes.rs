@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::error::{counted, listed};
-use crate::genes::{Basis, is_date, is_identifier};
+use crate::genes::{Basis, NO_GENE, SUMMARY, is_date, is_identifier};
 use crate::ledger::{Ledger, NONE};
 use crate::{Role, Study};
 
@@ -99,8 +99,10 @@ impl Study {
 fn refusals(group: &[&Ledger]) -> Vec<String> {
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
     for ledger in group {
-        let nameless =
-            ledger.rows.iter().filter(|row| !row.is_used() && ledger.texts.get(row.reason) == crate::genes::NO_GENE);
+        let nameless = ledger
+            .rows
+            .iter()
+            .filter(|row| !row.is_used() && [NO_GENE, SUMMARY].contains(&ledger.texts.get(row.reason)));
         ledger
             .refused
             .iter()

@@ -5,7 +5,7 @@ use arrow_array::RecordBatch;
 use crate::batch::{batch, nullable, numbers, required, texts};
 use crate::genes::{Identity, Names};
 use crate::ledger::Ledger;
-use crate::{Build, Error, Result, Table, limits, source};
+use crate::{Build, Error, Result, Table, source};
 
 pub(crate) const HGNC: &str = "hgnc_complete_set";
 const FILES: [&str; 7] =
@@ -61,9 +61,7 @@ pub(crate) fn read(key: &'static str, mut table: Table, ledger: &mut Ledger) -> 
     while let Some(row) = table.next_row()? {
         row.check_width(width)?;
         ledger.keep(row.line(), row.get(gene))?;
-        if ledger.rows.len() * columns.len() > limits::CELLS {
-            return Err(limits::exceeded(&ledger.name, limits::CELLS, "values"));
-        }
+        ledger.check_cells(columns.len())?;
         for (column, values) in &mut columns {
             match values {
                 Values::Numbers(values) => values.push(row.number(*column)?.unwrap_or(f64::NAN)),

@@ -5,7 +5,7 @@ use crate::frame::Column;
 use crate::ledger::Ledger;
 use crate::table::Content;
 use crate::table::vocabulary::{P_VALUE_COLUMNS, key};
-use crate::{Result, ScoreKind, Table, limits};
+use crate::{Result, ScoreKind, Table};
 
 /// Each tool, a column that gives it away, and its overall P-value.
 const TOOLS: [(&str, &str, &str); 9] = [
@@ -42,7 +42,8 @@ impl Named {
                     .strip_prefix("log")
                     .is_some_and(|rest| rest.is_empty() || rest.starts_with(['1', '2', 'p', 'q']))
         };
-        let is_p = has(&["pval"]) || words.contains(&"p") || is_dndscv('p') || ["pcv", "pcl", "pfn"].contains(&&*key);
+        let is_p =
+            has(&["pval"]) || words.contains(&"p") || is_dndscv('p') || ["pcv", "pcl", "pfn", "pmax"].contains(&&*key);
         if words.iter().any(is_logarithm) || has(&["log10"]) {
             Self::Other
         } else if has(&["qval", "fdr", "padj", "adjp"]) || words.contains(&"q") || is_dndscv('q') {
@@ -81,11 +82,10 @@ fn find_score(table: &Table, gene: usize, flag: &str) -> Result<(usize, Option<&
     let such_that =
         |test: &dyn Fn(usize) -> bool| values.iter().copied().filter(|&column| test(column)).collect::<Vec<_>>();
     let mut p_values = such_that(&|column| Named::of(table.column_name(column)) == Named::PValue);
-    // OncodriveFM's PVALUE combines its SIFT_PVALUE and the like.
-    let is_fm =
-        table.columns().iter().any(|name| name == "QVALUE") && table.columns().iter().any(|name| name == "PVALUE");
-    if is_fm {
-        p_values = table.all_named(&P_VALUE_COLUMNS);
+    // A plain `p` with its `q` combines any others, as OncodriveFM's PVALUE does its SIFT_PVALUE and the rest.
+    let plain = table.all_named(&P_VALUE_COLUMNS);
+    if !plain.is_empty() && table.column(&["q", "qvalue", "qval", "fdr"]).is_some() {
+        p_values = plain;
     }
     if let Some(column) = table.only(p_values, "the P-value", flag)? {
         return Ok((column, None));
@@ -119,7 +119,11 @@ pub(crate) fn read(
         let name = table.column_name(index);
         let is_p_value =
             kind.map_or(tool.is_some() || Named::of(name) != Named::Other, |kind| kind == ScoreKind::PValue);
-        Column { name: if is_nameless(name) { "score" } else { name }.to_owned(), is_p_value, values: Vec::new() }
+        Column {
+            name: if table.is_nameless(index) { "score" } else { name }.to_owned(),
+            is_p_value,
+            values: Vec::new(),
+        }
     };
     let mut columns: Vec<Column> = chosen.iter().map(column).collect();
 
@@ -135,22 +139,15 @@ pub(crate) fn read(
             continue;
         }
         ledger.keep(row.line(), row.get(gene))?;
-        if ledger.rows.len() * columns.len() > limits::CELLS {
-            return Err(limits::exceeded(&ledger.name, limits::CELLS, "values"));
-        }
+        ledger.check_cells(columns.len())?;
         columns.iter_mut().zip(&values).for_each(|(column, value)| column.values.push(value.unwrap_or(f64::NAN)));
     }
     for (column, &index) in columns.iter_mut().zip(&chosen) {
         if kind.is_none() && !column.is_p_value && !column.values.is_empty() {
-            judge_by_values(column, is_nameless(table.column_name(index)), &table.label(index), ledger)?;
+            judge_by_values(column, table.is_nameless(index), &table.label(index), ledger)?;
         }
     }
     Ok(columns)
-}
-
-/// Whether a column has no name, or only the one that R or pandas made up.
-fn is_nameless(name: &str) -> bool {
-    name.trim_start_matches(['V', 'X', 'x']).bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// A nameless column between 0 and 1 is taken for P-values. Either way the user is told what was assumed.

@@ -6,7 +6,7 @@ mod repair;
 
 pub(crate) use hgnc::Hgnc;
 pub(crate) use names::Names;
-pub(crate) use repair::{NO_GENE, is_identifier};
+pub(crate) use repair::{NO_GENE, SUMMARY, is_identifier};
 
 /// Why a name was taken for a gene, surest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -5,14 +5,24 @@ use std::hash::BuildHasher;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-/// The strings lie in one buffer, which keeps a genome's worth of names in the processor's cache.
+/// Every row of every file looks a name up here, so the strings lie in one buffer and short ones in the table itself.
 #[derive(Debug, Default)]
 pub(crate) struct Names {
     text: String,
     spans: Vec<(usize, usize)>,
-    table: HashTable<u32>,
+    table: HashTable<Slot>,
     hasher: RandomState,
 }
+
+#[derive(Debug, Clone, Copy)]
+struct Slot {
+    fingerprint: u64,
+    length: u32,
+    id: u32,
+}
+
+/// The longest string that its fingerprint and length spell out. Most gene symbols are no longer.
+const SHORT: usize = 8;
 
 impl Names {
     pub fn len(&self) -> usize {
@@ -30,12 +40,26 @@ impl Names {
     }
 
     #[inline]
+    fn fingerprint(&self, name: &[u8]) -> u64 {
+        match (name.first_chunk(), name.last_chunk(), name) {
+            _ if name.len() > SHORT => self.hasher.hash_one(name),
+            (Some(first), Some(last), _) => {
+                u64::from(u32::from_le_bytes(*first)) << 32 | u64::from(u32::from_le_bytes(*last))
+            }
+            (_, _, []) => 0,
+            _ => u64::from(u32::from_le_bytes([name[0], name[name.len() / 2], name[name.len() - 1], 0])),
+        }
+    }
+
+    #[inline]
     pub fn find(&self, name: &str) -> Option<u32> {
-        let is_name = |&id: &u32| {
-            let (start, end) = self.spans[id as usize];
-            self.text.as_bytes()[start..end] == *name.as_bytes()
+        let fingerprint = self.fingerprint(name.as_bytes());
+        let is_name = |slot: &Slot| {
+            slot.fingerprint == fingerprint
+                && slot.length as usize == name.len()
+                && (name.len() <= SHORT || self.get(slot.id) == name)
         };
-        self.table.find(self.hasher.hash_one(name), is_name).copied()
+        self.table.find(self.hasher.hash_one(fingerprint), is_name).map(|slot| slot.id)
     }
 
     /// The number of `name`, which is added if it is new.
@@ -45,14 +69,15 @@ impl Names {
     }
 
     fn push(&mut self, name: &str) -> u32 {
-        let Self { text, spans, table, hasher } = self;
-        let id = spans.len() as u32;
-        spans.push((text.len(), text.len() + name.len()));
-        text.push_str(name);
-        table.insert_unique(hasher.hash_one(name), id, |&id| {
-            let (start, end) = spans[id as usize];
-            hasher.hash_one(&text[start..end])
-        });
-        id
+        let slot = Slot {
+            fingerprint: self.fingerprint(name.as_bytes()),
+            length: name.len() as u32,
+            id: self.spans.len() as u32,
+        };
+        self.spans.push((self.text.len(), self.text.len() + name.len()));
+        self.text.push_str(name);
+        let hash = |slot: &Slot| self.hasher.hash_one(slot.fingerprint);
+        self.table.insert_unique(hash(&slot), slot, hash);
+        slot.id
     }
 }

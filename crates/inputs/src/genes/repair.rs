@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use crate::number::{is_digits, is_missing, unguarded};
 
 pub(crate) const NO_GENE: &str = "no gene is named";
+pub(crate) const SUMMARY: &str = "a total, not a gene";
 
 /// Whether a name is an Entrez, Ensembl or HGNC identifier and not a symbol.
 pub(crate) fn is_identifier(name: &str) -> bool {
@@ -31,10 +32,15 @@ fn without_version(name: &str) -> &str {
 pub(super) fn repair(written: &str) -> Result<Cow<'_, str>, String> {
     let name = unguarded(written);
     // NA was the symbol of a gene, so it is kept, and a note says so.
-    let is_placeholder =
-        is_missing(name) || name.eq_ignore_ascii_case("unknown") || name == "?" || name.starts_with('#');
+    let is_placeholder = is_missing(name)
+        || name.eq_ignore_ascii_case("unknown")
+        || name.starts_with('#')
+        || !name.contains(char::is_alphanumeric);
     if is_placeholder && name != "NA" {
         return Err(NO_GENE.to_owned());
+    }
+    if ["total", "totals", "grand total", "sum", "average"].iter().any(|word| word.eq_ignore_ascii_case(name)) {
+        return Err(SUMMARY.to_owned());
     }
     if name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
         return Ok(name.into());

@@ -11,6 +11,7 @@ const SAMPLE: [&str; 7] =
 pub(super) const ABSENT: usize = usize::MAX;
 
 pub(super) struct Columns {
+    pub width: usize,
     pub gene: usize,
     pub effect: usize,
     pub consequence: usize,
@@ -33,9 +34,10 @@ pub(super) struct Columns {
     pub polyphen: usize,
 }
 
-/// Whether a table has the three columns that a MAF needs.
+/// Whether a table is meant as a MAF.
 pub(crate) fn has_header(table: &Table) -> bool {
-    [&GENE[..], &EFFECT, &SAMPLE].iter().all(|names| table.column(names).is_some())
+    table.column(&EFFECT[..1]).is_some()
+        || [&GENE[..], &EFFECT, &SAMPLE].iter().all(|names| table.column(names).is_some())
 }
 
 /// Whether a cell is the name of the column that every MAF has.
@@ -50,6 +52,7 @@ impl Columns {
         let optional = |names: &[&str]| table.column(names).unwrap_or(ABSENT);
         let changes = ["HGVSp_Short", "Protein_Change", "HGVSp", "amino_acid_change", "AAChange"];
         Ok(Self {
+            width: table.width(),
             gene: required(&GENE)?,
             effect: required(&EFFECT)?,
             consequence: optional(&["Consequence"]),

@@ -17,19 +17,9 @@ pub(super) enum Effect {
 }
 
 impl Effect {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Splice => "splice",
-            Self::Nonsense => "nonsense",
-            Self::Frameshift => "frameshift",
-            Self::Nonstop => "nonstop",
-            Self::StartLost => "start_lost",
-            Self::Inframe => "inframe",
-            Self::Missense | Self::Coding => "missense",
-            Self::Silent => "silent",
-            Self::Noncoding => "noncoding",
-        }
-    }
+    /// The name of each effect, in the order above.
+    pub const NAMES: [&str; 10] =
+        ["splice", "nonsense", "frameshift", "nonstop", "start_lost", "inframe", "missense", "", "silent", "noncoding"];
 
     /// The most severe of the terms in a cell.
     pub fn parse(cell: &str) -> Option<Self> {

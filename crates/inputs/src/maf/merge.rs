@@ -1,22 +1,16 @@
 //! Joins the MAFs of a study into one table, in which a patient has each mutation once.
 
-use std::sync::Arc;
-
-use arrow_array::types::{Int32Type, Int64Type};
-use arrow_array::{ArrayRef, ArrowPrimitiveType, PrimitiveArray, RecordBatch};
-use arrow_buffer::{BooleanBuffer, NullBuffer};
-use arrow_schema::Field;
+use arrow_array::RecordBatch;
 use foldhash::{HashSet, HashSetExt};
 use rayon::prelude::*;
 
-use super::{Annotation, Change, Maf, Mutation};
-use crate::batch::{Texts, batch, nullable, numbers, required};
+use super::{Change, Maf, Mutation, output};
 use crate::error::{counted, listed};
 use crate::genes::{Identity, Names};
 use crate::ledger::Ledger;
 use crate::{Error, Result, source};
 
-type Files<'a> = Vec<(&'a mut Ledger, Maf)>;
+pub(super) type Files<'a> = Vec<(&'a mut Ledger, Maf)>;
 
 pub(crate) fn merge(mut files: Files<'_>, identity: &Identity, notes: &mut Vec<String>) -> Result<RecordBatch> {
     if files.iter().all(|(ledger, _)| ledger.used().next().is_none()) {
@@ -33,6 +27,9 @@ pub(crate) fn merge(mut files: Files<'_>, identity: &Identity, notes: &mut Vec<S
         notes.push(format!("{} without any mutation: {}.", counted(empty.len(), "MAF"), listed(empty, 3)));
     }
     for (ledger, maf) in &mut files {
+        if let Some((count, line)) = maf.overlong {
+            ledger.note(format!("there are more cells than the header has names in {}, first on line {line}; the extra cells are ignored", counted(count, "row")));
+        }
         if let Some((count, line)) = maf.rounded {
             ledger.note(format!(
                 "a spreadsheet has rounded {} to a form such as 2.01E+08, first on line {line}; the mutations are kept without them",
@@ -40,7 +37,7 @@ pub(crate) fn merge(mut files: Files<'_>, identity: &Identity, notes: &mut Vec<S
             ));
         }
     }
-    table(&files, &words, identity)
+    output::table(&files, &words, identity)
 }
 
 /// A file's cohort is its name. A file of one patient, or with cBioPortal's fixed name, belongs to its folder's.
@@ -133,86 +130,4 @@ fn site(mutation: &Mutation, gene: u32) -> Option<(u128, u64)> {
     };
     let words = [gene, mutation.chromosome, mutation.reference, mutation.alternate];
     Some((words.into_iter().fold(0, |all, word| all << 32 | u128::from(word)), place))
-}
-
-/// Builds columns from the rows in use.
-struct Rows<'a> {
-    files: &'a Files<'a>,
-    count: usize,
-}
-
-impl<'a> Rows<'a> {
-    #[inline]
-    fn for_each(&self, mut visit: impl FnMut(&'a Ledger, &'a Maf, usize)) {
-        for (ledger, maf) in self.files {
-            ledger.used().for_each(|row| visit(ledger, maf, row));
-        }
-    }
-
-    fn text(&self, value: impl Fn(&'a Ledger, &'a Maf, usize) -> &'a [u8]) -> Result<ArrayRef> {
-        let mut column = Texts::with_capacity(self.count);
-        self.for_each(|ledger, maf, row| column.push(value(ledger, maf, row)));
-        column.finish(&self.files[0].0.name)
-    }
-
-    fn values<T>(&self, value: impl Fn(&Maf, usize) -> T) -> Vec<T> {
-        let mut values = Vec::with_capacity(self.count);
-        self.for_each(|_, maf, row| values.push(value(maf, row)));
-        values
-    }
-
-    /// Zero becomes null.
-    fn integers<T: ArrowPrimitiveType>(&self, value: impl Fn(&Mutation) -> T::Native) -> ArrayRef {
-        let values = self.values(|maf, row| value(&maf.mutations[row]));
-        let valid = NullBuffer::new(BooleanBuffer::collect_bool(values.len(), |row| values[row] != T::default_value()));
-        Arc::new(PrimitiveArray::<T>::new(values.into(), Some(valid)))
-    }
-
-    /// A column of annotations. Where no file has any, its zeroed pages are never touched.
-    fn annotations(&self, kind: arrow_schema::DataType, build: impl Fn() -> Result<ArrayRef>) -> Result<ArrayRef> {
-        let has_any = self.files.iter().any(|(_, maf)| !maf.annotations.is_empty());
-        if has_any { build() } else { Ok(arrow_array::new_null_array(&kind, self.count)) }
-    }
-}
-
-fn annotation(maf: &Maf, row: usize) -> &Annotation {
-    maf.annotations.get(row).unwrap_or(&Annotation::NONE)
-}
-
-fn letter(residue: &u8) -> &[u8] {
-    if *residue == 0 { &[] } else { std::slice::from_ref(residue) }
-}
-
-fn table<'a>(files: &'a Files<'a>, words: &'a Names, identity: &'a Identity) -> Result<RecordBatch> {
-    use arrow_schema::DataType::{Float64, Utf8};
-    let rows = Rows { files, count: files.iter().map(|(ledger, _)| ledger.used().count()).sum() };
-    let words: Vec<&[u8]> = words.iter().map(str::as_bytes).collect();
-    let genes: Vec<&[u8]> = (0..identity.len()).map(|gene| identity.name(gene as u32).as_bytes()).collect();
-    let word = |field: fn(&Mutation) -> u32| rows.text(|_, maf, row| words[field(&maf.mutations[row]) as usize]);
-    let impact = |field: fn(&Annotation) -> f64| {
-        rows.annotations(Float64, || Ok(numbers(rows.values(|maf, row| field(annotation(maf, row))))))
-    };
-    type Builder<'b> = &'b (dyn Fn() -> Result<(Field, ArrayRef)> + Sync);
-    let columns: [Builder<'_>; 14] = [
-        &|| Ok(required("gene", rows.text(|ledger, _, row| genes[ledger.meaning(row).gene as usize])?)),
-        &|| Ok(required("patient", word(|row| row.patient)?)),
-        &|| Ok(required("cohort", word(|row| row.cohort)?)),
-        &|| Ok(required("effect", rows.text(|_, maf, row| maf.mutations[row].effect.name().as_bytes())?)),
-        &|| Ok(nullable("chromosome", word(|row| row.chromosome)?)),
-        &|| Ok(nullable("position", rows.integers::<Int64Type>(|row| i64::from(row.position)))),
-        &|| Ok(nullable("reference", word(|row| row.reference)?)),
-        &|| Ok(nullable("alternate", word(|row| row.alternate)?)),
-        &|| {
-            Ok(nullable(
-                "context",
-                rows.annotations(Utf8, || rows.text(|_, maf, row| annotation(maf, row).context.bases()))?,
-            ))
-        },
-        &|| Ok(nullable("protein_position", rows.integers::<Int32Type>(|row| row.change.position))),
-        &|| Ok(nullable("residue", rows.text(|_, maf, row| letter(&maf.mutations[row].change.residue))?)),
-        &|| Ok(nullable("new_residue", rows.text(|_, maf, row| letter(&maf.mutations[row].change.new_residue))?)),
-        &|| Ok(nullable("sift", impact(|row| row.sift)?)),
-        &|| Ok(nullable("polyphen", impact(|row| row.polyphen)?)),
-    ];
-    Ok(batch(columns.par_iter().with_max_len(1).map(|build| build()).collect::<Result<Vec<_>>>()?))
 }

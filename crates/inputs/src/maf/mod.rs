@@ -5,6 +5,7 @@ mod columns;
 mod effect;
 mod fields;
 mod merge;
+mod output;
 mod protein;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -58,6 +59,8 @@ pub(crate) struct Maf {
     builds: Vec<(Build, u32)>,
     /// How many positions a spreadsheet has rounded, and the first line with one.
     rounded: Option<(usize, u32)>,
+    /// Likewise for rows with more cells than the header.
+    overlong: Option<(usize, u32)>,
 }
 
 /// What a column's cells mean, worked out once for each distinct cell.
@@ -253,6 +256,9 @@ impl Reader {
         };
 
         ledger.keep(row.line(), gene)?;
+        if row.exceeds(columns.width) {
+            self.maf.overlong.get_or_insert((0, row.line())).0 += 1;
+        }
         if columns.has_annotations() {
             self.maf.annotations.resize(self.maf.mutations.len(), Annotation::NONE);
             self.maf.annotations.push(Annotation {

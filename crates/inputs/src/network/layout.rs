@@ -154,7 +154,7 @@ fn ends_by_content(table: &Table, flag: &str) -> Result<[usize; 2]> {
     }
     let are_ids = |columns: [usize; 2]| columns.iter().all(|&column| table.mostly(column, is_identifier));
     match (&text[..], &numbers[..]) {
-        (&[a, b], _) if !(are_ids_possible(&numbers, a) && table.mostly(a, is_relation)) => Ok([a, b]),
+        (&[a, b], _) if !table.mostly(a, is_relation) => Ok([a, b]),
         (&[a, b, c], _) if holds_relations(table, c, b) => Ok([a, b]),
         (&[a, b, c], _) if holds_relations(table, b, c) => Ok([a, c]),
         (_, &[a, b, ..])
@@ -179,10 +179,6 @@ fn ends_by_content(table: &Table, flag: &str) -> Result<[usize; 2]> {
         )),
         _ => Err(unclear(table, format!("the genes could be any two of the columns {}", table.labels(text)), flag)),
     }
-}
-
-fn are_ids_possible(numbers: &[usize], first_text: usize) -> bool {
-    numbers.len() >= 2 && numbers[0] < first_text
 }
 
 /// The column named as a weight, or else the only other column of numbers.

@@ -9,7 +9,7 @@ use arrow_array::{Float64Array, RecordBatch};
 use layout::Layout;
 pub(crate) use pairing::{Lookup, resolve};
 
-use crate::batch::{batch, required, texts};
+use crate::batch::{Texts, Words, batch, required};
 use crate::choice::Choice;
 use crate::error::{counted, quoted};
 use crate::genes::{Identity, NO_GENE};
@@ -132,10 +132,16 @@ impl Edges {
     pub fn finish(self, ledger: &mut Ledger, identity: &Identity) -> Result<RecordBatch> {
         let kept = self.distinct(ledger, identity.len());
         ledger.require_used()?;
-        let names: Vec<&str> =
-            ledger.meanings.iter().map(|name| if name.gene == NONE { "" } else { identity.name(name.gene) }).collect();
-        let rows = || ledger.rows.iter().zip(&kept).filter(|(_, is_kept)| **is_kept).map(|(row, _)| row);
-        let end = |end: usize| texts(&ledger.name, rows().map(|row| names[row.names[end] as usize]));
+        let names = Words::new(
+            ledger.meanings.iter().map(|name| if name.gene == NONE { "" } else { identity.name(name.gene) }),
+        );
+        let end = |end: usize| {
+            let mut column = Texts::with_capacity(kept.len());
+            for (row, _) in ledger.rows.iter().zip(&kept).filter(|(_, is_kept)| **is_kept) {
+                names.push(row.names[end], &mut column);
+            }
+            column.finish(&ledger.name)
+        };
         let (a, b) = rayon::join(|| end(0), || end(1));
         let (mut weights, mut kept) = (self.weights, kept.iter());
         weights.retain(|_| kept.next() == Some(&true));

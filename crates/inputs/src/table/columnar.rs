@@ -11,7 +11,9 @@ use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
 use parquet::errors::ParquetError;
 use parquet::file::reader::{ChunkReader, Length};
 
-use super::container::{Container, guarded};
+use super::container::Container;
+use super::guard::guarded;
+use super::ipc::Sizes;
 use super::record::{Record, Records};
 use crate::source::Reader;
 use crate::{Error, Result, Source, limits};
@@ -26,15 +28,21 @@ pub(super) fn parquet(source: &Source) -> Result<Container> {
     if builder.metadata().file_metadata().num_rows() > limits::MUTATIONS as i64 {
         return Err(limits::exceeded(source.name(), limits::MUTATIONS, "rows"));
     }
-    container(source, "Parquet", builder.build().map_err(damaged)?)
+    let chunks = builder.metadata().row_groups().iter().flat_map(|group| group.columns());
+    let unpacked = chunks.fold(0_u64, |sum, chunk| sum.saturating_add(chunk.uncompressed_size() as u64));
+    limits::check_unpacked(source.name(), source.size()?, unpacked)?;
+    // Few rows at once, since a dictionary can make each of them as long as the limit.
+    container(source, "Parquet", builder.with_batch_size(128).build().map_err(damaged)?)
 }
 
 pub(super) fn arrow_file(source: &Source) -> Result<Container> {
+    Sizes::new(source)?.check_file()?;
     let reader = FileReader::try_new_buffered(source.reader()?, None);
     container(source, "Arrow", reader.map_err(|error| Error::damaged(source.name(), error))?)
 }
 
 pub(super) fn arrow_stream(source: &Source) -> Result<Container> {
+    Sizes::new(source)?.check_stream()?;
     let reader = StreamReader::try_new_buffered(source.reader()?, None);
     container(source, "Arrow", reader.map_err(|error| Error::damaged(source.name(), error))?)
 }

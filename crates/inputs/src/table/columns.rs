@@ -56,6 +56,11 @@ impl Table {
         self.columns.get(column).map_or("", String::as_str)
     }
 
+    /// Whether a column has no name, or only the one that R or pandas made up.
+    pub(crate) fn is_nameless(&self, column: usize) -> bool {
+        self.column_name(column).trim_start_matches(['V', 'X', 'x']).bytes().all(|byte| byte.is_ascii_digit())
+    }
+
     /// How messages refer to a column.
     pub(crate) fn label(&self, column: usize) -> String {
         match self.column_name(column) {
@@ -138,8 +143,15 @@ impl Table {
 
     pub(crate) fn find_genes(&self, flag: &str) -> Result<usize> {
         let is_filled =
-            |&column: &usize| self.preview.is_empty() || self.preview().any(|row| !row.get(column).is_empty());
+            |&column: &usize| self.preview().next().is_none() || self.preview().any(|row| !row.get(column).is_empty());
         let named = |group: &[&str]| self.all_named(group).into_iter().filter(is_filled).collect::<Vec<_>>();
+        let surely_genes = self.all_named(&GENE_COLUMNS[..2].concat());
+        if let Some(&column) = surely_genes.first().filter(|_| !surely_genes.iter().any(is_filled)) {
+            return Err(self.error(
+                format!("the column {} is empty", self.label(column)),
+                format!("Name the gene column with {flag}"),
+            ));
+        }
         let text = self.holding(Content::Text);
         let mut vague = named(GENE_COLUMNS[2]);
         vague.retain(|column| text.is_empty() || text.contains(column));
@@ -157,7 +169,9 @@ impl Table {
             return Ok(column);
         }
         // Without any text, the genes may be Entrez identifiers.
-        let first = (0..self.width()).find(is_filled).filter(|&column| self.mostly(column, is_identifier));
+        let first = (0..self.width())
+            .find(is_filled)
+            .filter(|&column| self.is_nameless(column) && self.mostly(column, is_identifier));
         first.ok_or_else(|| self.lacks("gene", &format!("Name the gene column with {flag}")))
     }
 }

@@ -1,14 +1,13 @@
 //! Recognises a file's container by its first bytes, and unpacks it within the limits.
 
-use std::io::{self, BufReader, Cursor, Read};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::io::{self, Cursor, Read};
 
-use flate2::bufread::MultiGzDecoder;
 use zip::ZipArchive;
 
+use super::guard::guarded;
 use super::record::Records;
 use super::text::Text;
-use super::{columnar, workbook};
+use super::{columnar, gzip, workbook};
 use crate::error::listed;
 use crate::source::Reader;
 use crate::{Error, Result, Source, limits};
@@ -37,34 +36,32 @@ pub(super) fn open(source: &Source, sheet: Option<&str>) -> Result<Container> {
     let name = source.name();
     let mut source = source.clone();
     for _ in 0..NESTING {
-        source.size()?;
+        let size = source.size()?;
         let (kind, bytes) = peek(name, source.reader()?)?;
         source = match kind {
             Kind::Text => return text(name, bytes),
             Kind::Parquet => return guarded(name, || columnar::parquet(&source)),
             Kind::ArrowFile => return guarded(name, || columnar::arrow_file(&source)),
             Kind::ArrowStream => return guarded(name, || columnar::arrow_stream(&source)),
-            Kind::Gzip => match peek(name, Gunzip::new(name, bytes))? {
-                (Kind::Text, bytes) => return text(name, bytes),
-                (_, bytes) => Source::spool(name, bytes)?,
-            },
+            Kind::Gzip => {
+                match peek(name, gzip::unpack(name, bytes, size).map_err(|error| Error::unreadable(name, error))?)? {
+                    (Kind::Text, bytes) => return text(name, bytes),
+                    (_, bytes) => Source::spool(name, bytes)?,
+                }
+            }
             Kind::Zip => {
                 let mut archive = ZipArchive::new(source.reader()?).map_err(|error| Error::damaged(name, error))?;
                 let unpacked = archive.decompressed_size().map_or(0, |size| size.try_into().unwrap_or(u64::MAX));
-                limits::check_unpacked(name, source.size()?, unpacked)?;
+                limits::check_unpacked(name, size, unpacked)?;
                 if archive.index_for_name("xl/workbook.xml").is_some() {
-                    return guarded(name, || workbook::open(&source, unpacked, sheet));
+                    check_workbook(name, &mut archive, unpacked)?;
+                    return guarded(name, || workbook::open(&source, sheet));
                 }
                 only_member(name, &mut archive)?
             }
         };
     }
     Err(Error::new(name, "it is compressed several times over", "Unpack it first"))
-}
-
-/// The libraries that decode binary formats panic on some damaged files.
-pub(super) fn guarded<T>(name: &str, decode: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(decode)).unwrap_or_else(|_| Err(Error::damaged(name, "its structure is invalid")))
 }
 
 fn text(name: &str, bytes: impl Read + Send + 'static) -> Result<Container> {
@@ -127,27 +124,18 @@ fn only_member(name: &str, archive: &mut ZipArchive<Box<dyn Reader>>) -> Result<
     Source::spool(name, member.take(declared.saturating_add(1)))
 }
 
-/// Decompresses gzip, and stops as soon as the output outgrows the input by more than the limit.
-struct Gunzip<R> {
-    name: String,
-    decoder: MultiGzDecoder<BufReader<io::Take<R>>>,
-    unpacked: u64,
-}
-
-impl<R: Read> Gunzip<R> {
-    fn new(name: &str, packed: R) -> Self {
-        // `Take` counts the bytes that pass.
-        let decoder = MultiGzDecoder::new(BufReader::with_capacity(32 << 10, packed.take(u64::MAX)));
-        Self { name: name.to_owned(), decoder, unpacked: 0 }
+/// A workbook is read into memory, so its parts must be as small as the archive says.
+fn check_workbook(name: &str, archive: &mut ZipArchive<Box<dyn Reader>>, unpacked: u64) -> Result<()> {
+    if unpacked > limits::IN_MEMORY_BYTES {
+        return Err(limits::too_large(name, limits::IN_MEMORY_BYTES, "the unpacked workbook"));
     }
-}
-
-impl<R: Read> Read for Gunzip<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.decoder.read(buffer)?;
-        self.unpacked += count as u64;
-        let packed = u64::MAX - self.decoder.get_ref().get_ref().limit();
-        limits::check_unpacked(&self.name, packed, self.unpacked).map_err(io::Error::other)?;
-        Ok(count)
+    for index in 0..archive.len() {
+        let part = archive.by_index(index).map_err(|error| Error::damaged(name, error))?;
+        let stated = part.size();
+        if io::copy(&mut part.take(stated + 1), &mut io::sink()).map_err(|error| Error::damaged(name, error))? > stated
+        {
+            return Err(Error::damaged(name, "a part is larger than stated"));
+        }
     }
+    Ok(())
 }

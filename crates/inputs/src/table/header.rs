@@ -11,7 +11,16 @@ pub(super) const SEARCHED_ROWS: usize = 20;
 pub(super) struct Start {
     /// The header, or else the first row of data.
     pub row: usize,
-    pub is_header: bool,
+    pub header: Header,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Header {
+    /// It has names that columns are known by.
+    Known,
+    /// It only differs from the rows below.
+    Guessed,
+    Absent,
 }
 
 pub(super) fn is_number(cell: &str) -> bool {
@@ -27,28 +36,29 @@ pub(super) fn find(rows: &[Record]) -> Start {
     let mut best = (0, 0);
     for (index, row) in rows.iter().enumerate().take(SEARCHED_ROWS) {
         let fits = if is_comment(row.get(0)) {
-            data.is_empty() || row.width() == width || (row.width() > width && width > 2) || row.get(0) == "#"
+            let cells = row.cells.len() - usize::from(row.get(0) == "#");
+            data.is_empty() || row.width() == width || data.iter().all(|row| row.cells.len() == cells)
         } else {
-            // R leaves the column of row names out of the header.
+            // A lone word is a title, except over two columns, where R leaves the row names out of the header.
             row.filled() > 1 || filled <= 2
         };
-        let names = if fits { known_names(row, &rows[index + 1..]) } else { 0 };
+        let names = if fits { known_names(row, rows) } else { 0 };
         if names > best.0 {
             best = (names, index);
         }
         // Below two rows of data, a word such as "score" is data too.
-        if best.0 > 0 && index > best.1 + 1 {
+        if best.0 > 1 && index > best.1 + 1 {
             break;
         }
     }
     if best.0 > 0 {
-        return Start { row: best.1, is_header: true };
+        return Start { row: best.1, header: Header::Known };
     }
 
     let is_title = |row: &Record| is_comment(row.get(0)) || (filled > 1 && row.filled() == 1 && row.width() < width);
     let first = rows.iter().take(SEARCHED_ROWS).position(|row| !is_title(row)).unwrap_or(0);
     let is_header = rows.get(first).is_some_and(|row| stands_out(row, &rows[first + 1..]));
-    Start { row: first, is_header }
+    Start { row: first, header: if is_header { Header::Guessed } else { Header::Absent } }
 }
 
 /// The most frequent value, and of equally frequent ones the largest.
@@ -59,38 +69,46 @@ fn usual(values: impl Iterator<Item = usize>) -> usize {
 }
 
 /// How many of a row's cells are known names of columns.
-fn known_names(row: &Record, below: &[Record]) -> usize {
-    let repeats_below = |column: usize| below.first().is_some_and(|next| next.get(column) == row.get(column));
-    let names = row.iter().enumerate().filter(|&(column, cell)| is_column_name(cell) && !repeats_below(column)).count();
+fn known_names(row: &Record, rows: &[Record]) -> usize {
+    let others = rows.iter().filter(|other| !other.iter().eq(row.iter()) && !is_comment(other.get(0)));
+    // A column of kinds may say "gene" or "protein" in many rows.
+    let is_name =
+        |&(column, cell): &(usize, &str)| is_column_name(cell) && others.clone().all(|other| other.get(column) != cell);
+    let names: Vec<&str> = row.iter().enumerate().filter(is_name).map(|(_, cell)| cell).collect();
     let keys: Vec<String> = row.iter().take(200).map(key).collect();
-    let names_ends = keys.iter().enumerate().any(|(column, name)| {
-        // `gene1 gene2` is an edge if `gene3` follows.
-        let stem = name.trim_end_matches('1');
-        let is_sibling = |next: &Record| {
-            key(next.get(column)).strip_prefix(stem).is_some_and(is_digits) && next.get(column) != row.get(column)
-        };
-        other_end(name).is_some_and(|other| keys.contains(&other)) && !below.iter().take(5).any(is_sibling)
+    let names_ends = keys.iter().zip(row.iter()).any(|(key, cell)| {
+        other_end(key).is_some_and(|other| keys.contains(&other)) && !is_one_of_series(cell, others.clone())
     });
-    // One familiar word among numbers is a row of data.
-    if names == 1 && !names_ends && row.iter().skip(1).any(is_number) && !counts_columns(row) {
-        return 0;
+    match names[..] {
+        // P has been a gene's symbol, and one familiar word among numbers is a row of data.
+        ["P" | "p"] if !names_ends => 0,
+        [_] if !names_ends && row.iter().skip(1).any(is_number) && !counts_columns(row) => 0,
+        _ => names.len() + 2 * usize::from(names_ends),
     }
-    names + 2 * usize::from(names_ends)
+}
+
+/// Whether other rows have names like this one: `gene1 gene2` is an edge, not a header, if `gene3` follows.
+fn is_one_of_series<'a>(cell: &str, mut others: impl Iterator<Item = &'a Record>) -> bool {
+    let is_alike = |other: &str, stem: &str| other.strip_prefix(stem).is_some_and(is_digits);
+    cell.strip_suffix('1').is_some_and(|stem| others.any(|row| row.iter().any(|other| is_alike(other, stem))))
 }
 
 /// Whether a row without any known name is a header all the same.
 fn stands_out(row: &Record, below: &[Record]) -> bool {
     let numbers_below = |column: usize| below.iter().filter(|row| is_number(row.get(column))).count();
-    let is_word = |cell: &str| parse_number(cell, DecimalMark::Unknown) == Err(NumberError::Text);
+    let is_word =
+        |cell: &str| parse_number(cell, DecimalMark::Unknown) == Err(NumberError::Text) && !cell.starts_with('#');
     let words_over_numbers =
         row.iter().enumerate().any(|(column, cell)| is_word(cell) && 2 * numbers_below(column) > below.len());
     let numbers_over_words = (0..row.width()).any(|column| is_number(row.get(column)) && numbers_below(column) == 0);
-    let is_r_default = row.iter().filter(|cell| !cell.is_empty()).map(key).take(2).eq(["v1", "v2"])
-        && row.get(0) != "v1"
-        || (row.filled() == 1 && row.iter().any(|cell| cell == "x"));
+    let is_made_up_by_r = match row.iter().filter(|cell| !cell.is_empty()).take(2).collect::<Vec<_>>()[..] {
+        ["x"] => true,
+        [first @ ("V1" | "X1"), ..] => !is_one_of_series(first, below.iter()),
+        _ => false,
+    };
     (words_over_numbers && !row.iter().any(is_number))
         || (!below.is_empty() && numbers_over_words && counts_columns(row))
-        || is_r_default
+        || is_made_up_by_r
 }
 
 /// Whether a row's numbers are 0, 1, 2, …, as pandas names columns.

@@ -17,7 +17,10 @@
 mod columnar;
 mod columns;
 mod container;
+mod guard;
+mod gzip;
 mod header;
+mod ipc;
 mod record;
 mod row;
 mod sniff;
@@ -28,6 +31,7 @@ mod workbook;
 use std::collections::VecDeque;
 
 pub use columns::Content;
+use header::Header;
 use record::{Record, Records, is_comment};
 pub use row::Row;
 
@@ -45,6 +49,8 @@ pub struct Table {
     columns: Vec<String>,
     /// The header as written, to know it when it comes again.
     header: Option<Record>,
+    /// Whether the header has no known name, and was told only by how it differs from the rows.
+    is_header_guessed: bool,
     titles: Vec<Record>,
     mark: DecimalMark,
     preview: VecDeque<Record>,
@@ -71,21 +77,23 @@ impl Table {
     fn new(source: &Source, sheet: Option<&str>, find_header: bool) -> Result<Self> {
         let mut container = container::open(source, sheet)?;
         let mut rows = read_ahead(container.records.as_mut())?;
-        let (mut titles, mut header) = (Vec::new(), None);
+        let (mut titles, mut header, mut is_header_guessed) = (Vec::new(), None, false);
         if find_header && container.columns.is_none() {
             let start = header::find(&rows);
             titles = rows.drain(..start.row).filter(|row| !is_comment(row.get(0))).collect();
-            header = start.is_header.then(|| rows.remove(0));
+            header = (start.header != Header::Absent).then(|| rows.remove(0));
+            is_header_guessed = start.header == Header::Guessed;
         }
-        rows.retain(|row| !is_comment(row.get(0)) && !repeats(header.as_ref(), row));
+        rows.retain(|row| !is_comment(row.get(0)));
+        let data = rows.iter().filter(|row| !repeats(header.as_ref(), row));
 
         let mut columns = container.columns.unwrap_or_default();
         if let Some(header) = &header {
             columns = header.iter().map(str::to_owned).collect();
             columns[0] = columns[0].trim_start_matches('#').trim_start().to_owned();
-            if header.get(0) == "#" && rows.iter().all(|row| row.cells.len() < columns.len()) {
+            if header.get(0) == "#" && data.clone().all(|row| row.cells.len() < columns.len()) {
                 columns.remove(0);
-            } else if header::omits_row_names(header, rows.iter()) {
+            } else if header::omits_row_names(header, data) {
                 columns.insert(0, String::new());
             }
         }
@@ -95,6 +103,7 @@ impl Table {
             format: container.format,
             columns,
             header,
+            is_header_guessed,
             titles,
             mark: DecimalMark::of(rows.iter().flat_map(Record::iter)),
             preview: rows.into(),
@@ -124,24 +133,32 @@ impl Table {
 
     /// The first rows of data. They remain to be read.
     pub fn preview(&self) -> impl Iterator<Item = Row<'_>> + Clone {
-        self.preview.iter().map(|record| Row { table: self, record })
+        self.preview
+            .iter()
+            .filter(|record| !repeats(self.header.as_ref(), record))
+            .map(|record| Row { table: self, record })
     }
 
     /// The next row of data.
     #[inline]
     pub fn next_row(&mut self) -> Result<Option<Row<'_>>> {
-        if let Some(record) = self.preview.pop_front() {
-            self.current = record;
-            return Ok(Some(Row { table: self, record: &self.current }));
-        }
-        while self.rest.read(&mut self.current)? {
+        loop {
+            match self.preview.pop_front() {
+                Some(record) => self.current = record,
+                None if self.rest.read(&mut self.current)? => {}
+                None => return Ok(None),
+            }
             let first = self.current.get(0);
             let is_blank = first.is_empty() && self.current.width() == 0;
             if !is_blank && !is_comment(first) && !repeats(self.header.as_ref(), &self.current) {
                 return Ok(Some(Row { table: self, record: &self.current }));
             }
         }
-        Ok(None)
+    }
+
+    /// The line that was taken for the header although it has no known name.
+    pub(crate) fn guessed_header(&self) -> Option<u32> {
+        self.header.as_ref().filter(|_| self.is_header_guessed).map(|header| header.line)
     }
 
     /// Takes the row just read as the header of those that follow, as in files joined end to end.
@@ -156,7 +173,7 @@ impl Table {
     }
 
     pub(crate) fn require_rows(&self) -> Result<()> {
-        if !self.preview.is_empty() {
+        if self.preview().next().is_some() {
             return Ok(());
         }
         let cause = if self.columns.is_empty() { "the file is empty" } else { "the file has a header but no rows" };

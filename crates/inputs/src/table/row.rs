@@ -65,10 +65,15 @@ impl<'a> Row<'a> {
         }
     }
 
+    #[inline]
+    pub(crate) fn exceeds(&self, width: usize) -> bool {
+        self.record.cells.len() > width && self.width() > width
+    }
+
     /// Refuses a row with more than `width` cells, whose values may have slipped into the wrong columns.
     #[inline]
     pub(crate) fn check_width(&self, width: usize) -> Result<()> {
-        if self.record.cells.len() <= width || self.width() <= width {
+        if !self.exceeds(width) {
             return Ok(());
         }
         let cause = format!("the row has {} cells where the table has {width} columns", self.width());

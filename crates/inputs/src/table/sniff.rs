@@ -2,6 +2,7 @@
 
 use super::record::{Record, is_comment};
 use super::text::split_quoted;
+use crate::number::is_digits;
 use crate::{Error, Result};
 
 const SAMPLE_LINES: usize = 50;
@@ -37,9 +38,9 @@ pub(super) fn delimiter(text: &str) -> u8 {
     for delimiter in *b";,|" {
         let widths = widths(delimiter);
         let agreeing = widths.iter().map(|width| widths.iter().filter(|other| *other == width).count()).max();
-        // `TP53|7157` is one name.
-        let is_names =
-            delimiter == b'|' && (best.is_some() || widths.iter().all(|&width| width == 2) && !text.contains("|p"));
+        // A bar also parts the items in a cell, and `TP53|7157` is one name.
+        let is_name = |line: &str| line.split_once('|').is_none_or(|(_, id)| is_digits(id.trim()));
+        let is_names = delimiter == b'|' && (best.is_some() || sample(text).skip(1).all(is_name));
         if is_common(widths.len(), delimiter) && !is_names && agreeing > best.map(|(count, _)| count) {
             best = agreeing.map(|count| (count, delimiter));
         }

@@ -75,15 +75,11 @@ pub(super) fn names_genes(name: &str) -> bool {
     GENE_COLUMNS[..2].iter().any(|group| group.contains(&key.as_str())) || other_end(&key).is_some()
 }
 
-/// Whether a cell is the name of a column and could not be a gene.
+/// Whether a cell is a name that columns are known by.
 pub(super) fn is_column_name(name: &str) -> bool {
+    const OTHERS: [&str; 4] = ["preferredname", "variantclassification", "tumorsamplebarcode", "label"];
     let key = key(name);
-    let others = ["preferredname", "variantclassification", "tumorsamplebarcode", "label", "set"];
-    // Simulated networks call their genes GENE1 and GENE2, so those are judged with the rows below them.
-    [&GENE_COLUMNS[..], &[&P_VALUE_COLUMNS, &WEIGHT_COLUMNS, &others]]
-        .concat()
-        .iter()
-        .any(|group| group.contains(&&*key))
+    GENE_COLUMNS.into_iter().chain([&P_VALUE_COLUMNS[..], &WEIGHT_COLUMNS, &OTHERS]).any(|group| group.contains(&&*key))
 }
 
 /// The placeholders that pandas and R give to a column of row names.

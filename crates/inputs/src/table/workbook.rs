@@ -14,11 +14,8 @@ use crate::{Error, Result, Source, limits};
 type Workbook = Xlsx<BufReader<Box<dyn Reader>>>;
 
 /// Takes the sheet that is named, or the only one with content, or the only one whose header names genes.
-pub(super) fn open(source: &Source, unpacked: u64, wanted: Option<&str>) -> Result<Container> {
+pub(super) fn open(source: &Source, wanted: Option<&str>) -> Result<Container> {
     let name = source.name();
-    if unpacked > limits::IN_MEMORY_BYTES {
-        return Err(limits::too_large(name, limits::IN_MEMORY_BYTES, "the unpacked workbook"));
-    }
     let mut workbook = Xlsx::new(BufReader::new(source.reader()?)).map_err(|error| Error::damaged(name, error))?;
     let is_wanted = |sheet: &str| wanted.is_some_and(|wanted| wanted.eq_ignore_ascii_case(sheet));
     let mut candidates = Vec::new();
