@@ -15,6 +15,13 @@ pub struct Entry {
     pub library: Option<PathBuf>,
 }
 
+impl Entry {
+    /// The library's file name, which unlike its path may be shown to clients.
+    pub fn library_name(&self) -> Option<String> {
+        Some(self.library.as_ref()?.file_name()?.to_string_lossy().into_owned())
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Registry(BTreeMap<String, Entry>);
 

@@ -1,1 +1,13 @@
 //! Splits, tuning and metrics.
+//!
+//! Genes are row numbers here. A [`Split`] says which rows a model may learn from, and every step that looks at a label
+//! is given those rows alone.
+
+pub mod crossfit;
+pub mod metrics;
+mod sampling;
+mod splits;
+mod tuning;
+
+pub use splits::{Balanced, Plan, Population, PositiveUnlabeled, Split, given_folds};
+pub use tuning::{CallRule, Features, Fit, Tuner};

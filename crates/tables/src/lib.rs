@@ -1,1 +1,7 @@
-//! Builds Arrow tables and writes them as Parquet, Arrow, TSV or CSV.
+//! Writes tables as Parquet, Arrow, TSV or CSV, and files whole or not at all.
+
+mod atomic;
+mod format;
+
+pub use atomic::{check_writable, write_files};
+pub use format::Format;

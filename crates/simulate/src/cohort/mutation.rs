@@ -113,7 +113,8 @@ impl<'a> Mutation<'a> {
     }
 
     fn deletion(gene: &'a Gene, base: usize, effect: Effect) -> Self {
-        let (base, length, ending) = if effect == Effect::Inframe { (base - base % 3, 3, "del") } else { (base, 1, "fs") };
+        let (base, length, ending) =
+            if effect == Effect::Inframe { (base - base % 3, 3, "del") } else { (base, 1, "fs") };
         let protein_change = format!("p.{}{}{ending}", gene.replacement(base, T).0, base / 3 + 1);
         Self { protein_change, ..Self::at(gene, effect, gene.start, &gene.bases, base, length) }
     }

@@ -1,0 +1,104 @@
+//! The command line, and the flags that several commands share.
+
+use std::path::Path;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use oncoprop_plugin::{Error, Result};
+use oncoprop_proto::{EmbedOptions, PathRule, Recipe};
+
+use crate::backend::Backend;
+use crate::commands::{demo, embed, extract, plugins, rank, recipes, serve};
+
+/// Ranks cancer driver genes.
+///
+/// Start with `oncoprop demo`. Exit status: 0 for success, 2 for bad input or usage, 1 for anything else.
+#[derive(Parser)]
+#[command(name = "oncoprop", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub backend: Backend,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Simulate a study with planted drivers, and rank it
+    Demo(demo::Args),
+    /// Rank genes, and measure the ranking against baselines
+    Rank(rank::Args),
+    /// Write the MoPro feature table of a network and gene scores
+    Embed(embed::Args),
+    /// Run one method, or import its original program's output
+    Extract(extract::Args),
+    /// Show the classifiers and extractors
+    #[command(subcommand)]
+    Plugins(plugins::Args),
+    /// Show the built-in recipes
+    #[command(subcommand)]
+    Recipes(recipes::Args),
+    /// Serve the gRPC API
+    Serve(serve::Args),
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Embedding")]
+pub struct EmbedFlags {
+    /// Shells around each gene to take moments of; 0 for propagation only [default: 2]
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(..=8))]
+    hops: Option<u32>,
+    /// Rounds of averaging over neighbours; 0 for moments only [default: 3]
+    #[arg(long, value_name = "T", value_parser = clap::value_parser!(u32).range(..=32))]
+    steps: Option<u32>,
+    /// How the edge weights on shortest paths combine [default: none]
+    #[arg(long, value_name = "RULE", ignore_case = true)]
+    path: Option<Rule>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Rule {
+    None,
+    Max,
+    Mean,
+}
+
+impl EmbedFlags {
+    pub fn options(&self) -> EmbedOptions {
+        let path = match self.path {
+            None => PathRule::Unspecified,
+            Some(Rule::None) => PathRule::None,
+            Some(Rule::Max) => PathRule::Max,
+            Some(Rule::Mean) => PathRule::Mean,
+        };
+        EmbedOptions { hops: self.hops, steps: self.steps, path: path.into() }
+    }
+}
+
+/// `--recipe NAME|FILE`.
+pub fn recipe(given: &str) -> Result<Recipe> {
+    /// Far above any recipe, and it has to fit in one message.
+    const MOST_BYTES: u64 = 1 << 20;
+    let path = Path::new(given);
+    if !path.is_file() && !given.contains(['.', '/']) {
+        return Ok(Recipe { name: given.to_lowercase(), ..Recipe::default() });
+    }
+    let unreadable =
+        |error: &dyn std::fmt::Display| Error::bad_input(format!("{given}: cannot be read as a recipe: {error}"));
+    if path.metadata().map_err(|error| unreadable(&error))?.len() > MOST_BYTES {
+        return Err(unreadable(&"it is larger than 1 MiB"));
+    }
+    let text = std::fs::read_to_string(path).map_err(|error| unreadable(&error))?;
+    if text.is_empty() {
+        Err(unreadable(&"it is empty"))
+    } else {
+        Ok(Recipe { name: given.into(), text, ..Recipe::default() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_flags_are_consistent() {
+        <super::Cli as clap::CommandFactory>::command().debug_assert();
+    }
+}

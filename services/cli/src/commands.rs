@@ -1,0 +1,9 @@
+//! One module for each command: its flags and what it does.
+
+pub mod demo;
+pub mod embed;
+pub mod extract;
+pub mod plugins;
+pub mod rank;
+pub mod recipes;
+pub mod serve;

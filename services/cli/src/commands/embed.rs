@@ -1,0 +1,61 @@
+use std::path::PathBuf;
+
+use oncoprop_inputs::{Study, is_p_value};
+use oncoprop_orchestrator::{NOT_EMBEDDED, describe_inputs, read_options};
+use oncoprop_plugin::{Error, Result, table};
+
+use crate::args::EmbedFlags;
+use crate::backend::{Backend, from_status};
+use crate::console::say;
+use crate::input_flags::NetworkFlags;
+use crate::output::TableFile;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The feature table: .parquet, .arrow, .tsv or .csv
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Also write the input rows that were left out, and why, beside the table
+    #[arg(long)]
+    excluded: bool,
+    #[command(flatten)]
+    inputs: NetworkFlags,
+    #[command(flatten)]
+    embedding: EmbedFlags,
+}
+
+pub async fn run(args: Args, backend: &Backend) -> Result<()> {
+    let sources = args.inputs.open()?;
+    let out = TableFile::new(&args.out, sources.iter().map(|(_, source)| source.name()))?;
+    let mut study = Study::read(sources, &read_options(args.inputs.options())?).map_err(Error::bad_input)?;
+    let ([network], Some(scores)) = (&study.networks[..], &study.scores) else {
+        return Err(Error::bad_input("embed needs one --network and one or more --scores"));
+    };
+    let p_values =
+        scores.schema().fields().iter().filter(|field| is_p_value(field)).map(|field| field.name().clone()).collect();
+    let call = oncoprop_proto::embed(backend.embedding().await?, args.embedding.options(), network, scores, p_values);
+    let features = call.await.map_err(from_status)?;
+
+    let genes = table::texts(&features, "gene")?;
+    let account = || {
+        study.restrict(genes.iter().flatten(), NOT_EMBEDDED);
+        describe_inputs(&study)
+    };
+    let (lines, encoded) = rayon::join(account, || out.format.encode(&features));
+    lines.iter().for_each(|line| say(line));
+    let mut files = vec![(PathBuf::new(), encoded.map_err(Error::failed)?)];
+    if args.excluded {
+        files.push((
+            format!("excluded.{}", out.ending()).into(),
+            out.format.encode(&study.excluded()).map_err(Error::failed)?,
+        ));
+    }
+    out.write(files)?;
+    say(&format!(
+        "Wrote {} genes with {} features to {}",
+        features.num_rows(),
+        features.num_columns() - 1,
+        args.out.display()
+    ));
+    Ok(())
+}

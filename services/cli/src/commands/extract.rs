@@ -1,0 +1,59 @@
+use std::path::PathBuf;
+
+use oncoprop_plugin::Result;
+use oncoprop_proto::extract_request::Part;
+use oncoprop_proto::{ExtractOptions, ExtractRequest};
+use tokio_stream::StreamExt;
+
+use crate::args::recipe;
+use crate::backend::Backend;
+use crate::console::say;
+use crate::input_flags::InputFlags;
+use crate::output::TableFile;
+use crate::transfer;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The method; see `oncoprop plugins list`
+    method: String,
+    /// The gene table: .parquet, .arrow, .tsv or .csv. Side tables, such as modules, go beside it
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// A parameter; see `oncoprop plugins list METHOD`
+    #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
+    set: Vec<(String, String)>,
+    /// The recipe that gives the method's settings and the other methods that it needs [default: ensemble]
+    #[arg(long, value_name = "NAME|FILE")]
+    recipe: Option<String>,
+    /// The same seed and inputs give the same result
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    inputs: InputFlags,
+}
+
+fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, value)| (name.into(), value.into())).ok_or("write NAME=VALUE")
+}
+
+pub async fn run(args: Args, backend: &Backend) -> Result<()> {
+    let files = args.inputs.open(&[])?;
+    let out = TableFile::new(&args.out, files.iter().map(|(file, _)| &*file.name))?;
+    let options = Part::Options(ExtractOptions {
+        method: args.method.to_lowercase(),
+        settings: args.set.into_iter().collect(),
+        recipe: args.recipe.as_deref().map(recipe).transpose()?,
+        format: out.ending(),
+        seed: args.seed,
+        read: Some(args.inputs.options()),
+    });
+
+    let mut client = backend.orchestrator().await?;
+    let call = async |uploads: tokio_stream::wrappers::ReceiverStream<_>| {
+        let parts = tokio_stream::once(options).chain(uploads.map(Part::Upload));
+        client.extract(parts.map(|part| ExtractRequest { part: Some(part) })).await
+    };
+    let received = transfer::run(files, call, |response| response.event).await?;
+    out.write(received.files)?.iter().for_each(|path| say(&format!("Wrote {}", path.display())));
+    Ok(())
+}

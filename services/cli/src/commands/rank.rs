@@ -1,0 +1,117 @@
+use std::path::PathBuf;
+
+use oncoprop_inputs::Role;
+use oncoprop_plugin::Result;
+use oncoprop_proto::rank_request::Part;
+use oncoprop_proto::{RankOptions, RankRequest, Summary};
+use tokio_stream::StreamExt;
+
+use crate::args::{EmbedFlags, recipe};
+use crate::backend::Backend;
+use crate::console::{print, print_table};
+use crate::input_flags::InputFlags;
+use crate::output::RunFolder;
+use crate::transfer;
+
+#[derive(clap::Args, Default)]
+pub struct Args {
+    /// The folder for the results; an earlier run in it is replaced
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// A built-in recipe (see `oncoprop recipes list`) or a recipe file [default: mopro]
+    #[arg(long, value_name = "NAME|FILE")]
+    pub recipe: Option<String>,
+    /// Classifiers to use in place of the recipe's
+    #[arg(long, value_name = "NAME", num_args = 1.., value_delimiter = ',')]
+    pub classifier: Vec<String>,
+    /// The same seed and inputs give the same result
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+
+    /// Train on, measure and rank only these genes; features still come from all
+    #[arg(long, value_name = "FILE", help_heading = PROTOCOL)]
+    pub genes: Option<PathBuf>,
+    /// Known non-drivers, in place of sampled negatives
+    #[arg(long, value_name = "FILE", help_heading = PROTOCOL)]
+    pub negatives: Option<PathBuf>,
+    /// Genes that are never taken as negatives
+    #[arg(long, value_name = "FILE", num_args = 1.., help_heading = PROTOCOL)]
+    pub not_negative: Vec<PathBuf>,
+    /// Fixed cross-validation folds, in place of random splits
+    #[arg(long, value_name = "FILE", help_heading = PROTOCOL)]
+    pub folds: Option<PathBuf>,
+    /// Newer or wider lists of drivers, which only judge the finished ranking
+    #[arg(long, value_name = "FILE", num_args = 1.., help_heading = PROTOCOL)]
+    pub later_labels: Vec<PathBuf>,
+
+    #[command(flatten)]
+    pub inputs: InputFlags,
+    #[command(flatten)]
+    pub embedding: EmbedFlags,
+}
+
+const PROTOCOL: &str = "Protocol";
+
+pub async fn run(args: Args, backend: &Backend) -> Result<()> {
+    let files = args.inputs.open(&[
+        (Role::Genes, args.genes.as_slice()),
+        (Role::Negatives, args.negatives.as_slice()),
+        (Role::NotNegative, &args.not_negative),
+        (Role::Folds, args.folds.as_slice()),
+        (Role::LaterLabels, &args.later_labels),
+    ])?;
+    let folder = RunFolder::new(&args.out, files.iter().map(|(file, _)| &*file.name))?;
+    let options = Part::Options(RankOptions {
+        recipe: args.recipe.as_deref().map(recipe).transpose()?,
+        classifiers: args.classifier.iter().map(|name| name.to_lowercase()).collect(),
+        embedding: Some(args.embedding.options()),
+        seed: args.seed,
+        read: Some(args.inputs.options()),
+    });
+
+    let mut client = backend.orchestrator().await?;
+    let call = async |uploads: tokio_stream::wrappers::ReceiverStream<_>| {
+        let parts = tokio_stream::once(options).chain(uploads.map(Part::Upload));
+        client.rank(parts.map(|part| RankRequest { part: Some(part) })).await
+    };
+    let received = transfer::run(files, call, |response| response.event).await?;
+    folder.write(&received.files)?;
+    print_summary(&received.summary);
+    print(&format!("\nThe whole ranking is in {}", args.out.join("ranking.tsv").display()));
+    Ok(())
+}
+
+fn print_summary(Summary { genes, positives, splits, metrics, candidates }: &Summary) {
+    print(&format!("\nRanked {genes} genes, with {positives} positives (known drivers), over {splits} splits."));
+    let later =
+        metrics.iter().map(|row| &*row.metric).find(|name| name.starts_with("later_top") && name.ends_with("_hits"));
+    let shown: Vec<&str> = ["auprc", "auroc", "precision", "recall", "f1", "novel"].into_iter().chain(later).collect();
+    for (title, on_holdout) in [("On held-out genes (mean ± sd):", true), ("Each method alone, over all genes:", false)]
+    {
+        let mut rows = vec![["model"].iter().chain(&shown).map(ToString::to_string).collect::<Vec<_>>()];
+        for model in metrics.chunk_by(|a, b| a.model == b.model).filter(|model| model[0].sd.is_some() == on_holdout) {
+            let cell = |&name: &&str| match model.iter().find(|row| row.metric == name) {
+                None => String::new(),
+                Some(row) if name == "novel" || Some(name) == later => format!("{}", (row.mean * 10.0).round() / 10.0),
+                Some(row) => match row.sd.filter(|_| name == "auprc") {
+                    Some(sd) => format!("{:.3} ± {sd:.3}", row.mean),
+                    None => format!("{:.3}", row.mean),
+                },
+            };
+            rows.push([model[0].model.clone()].into_iter().chain(shown.iter().map(cell)).collect());
+        }
+        if rows.len() > 1 {
+            print(&format!("\n{title}"));
+            print_table(&rows);
+        }
+    }
+
+    print("\nTop new candidates:");
+    let rows = candidates.iter().map(|gene| {
+        let called = if gene.called { "yes" } else { "no" };
+        vec![gene.rank.to_string(), gene.gene.clone(), format!("{:.3}", gene.score), called.into()]
+    });
+    print_table(
+        &[["rank", "gene", "score", "called"].map(String::from).into()].into_iter().chain(rows).collect::<Vec<_>>(),
+    );
+}

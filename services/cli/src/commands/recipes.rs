@@ -1,0 +1,26 @@
+use oncoprop_plugin::{Error, Result};
+use oncoprop_proto::ListRecipesRequest;
+
+use crate::backend::{Backend, from_status};
+use crate::console::{print, print_table};
+
+#[derive(clap::Subcommand)]
+pub enum Args {
+    /// List the built-in recipes
+    List,
+    /// Print a recipe, to edit and pass to --recipe
+    Show { name: String },
+}
+
+pub async fn run(args: Args, backend: &Backend) -> Result<()> {
+    let listed = backend.orchestrator().await?.list_recipes(ListRecipesRequest {}).await.map_err(from_status)?;
+    let mut recipes = listed.into_inner().recipes.into_iter();
+    match args {
+        Args::List => print_table(&recipes.map(|recipe| vec![recipe.name, recipe.summary]).collect::<Vec<_>>()),
+        Args::Show { name } => {
+            let unknown = || Error::bad_input(format!("there is no recipe `{name}`; see `oncoprop recipes list`"));
+            print(recipes.find(|recipe| recipe.name == name).ok_or_else(unknown)?.text.trim_end());
+        }
+    }
+    Ok(())
+}

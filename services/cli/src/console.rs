@@ -1,0 +1,59 @@
+//! Writes to the terminal. Gene and file names come from users' files, so control characters never get through.
+
+use std::io::Write;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use oncoprop_proto::Progress;
+
+fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n', " ")
+}
+
+/// A line on standard error. A closed pipe is no reason to stop.
+pub fn say(line: &str) {
+    _ = writeln!(std::io::stderr(), "{}", printable(line));
+}
+
+/// A line on standard output.
+pub fn print(line: &str) {
+    _ = writeln!(std::io::stdout(), "{}", printable(line));
+}
+
+/// Prints rows with their columns lined up.
+pub fn print_table(rows: &[Vec<String>]) {
+    let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max();
+    let widths: Vec<usize> = (0..).map_while(width).collect();
+    for row in rows {
+        let cells: String = row.iter().zip(&widths).map(|(cell, width)| format!("  {cell:width$}")).collect();
+        print(cells.trim_end());
+    }
+}
+
+/// A progress bar, which shows only on a terminal and is gone once dropped.
+pub struct Bar(ProgressBar);
+
+impl Bar {
+    pub fn new() -> Self {
+        let bar = ProgressBar::no_length().with_finish(indicatif::ProgressFinish::AndClear);
+        bar.enable_steady_tick(std::time::Duration::from_millis(150));
+        Self(bar)
+    }
+
+    pub fn show(&self, Progress { stage, done, total }: Progress) {
+        if done == 0 {
+            let template = if total == 0 {
+                "{spinner} {elapsed:>3} {msg}"
+            } else {
+                "{spinner} {elapsed:>3} {msg:24} {bar:30} {percent} %"
+            };
+            self.0.set_style(ProgressStyle::with_template(template).unwrap_or(ProgressStyle::default_bar()));
+            self.0.set_message(printable(&stage));
+            self.0.set_length(total);
+        }
+        self.0.set_position(done);
+    }
+
+    pub fn say(&self, line: &str) {
+        self.0.suspend(|| say(line));
+    }
+}

@@ -1,0 +1,157 @@
+//! The flags that name input files and say how to read them.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use oncoprop_inputs::{Role, Source, sources};
+use oncoprop_orchestrator::IMPORT_ROLE;
+use oncoprop_plugin::{Error, Result};
+use oncoprop_proto::{InputFile, ReadOptions};
+
+/// The inputs of an embedding.
+#[derive(Args, Default)]
+#[command(next_help_heading = "Inputs")]
+pub struct NetworkFlags {
+    /// Gene networks; the first is the main one
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    pub network: Vec<PathBuf>,
+    /// Tables of P-values or other gene scores, such as MutSig's or dNdScv's
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    pub scores: Vec<PathBuf>,
+    /// A folder of reference tables: HGNC, site counts, covariates, proteins, phosphosites
+    #[arg(long, value_name = "DIR")]
+    pub reference: Option<PathBuf>,
+    /// The HGNC table that resolves old symbols and identifiers [default: the reference folder's]
+    #[arg(long, value_name = "FILE|none")]
+    pub symbols: Option<PathBuf>,
+
+    /// The gene column of score and feature tables, by name or number
+    #[arg(long, value_name = "COLUMN", help_heading = READING)]
+    pub gene_column: Option<String>,
+    /// The columns to take from score tables
+    #[arg(long, value_name = "COLUMN", num_args = 1.., help_heading = READING)]
+    pub score_column: Vec<String>,
+    /// Whether scores are P-values or are used as given [default: told by the column's name]
+    #[arg(long, value_name = "p-value|raw", help_heading = READING)]
+    pub score_kind: Option<String>,
+    /// The columns of network tables
+    #[arg(long, value_name = "A,B[,WEIGHT]", value_delimiter = ',', help_heading = READING)]
+    pub network_columns: Vec<String>,
+    /// The sheet to read from workbooks that have several
+    #[arg(long, value_name = "NAME", help_heading = READING)]
+    pub sheet: Option<String>,
+}
+
+const READING: &str = "Reading";
+
+/// The inputs that any method may need.
+#[derive(Args, Default)]
+#[command(next_help_heading = "Inputs")]
+pub struct InputFlags {
+    /// Known driver genes: a list, or the census, IntOGen's or OncoKB's table
+    #[arg(long, value_name = "FILE")]
+    pub labels: Vec<PathBuf>,
+    /// Somatic mutations: MAF files, or folders of them
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    pub maf: Vec<PathBuf>,
+    /// A weighted functional linkage network
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    pub functional_network: Vec<PathBuf>,
+    /// Another tool's own output, in place of computing that method
+    #[arg(long, value_name = "METHOD=FILE", num_args = 1.., value_parser = method_and_file)]
+    pub import: Vec<(String, PathBuf)>,
+    /// Tables of your own features, one row for each gene
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    pub features: Vec<PathBuf>,
+    /// Pathways in GMT format, to test the top genes for enrichment
+    #[arg(long, value_name = "FILE")]
+    pub gene_sets: Vec<PathBuf>,
+    #[command(flatten)]
+    pub network: NetworkFlags,
+
+    /// The gene column of label tables and other gene lists
+    #[arg(long, value_name = "COLUMN", help_heading = READING)]
+    pub label_column: Option<String>,
+    /// Keep labels of this census tier or a better one
+    #[arg(long, value_name = "N", help_heading = READING)]
+    pub tier: Option<u32>,
+    /// Keep labels of these tumour types
+    #[arg(long, alias = "tumor-type", value_name = "TYPE", num_args = 1.., help_heading = READING)]
+    pub tumour_type: Vec<String>,
+    /// The genome build of MAFs that state none [default: GRCh37]
+    #[arg(long, value_name = "BUILD", help_heading = READING)]
+    pub build: Option<String>,
+}
+
+fn method_and_file(text: &str) -> Result<(String, PathBuf), &'static str> {
+    let (method, file) = text.split_once('=').ok_or("write METHOD=FILE, as in mutsig=sig_genes.txt")?;
+    Ok((method.to_lowercase(), file.into()))
+}
+
+/// Opens the files of each role, so that a missing one is found before anything starts.
+pub fn open(roles: &[(Role, &[PathBuf])]) -> Result<Vec<(Role, Source)>> {
+    let mut opened = Vec::new();
+    for &(role, paths) in roles {
+        opened.extend(sources(role, paths).map_err(Error::bad_input)?.into_iter().map(|source| (role, source)));
+    }
+    Ok(opened)
+}
+
+impl NetworkFlags {
+    fn no_symbols(&self) -> bool {
+        self.symbols.as_ref().is_some_and(|path| path.as_os_str().eq_ignore_ascii_case("none"))
+    }
+
+    pub fn open(&self) -> Result<Vec<(Role, Source)>> {
+        open(&[
+            (Role::Network, &self.network),
+            (Role::Scores, &self.scores),
+            (Role::Reference, self.reference.as_slice()),
+            (Role::Symbols, if self.no_symbols() { &[] } else { self.symbols.as_slice() }),
+        ])
+    }
+
+    pub fn options(&self) -> ReadOptions {
+        ReadOptions {
+            gene_column: self.gene_column.clone(),
+            score_columns: self.score_column.clone(),
+            score_kind: self.score_kind.clone(),
+            network_columns: self.network_columns.clone(),
+            sheet: self.sheet.clone(),
+            no_symbols: self.no_symbols(),
+            ..ReadOptions::default()
+        }
+    }
+}
+
+impl InputFlags {
+    /// Every file as the orchestrator takes it, with those of a command's own `lists`.
+    pub fn open(&self, lists: &[(Role, &[PathBuf])]) -> Result<Vec<(InputFile, Source)>> {
+        let own = open(&[
+            (Role::Labels, &self.labels),
+            (Role::Mutations, &self.maf),
+            (Role::FunctionalNetwork, &self.functional_network),
+            (Role::Features, &self.features),
+            (Role::GeneSets, &self.gene_sets),
+        ]);
+        let file = |role: &str, method: &str, source: Source| {
+            (InputFile { role: role.into(), name: source.name().into(), method: method.into() }, source)
+        };
+        let opened = self.network.open()?.into_iter().chain(own?).chain(open(lists)?);
+        let mut files: Vec<_> = opened.map(|(role, source)| file(role.name(), "", source)).collect();
+        for (method, path) in &self.import {
+            files.push(file(IMPORT_ROLE, method, Source::open(path).map_err(Error::bad_input)?));
+        }
+        Ok(files)
+    }
+
+    pub fn options(&self) -> ReadOptions {
+        ReadOptions {
+            label_column: self.label_column.clone(),
+            tier: self.tier,
+            tumour_types: self.tumour_type.clone(),
+            build: self.build.clone(),
+            ..self.network.options()
+        }
+    }
+}

@@ -1,1 +1,0 @@
-//! Ranks cancer driver genes.

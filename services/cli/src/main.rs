@@ -1,0 +1,48 @@
+//! The `oncoprop` command.
+
+mod args;
+mod backend;
+mod commands;
+mod console;
+mod input_flags;
+mod output;
+mod transfer;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use oncoprop_plugin::{Error, Result};
+
+use args::{Cli, Command};
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    tracing_subscriber::fmt().with_writer(std::io::stderr).with_max_level(tracing::Level::INFO).init();
+    let Err(error) = run(cli) else { return ExitCode::SUCCESS };
+    console::say(&format!("error: {error}"));
+    ExitCode::from(if matches!(error, Error::BadInput(_)) { 2 } else { 1 })
+}
+
+fn run(Cli { command, backend }: Cli) -> Result<()> {
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(backend.threads.map_or(0, usize::from))
+        .build_global()
+        .map_err(Error::failed)?;
+    // These threads only move bytes; the work is done on rayon's.
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build().map_err(Error::failed)?;
+    let result = runtime.block_on(async {
+        match command {
+            Command::Demo(args) => commands::demo::run(args, &backend).await,
+            Command::Embed(args) => commands::embed::run(args, &backend).await,
+            Command::Extract(args) => commands::extract::run(args, &backend).await,
+            Command::Rank(args) => commands::rank::run(args, &backend).await,
+            Command::Plugins(args) => commands::plugins::run(args, &backend).await,
+            Command::Recipes(args) => commands::recipes::run(args, &backend).await,
+            Command::Serve(args) => commands::serve::run(args, &backend).await,
+        }
+    });
+    // Work that is still running has nobody left to report to.
+    runtime.shutdown_background();
+    result
+}

@@ -1,0 +1,163 @@
+//! The embedding in terms of tables: checks them, joins them, and names the result.
+
+use std::sync::Arc;
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::Float64Type;
+use arrow_array::{ArrayRef, Float64Array, RecordBatch, StringArray};
+use arrow_cast::{CastOptions, cast_with_options};
+use arrow_schema::DataType;
+use foldhash::HashMap;
+use oncoprop_network::mopro::{self, Options, PathRule};
+use oncoprop_network::{Error, Graph};
+use oncoprop_proto::{self as proto, EmbedOptions};
+use tonic::Status;
+
+pub fn embed(
+    network: &RecordBatch,
+    scores: &RecordBatch,
+    p_value_columns: &[String],
+    options: EmbedOptions,
+    cancelled: &(dyn Fn() -> bool + Sync),
+) -> Result<RecordBatch, Status> {
+    let options = resolve(options)?;
+    let (names, values) = score_columns(scores, p_value_columns)?;
+    let genes = column(scores, "scores", "gene", &DataType::Utf8)?;
+    let mut rows: HashMap<&str, usize> = HashMap::default();
+    for (row, gene) in genes.as_string::<i32>().iter().enumerate() {
+        let gene = gene.ok_or_else(|| invalid(format!("row {} of the scores has no gene", row + 1)))?;
+        if rows.insert(gene, row).is_some() {
+            return Err(invalid(format!("the scores list {gene} twice")));
+        }
+    }
+
+    let mut edges = vec![];
+    for (name, kind) in [("gene_a", DataType::Utf8), ("gene_b", DataType::Utf8), ("weight", DataType::Float64)] {
+        if name != "weight" || network.column_by_name(name).is_some() {
+            edges.push((name, column(network, "network", name, &kind)?));
+        }
+    }
+    let edges = RecordBatch::try_from_iter(edges).map_err(invalid)?;
+    let is_scored = |gene: &str| rows.get(gene).is_some_and(|&row| values.iter().any(|column| !column[row].is_nan()));
+    let graph = Graph::from_table_where(&edges, is_scored).map_err(status)?;
+    if graph.is_empty() {
+        return Err(invalid(format!(
+            "the scores and the network have no overlap: no edge joins two genes with a score. The scores name genes \
+             such as {}, and the network such as {}. Use one kind of identifier in both, or resolve them with an HGNC \
+             table (--symbols).",
+            examples(&genes),
+            examples(edges.column(0)),
+        )));
+    }
+
+    let order: Vec<usize> = graph.genes().iter().map(|gene| rows[gene.as_str()]).collect();
+    let values: Vec<Vec<f64>> = values.iter().map(|column| order.iter().map(|&row| column[row]).collect()).collect();
+    let columns = mopro::embed(&graph, &values, options, cancelled).map_err(status)?.into_iter().map(nullable);
+    let genes = ("gene".to_owned(), Arc::new(StringArray::from_iter_values(graph.genes())) as ArrayRef);
+    RecordBatch::try_from_iter(std::iter::once(genes).chain(options.column_names(&names).into_iter().zip(columns)))
+        .map_err(invalid)
+}
+
+fn resolve(options: EmbedOptions) -> Result<Options, Status> {
+    let default = Options::default();
+    Ok(Options {
+        hops: options.hops.map_or(default.hops, |hops| hops as usize),
+        steps: options.steps.map_or(default.steps, |steps| steps as usize),
+        path: match proto::PathRule::try_from(options.path).map_err(|_| invalid("the path rule is not known"))? {
+            proto::PathRule::Unspecified => default.path,
+            proto::PathRule::None => PathRule::None,
+            proto::PathRule::Max => PathRule::Max,
+            proto::PathRule::Mean => PathRule::Mean,
+        },
+    })
+}
+
+/// The name and the values of each score, with NaN for null.
+fn score_columns(scores: &RecordBatch, p_values: &[String]) -> Result<(Vec<String>, Vec<Vec<f64>>), Status> {
+    let names: Vec<String> =
+        scores.schema().fields().iter().map(|f| f.name().clone()).filter(|name| name != "gene").collect();
+    if let Some(absent) = p_values.iter().find(|name| !names.contains(name)) {
+        return Err(invalid(format!("the scores have no column `{absent}` to take as P-values")));
+    }
+    if names.is_empty() || names.iter().collect::<foldhash::HashSet<_>>().len() < names.len() {
+        return Err(invalid("the scores need one or more numeric columns besides `gene`, each with a name of its own"));
+    }
+    let read = |name: &String| {
+        let (values, is_p) = (column(scores, "scores", name, &DataType::Float64)?, p_values.contains(name));
+        let check = |value: Option<f64>| match value.unwrap_or(f64::NAN) {
+            x if x.is_nan() || (!is_p && x.is_finite()) => Ok(x),
+            p if (0.0..=1.0).contains(&p) => Ok(oncoprop_stats::significance(p)),
+            x => {
+                Err(invalid(format!("`{name}` holds {x}, which is not {}", if is_p { "a P-value" } else { "finite" })))
+            }
+        };
+        values.as_primitive::<Float64Type>().iter().map(check).collect()
+    };
+    let values = names.iter().map(read).collect::<Result<_, Status>>()?;
+    Ok((names, values))
+}
+
+/// Other languages write large, view and dictionary strings and narrower numbers, so a column is cast.
+fn column(table: &RecordBatch, table_name: &str, name: &str, kind: &DataType) -> Result<ArrayRef, Status> {
+    let column = table.column_by_name(name).ok_or_else(|| invalid(format!("`{table_name}` has no column `{name}`")))?;
+    cast_with_options(column, kind, &CastOptions { safe: false, ..CastOptions::default() })
+        .map_err(|error| invalid(format!("`{name}` of `{table_name}`: {error}")))
+}
+
+fn nullable(values: Vec<f64>) -> ArrayRef {
+    Arc::new(if values.iter().any(|x| x.is_nan()) {
+        values.into_iter().map(|x| (!x.is_nan()).then_some(x)).collect()
+    } else {
+        Float64Array::from(values)
+    })
+}
+
+fn examples(genes: &ArrayRef) -> String {
+    let mut shown: Vec<&str> = genes.as_string::<i32>().iter().flatten().take(100).collect();
+    shown.dedup();
+    shown.truncate(3);
+    shown.join(", ")
+}
+
+fn invalid(message: impl ToString) -> Status {
+    Status::invalid_argument(message.to_string())
+}
+
+fn status(error: Error) -> Status {
+    if matches!(error, Error::Cancelled) { Status::cancelled("cancelled") } else { invalid(error) }
+}
+
+#[cfg(test)]
+mod tests {
+    use arrow_array::{Int32Array, LargeStringArray};
+
+    use super::*;
+
+    fn run(genes: Vec<&str>, p: Vec<Option<f64>>) -> Result<RecordBatch, Status> {
+        let texts = |genes: Vec<&str>| Arc::new(LargeStringArray::from(genes)) as ArrayRef;
+        let weights = Arc::new(Int32Array::from(vec![2, 1])) as ArrayRef;
+        let network = [("gene_a", texts(vec!["A", "B"])), ("gene_b", texts(vec!["B", "C"])), ("weight", weights)];
+        let scores = [("gene", texts(genes)), ("p", Arc::new(Float64Array::from(p)) as _)];
+        let options = EmbedOptions { hops: Some(1), steps: Some(0), path: proto::PathRule::Max.into() };
+        let [network, scores] =
+            [network.to_vec(), scores.to_vec()].map(|columns| RecordBatch::try_from_iter(columns).unwrap());
+        embed(&network, &scores, &["p".into()], options, &|| false)
+    }
+
+    #[test]
+    fn other_languages_types_are_cast_and_untested_genes_dropped() {
+        let features = run(vec!["C", "B", "A"], vec![None, Some(0.0), Some(0.01)]).unwrap();
+        assert_eq!(features.column(0).as_string::<i32>(), &StringArray::from(vec!["A", "B"]));
+        assert_eq!(features.column_by_name("mean_k1_t0").unwrap().as_primitive::<Float64Type>().values(), &[32.0, 4.0]);
+    }
+
+    #[test]
+    fn bad_scores_are_named() {
+        let message = |genes, p| run(genes, p).unwrap_err().message().to_owned();
+        assert_eq!(message(vec!["A", "B"], vec![Some(1.5), None]), "`p` holds 1.5, which is not a P-value");
+        assert_eq!(message(vec!["A", "A"], vec![Some(0.5), None]), "the scores list A twice");
+        assert!(
+            message(vec!["X", "A"], vec![Some(0.5), Some(0.5)]).contains("such as X, A, and the network such as A, B")
+        );
+    }
+}

@@ -1,0 +1,75 @@
+//! Gets a recipe's embeddings from the embedding service.
+
+use std::collections::HashSet;
+
+use oncoprop_network::mopro;
+use oncoprop_plugin::{Error, FeatureKind, RecordBatch, Result, Settings, table};
+use oncoprop_proto::EmbedOptions;
+use tonic::{Code, Status};
+
+use crate::evidence::{Evidence, Found, selects};
+use crate::job::Job;
+use crate::methods::genes_of;
+use crate::recipe::Embedding;
+
+pub const GROUP: &str = "embedding";
+
+/// One setting of the embedding that tuning may choose, with the columns that it has.
+pub struct Shape {
+    pub settings: Settings,
+    pub columns: HashSet<String>,
+}
+
+#[derive(Default)]
+pub struct Embedded {
+    pub genes: Vec<String>,
+    pub columns: Vec<Found>,
+    pub shapes: Vec<Shape>,
+}
+
+/// Embeds once for each path rule, at the most hops and steps: the smaller settings are subsets of those columns.
+pub fn embed(job: &Job, recipe: &Embedding, network: Option<RecordBatch>, found: &[Found]) -> Result<Embedded> {
+    let network = network.ok_or_else(|| Error::bad_input("the embedding needs a network; give one with --network"))?;
+    let chosen =
+        found.iter().filter(|found| found.source.is_some() && selects(&recipe.scores, &found.name, &found.group));
+    let chosen: Vec<Found> = chosen.cloned().collect();
+    if chosen.is_empty() {
+        return Err(Error::bad_input("the embedding has no score to embed; give one with --scores"));
+    }
+    let mut joined = Evidence::new(genes_of(chosen.iter().filter_map(|found| Some(&found.source.as_ref()?.0))));
+    joined.join(&chosen)?;
+    let names: Vec<&str> = joined.columns.iter().map(|column| column.name.as_str()).collect();
+    let p_values: Vec<String> =
+        joined.columns.iter().filter(|c| c.kind == FeatureKind::PValue).map(|c| c.name.clone()).collect();
+    let values = joined.columns.iter().map(|column| (&*column.name, table::of_numbers(column.values.iter().copied())));
+    let scores = table::new([("gene", table::of_texts(&joined.genes))].into_iter().chain(values))?;
+
+    let (hops, steps, paths) = (recipe.hops.all(), recipe.steps.all(), recipe.path.all());
+    let mut embedded = Embedded::default();
+    for &path in &paths {
+        let options =
+            EmbedOptions { hops: hops.last().copied(), steps: steps.last().copied(), path: path.rule().into() };
+        let call = oncoprop_proto::embed(job.embedding.clone(), options, &network, &scores, p_values.clone());
+        let features = tokio::runtime::Handle::current().block_on(call).map_err(from_status)?;
+        let rename = |name: String| if paths.len() > 1 { format!("{}.{name}", path.name()) } else { name };
+        embedded
+            .columns
+            .extend(Found::all(GROUP, &features).into_iter().map(|found| Found { name: rename(found.name), ..found }));
+        embedded.genes = genes_of([&features]);
+        for (&hops, &steps) in hops.iter().flat_map(|hops| steps.iter().map(move |steps| (hops, steps))) {
+            let shape = mopro::Options { hops: hops as usize, steps: steps as usize, ..Default::default() };
+            embedded.shapes.push(Shape {
+                settings: Settings::default().with("path", path.name()).with("hops", hops).with("steps", steps),
+                columns: shape.column_names(&names).into_iter().map(rename).collect(),
+            });
+        }
+    }
+    Ok(embedded)
+}
+
+fn from_status(status: Status) -> Error {
+    match status.code() {
+        Code::InvalidArgument => Error::bad_input(status.message()),
+        _ => Error::failed(format!("the embedding service failed or cannot be reached: {}", status.message())),
+    }
+}

@@ -1,0 +1,199 @@
+//! Runs a recipe's extractors in order, each on the user's tables and on what the earlier ones gave.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Read;
+use std::sync::Arc;
+
+use arrow_array::LargeBinaryArray;
+use oncoprop_host::Registry;
+use oncoprop_inputs::{Role, Source, Study, limits};
+use oncoprop_plugin::{
+    Description, Error, ExtractorHandle, FEATURES, Handle, Host, Opened, RecordBatch, Result, Settings, Tables, table,
+};
+
+use crate::inputs::Imports;
+use crate::job::Job;
+use crate::recipe::Step;
+
+/// A step of the recipe, with the plugin that will do it.
+pub struct Method<'a> {
+    pub step: &'a Step,
+    /// For a method that can only be imported and was not, its importer.
+    pub plugin: &'a ExtractorHandle,
+}
+
+pub enum Outcome {
+    Done(Tables),
+    /// It uses labels, so it is run for each split.
+    Waiting(Opened),
+    /// Why it cannot run on these inputs.
+    Skipped(String),
+}
+
+impl<'a> Method<'a> {
+    /// Finds each step's plugin and checks its settings. `imported` are the methods that the user gave files for.
+    pub fn resolve(steps: &'a [Step], imported: &BTreeSet<String>, registry: &'a Registry) -> Result<Vec<Self>> {
+        let importer = |method: &str| {
+            registry.entries().find_map(|entry| match &entry.handle {
+                Handle::Extractor(plugin) if plugin.description().imports.as_deref() == Some(method) => Some(plugin),
+                _ => None,
+            })
+        };
+        for method in imported {
+            let steps: Vec<&str> =
+                steps.iter().map(|step| step.name.as_str()).filter(|name| importer(name).is_some()).collect();
+            if !steps.contains(&method.as_str()) {
+                let known = if steps.is_empty() { "none".into() } else { steps.join(", ") };
+                return Err(Error::bad_input(format!(
+                    "--import {method} has no place here; what can be imported: {known}"
+                )));
+            }
+        }
+        let resolve = |step: &'a Step| {
+            let plugin = match (registry.extractor(step.plugin()), importer(&step.name)) {
+                (_, Some(importer)) if imported.contains(&step.name) => importer,
+                (Err(_), Some(importer)) if step.plugin.is_none() => importer,
+                (native, _) => native?,
+            };
+            let method = Self { step, plugin };
+            method.description().complete(&method.settings()).map(|_| method)
+        };
+        steps.iter().map(resolve).collect()
+    }
+
+    pub fn description(&self) -> &Description {
+        self.plugin.description()
+    }
+
+    /// A stand-in's results go under its own name, never under that of the method that it replaces.
+    pub fn name(&self) -> &str {
+        if self.description().imports.is_some() { &self.step.name } else { self.stand_in().unwrap_or(&self.step.name) }
+    }
+
+    fn stand_in(&self) -> Option<&str> {
+        self.step.plugin.as_deref()
+    }
+
+    /// The step's settings are meant for the native method, so an importer takes only those that it knows.
+    pub fn settings(&self) -> Settings {
+        let mut settings = self.step.settings.clone();
+        if self.description().imports.is_some() {
+            settings.0.retain(|name, _| self.description().parameters.iter().any(|parameter| parameter.name == *name));
+        }
+        settings
+    }
+
+    /// The table that each of the plugin's inputs comes from.
+    pub fn sources(&self) -> impl Iterator<Item = &str> {
+        self.description().inputs.iter().map(|input| self.step.inputs.get(&input.name).unwrap_or(&input.name).as_str())
+    }
+}
+
+/// The tables that extractors can ask for.
+pub struct Shelf {
+    tables: BTreeMap<String, RecordBatch>,
+    imports: Imports,
+    /// The names that were asked for and found.
+    pub used: BTreeSet<String>,
+}
+
+/// The user's tables by the names that extractors know, each with the flag that gives it.
+pub const USER_TABLES: [(&str, Role); 6] = [
+    ("network", Role::Network),
+    ("functional_network", Role::FunctionalNetwork),
+    ("scores", Role::Scores),
+    ("features", Role::Features),
+    ("mutations", Role::Mutations),
+    ("gene_sets", Role::GeneSets),
+];
+
+impl Shelf {
+    pub fn new(study: &Study, imports: Imports) -> Self {
+        let Study { networks, functional_network, scores, features, mutations, gene_sets, .. } = study;
+        let given = [&networks.first().cloned(), functional_network, scores, features, mutations, gene_sets];
+        let mut tables = study.reference.clone();
+        tables.extend(
+            USER_TABLES.iter().zip(given).filter_map(|((name, _), table)| Some((name.to_string(), table.clone()?))),
+        );
+        tables.extend((1..).zip(networks).map(|(place, network)| (format!("network_{place}"), network.clone())));
+        Self { tables, imports, used: BTreeSet::new() }
+    }
+
+    pub fn take(&mut self, name: &str) -> Option<RecordBatch> {
+        self.tables.get(name).cloned().inspect(|_| _ = self.used.insert(name.into()))
+    }
+
+    pub fn imports(&self) -> &Imports {
+        &self.imports
+    }
+
+    /// Runs one method, and shelves its tables as `STEP` and `STEP.TABLE`.
+    pub fn run(&mut self, method: &Method, seed: u64, job: &Job, host: &Host) -> Result<Outcome> {
+        let (description, step) = (method.description(), &method.step.name);
+        let (mut inputs, mut missing) = (Tables::default(), Vec::new());
+        for (input, source) in description.inputs.iter().zip(method.sources()) {
+            let files = self.imports.get(step).filter(|_| source == "files").map(|files| raw_files(files));
+            match files.transpose()?.or_else(|| self.tables.get(source).cloned()) {
+                Some(table) => inputs = inputs.with(&input.name, table),
+                None if input.required => missing.push(self.advice(source, method)),
+                None => {}
+            }
+        }
+        // The user's own file is never passed over: a fault in it, or a lack beside it, is an error.
+        let skip = |reason: String| {
+            if self.imports.contains_key(step) { Err(Error::BadInput(reason)) } else { Ok(Outcome::Skipped(reason)) }
+        };
+        if !missing.is_empty() {
+            return skip(format!("{} needs {}", method.name(), missing.join(" and ")));
+        }
+        let outcome = job.stage(method.name(), 0, |_| {
+            let opened = method.plugin.open(inputs, &method.settings(), host)?;
+            Ok(if description.uses_labels {
+                Outcome::Waiting(opened)
+            } else {
+                Outcome::Done(opened.extract(None, seed, host)?)
+            })
+        });
+        let outcome =
+            outcome.or_else(|error| if let Error::BadInput(reason) = error { skip(reason) } else { Err(error) })?;
+        self.used.extend(method.sources().map(String::from));
+        if let Outcome::Done(outputs) = &outcome {
+            let key = |name: &String| if name == FEATURES { step.clone() } else { format!("{step}.{name}") };
+            self.tables.extend(outputs.0.iter().map(|(name, table)| (key(name), table.clone())));
+        }
+        Ok(outcome)
+    }
+
+    /// How to supply a missing table.
+    fn advice(&self, source: &str, method: &Method) -> String {
+        match USER_TABLES.iter().find(|(name, _)| *name == source) {
+            Some((_, role)) => format!("--{role}"),
+            None if source == "files" => format!("--import {}=FILE", method.step.name),
+            None if method.step.inputs.values().any(|wired| wired == source) => format!("the output of {source}"),
+            None => format!("`{source}` from --reference"),
+        }
+    }
+}
+
+fn raw_files(files: &[Source]) -> Result<RecordBatch> {
+    let read = |file: &Source| {
+        if file.size().map_err(Error::bad_input)? > limits::IN_MEMORY_BYTES {
+            return Err(Error::bad_input(format!("{} is too large to be a tool's result", file.name())));
+        }
+        let mut bytes = Vec::new();
+        file.reader().map_err(Error::bad_input)?.read_to_end(&mut bytes).map_err(Error::failed)?;
+        Ok(bytes)
+    };
+    let contents = LargeBinaryArray::from_iter_values(files.iter().map(read).collect::<Result<Vec<_>>>()?);
+    table::new([("name", table::of_texts(files.iter().map(Source::name))), ("content", Arc::new(contents))])
+}
+
+/// The genes that these tables name, in any of their gene columns.
+pub fn genes_of<'a>(tables: impl IntoIterator<Item = &'a RecordBatch>) -> Vec<String> {
+    let columns =
+        tables.into_iter().flat_map(|batch| ["gene", "gene_a", "gene_b"].map(|name| table::texts(batch, name).ok()));
+    let genes: std::collections::HashSet<&str> = columns.flatten().flatten().flatten().collect();
+    let mut genes: Vec<String> = genes.into_iter().map(String::from).collect();
+    genes.sort_unstable_by(|a, b| oncoprop_network::gene_order(a, b));
+    genes
+}

@@ -1,0 +1,171 @@
+//! Gathers a run's evidence and decides which genes are ranked.
+
+use std::collections::HashSet;
+use std::sync::Mutex;
+
+use oncoprop_inputs::{Role, Study};
+use oncoprop_network::{Graph, gene_order};
+use oncoprop_plugin::{Error, FEATURES, Host, Opened, RecordBatch, Result, Tables, table};
+use oncoprop_protocol::{Split, crossfit};
+use rayon::prelude::*;
+
+use super::verdict::{majority, mean_by_gene};
+use crate::embedding::{self, Embedded, Shape};
+use crate::evidence::{Evidence, Found, selects};
+use crate::inputs::NOT_EMBEDDED;
+use crate::job::{Job, lock};
+use crate::methods::{Method, Outcome, Shelf, USER_TABLES, genes_of};
+use crate::recipe::{Genes, Recipe};
+
+pub struct Features {
+    pub evidence: Evidence,
+    pub shapes: Vec<Shape>,
+    /// What each label-free method gave, by its name.
+    pub outputs: Vec<(String, Tables)>,
+    /// The methods that use labels, by step.
+    waiting: Vec<(String, Opened)>,
+}
+
+/// All that needs no labels.
+pub fn gather(
+    job: &Job,
+    host: &Host,
+    recipe: &Recipe,
+    methods: &[Method],
+    shelf: &mut Shelf,
+    study: &Mutex<Study>,
+    seed: u64,
+) -> Result<Features> {
+    let (scores, features) = {
+        let study = lock(study);
+        (study.scores.clone(), study.features.clone())
+    };
+    let mut found: Vec<Found> = scores.iter().flat_map(|batch| Found::all("scores", batch)).collect();
+    if let [only] = &mut found[..] {
+        only.name = "score".into();
+    }
+    found.extend(features.iter().flat_map(|batch| Found::all("features", batch)));
+
+    let (mut outputs, mut waiting) = (Vec::new(), Vec::new());
+    for method in methods {
+        let mut output = None;
+        match shelf.run(method, seed, job, host)? {
+            Outcome::Done(tables) => {
+                output = Some(tables.get(FEATURES)?.clone());
+                outputs.push((method.name().to_owned(), tables));
+            }
+            Outcome::Waiting(opened) => waiting.push((method.step.name.clone(), opened)),
+            Outcome::Skipped(_) if method.step.optional => {}
+            Outcome::Skipped(reason) => job.note(&format!("Skipped: {reason}")),
+        }
+        found.extend(Found::of(method, output.as_ref()));
+    }
+    let embed = |own| job.stage("embedding", 0, |_| embedding::embed(job, own, shelf.take("network"), &found));
+    let Embedded { genes, columns, shapes } = recipe.embedding.as_ref().map(embed).transpose()?.unwrap_or_default();
+    // The embedding goes first so that its columns keep their names.
+    found.splice(..0, columns);
+
+    let study = &mut lock(study);
+    let mut genes = if recipe.genes == Genes::Embedded { genes } else { listed_genes(recipe, study, &found) };
+    if let Some(network) = study.networks.first() {
+        found.insert(0, degrees(network, &genes)?);
+    }
+    note_unused(job, recipe, study, shelf, &found);
+    restrict(recipe, study, &mut genes);
+    let mut evidence = Evidence::new(genes);
+    evidence.join(&found)?;
+    Ok(Features { evidence, shapes, outputs, waiting })
+}
+
+fn listed_genes(recipe: &Recipe, study: &Study, found: &[Found]) -> Vec<String> {
+    if let (Genes::ProteinCoding, Some(coding)) = (recipe.genes, &study.protein_coding) {
+        let mut genes = coding.clone();
+        genes.sort_unstable_by(|a, b| gene_order(a, b));
+        return genes;
+    }
+    let mut tables: Vec<&RecordBatch> = found.iter().filter_map(|found| Some(&found.source.as_ref()?.0)).collect();
+    tables.dedup_by(|a, b| std::sync::Arc::ptr_eq(a.column(0), b.column(0)));
+    genes_of(tables.into_iter().chain(study.networks.first()).chain(&study.functional_network).chain(&study.mutations))
+}
+
+/// Each gene's neighbours among `genes`.
+fn degrees(network: &RecordBatch, genes: &[String]) -> Result<Found> {
+    let inside: HashSet<&str> = genes.iter().map(String::as_str).collect();
+    let graph = Graph::from_table_where(network, |gene| inside.contains(gene)).map_err(Error::bad_input)?;
+    let degrees = genes.iter().map(|gene| graph.find(gene).map_or(0, |gene| graph.degree(gene)) as f64);
+    let batch = table::new([("gene", table::of_texts(genes)), ("degree", table::of_numbers(degrees))])?;
+    Ok(Found::all("degree", &batch).remove(0))
+}
+
+/// Applies `--genes`, and accounts for the input rows that are about no ranked gene.
+fn restrict(recipe: &Recipe, study: &mut Study, genes: &mut Vec<String>) {
+    let is_list = |role| {
+        matches!(role, Role::Labels | Role::LaterLabels | Role::Genes | Role::Negatives | Role::Folds | Role::Features)
+    };
+    let reason = match recipe.genes {
+        Genes::Embedded => "the gene has no score, or no scored neighbour in the network",
+        Genes::ProteinCoding if study.protein_coding.is_some() => "not a protein-coding gene of the HGNC table",
+        Genes::ProteinCoding | Genes::All => "no other input has evidence on the gene",
+    };
+    study.restrict(genes.iter(), |role, place| match recipe.genes {
+        _ if is_list(role) => Some(reason),
+        Genes::Embedded => NOT_EMBEDDED(role, place),
+        Genes::ProteinCoding | Genes::All => matches!(role, Role::Scores | Role::Mutations).then_some(reason),
+    });
+    if let Some(chosen) = &study.genes {
+        let chosen: HashSet<&String> = chosen.iter().collect();
+        genes.retain(|gene| chosen.contains(gene));
+        study.restrict(genes.iter(), |role, _| is_list(role).then_some("the gene is not in --genes"));
+    }
+}
+
+/// An input that has no effect is most likely a mistake.
+fn note_unused(job: &Job, recipe: &Recipe, study: &Study, shelf: &Shelf, found: &[Found]) {
+    let own = recipe.classifier.iter().filter_map(|classifier| classifier.features.as_ref());
+    let lists: Vec<_> = own.chain([&recipe.features]).chain(recipe.embedding.iter().map(|own| &own.scores)).collect();
+    let is_learned =
+        |table: &str| found.iter().any(|f| f.group == table && lists.iter().any(|list| selects(list, &f.name, table)));
+    let given: HashSet<Role> =
+        study.reports().iter().filter(|report| !report.digest.is_empty()).map(|report| report.role).collect();
+    for (table, role) in USER_TABLES.into_iter().filter(|(_, role)| given.contains(role) && *role != Role::GeneSets) {
+        if !shelf.used.contains(table) && !is_learned(table) {
+            job.note(&format!("Recipe {} makes no use of --{role} here.", recipe.name));
+        }
+    }
+    if (2..=study.networks.len()).any(|place| !shelf.used.contains(&format!("network_{place}"))) {
+        job.note(&format!("Recipe {} uses only the first --network.", recipe.name));
+    }
+}
+
+impl Features {
+    /// Fills the columns of the methods that use labels, anew for each split.
+    pub fn add_label_aware(&mut self, job: &Job, host: &Host, splits: &[Split]) -> Result<()> {
+        let Evidence { genes, columns, .. } = &mut self.evidence;
+        for (group, opened) in &self.waiting {
+            let mut values: Vec<crossfit::Values> =
+                job.stage(&format!("{group} in each split"), splits.len(), |step| {
+                    splits
+                        .par_iter()
+                        .map(|split| crossfit::values(opened, genes, split, host).inspect(|_| step()))
+                        .collect()
+                })?;
+            let scored = |split: &Split| split.training.rows.len()..;
+            let calls = splits
+                .iter()
+                .zip(&values)
+                .map(|(split, values)| Some((split, &values.called.as_ref()?[scored(split)])));
+            let called = calls.collect::<Option<Vec<_>>>().map(|calls| majority(genes.len(), calls));
+            for (index, column) in columns.iter_mut().filter(|column| column.group == *group).enumerate() {
+                let by_split: Vec<Vec<f64>> =
+                    values.iter_mut().map(|values| std::mem::take(&mut values.columns[index])).collect();
+                column.values = mean_by_gene(
+                    genes.len(),
+                    splits.iter().zip(&by_split).map(|(split, all)| (split, &all[scored(split)])),
+                );
+                column.called.clone_from(&called);
+                column.by_split = Some(by_split);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,179 @@
+//! The tables of a run's folder. `docs/outputs.md` describes them.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use arrow_array::{ArrayRef, LargeBinaryArray};
+use oncoprop_plugin::table::{self, of_counts, of_flags, of_numbers, of_texts};
+use oncoprop_plugin::{FEATURES, RecordBatch, Result, Tables, json};
+use oncoprop_proto::Metric;
+
+use super::fitting::{Fitted, Role};
+use super::{Run, enrichment};
+use crate::evidence::Column;
+use crate::job::Job;
+
+pub fn send(job: &Job, run: &Run, metrics: &[Metric], outputs: &[(String, Tables)]) -> Result<()> {
+    let order = run.verdicts.consensus.order();
+    let ranking = run.ranking(&order)?;
+    job.send_table("ranking.tsv", &ranking)?;
+    job.send_table("ranking.parquet", &ranking)?;
+    job.send_table("metrics.tsv", &metric_table(metrics)?)?;
+    job.send_table("holdout.parquet", &run.holdout()?)?;
+    job.send_table("splits.parquet", &run.split_table()?)?;
+    job.send_table("excluded.tsv", &run.study.excluded())?;
+    job.send_table("renamed.tsv", &run.renamed()?)?;
+    job.send_table("methods.tsv", &run.methods(&order)?)?;
+    job.send_table("candidates.tsv", &run.candidates(&order)?)?;
+    job.send_table("overlap.tsv", &enrichment::of_methods(run)?)?;
+    if let Some(gene_sets) = &run.study.gene_sets {
+        job.send_table("enrichment.tsv", &enrichment::of_pathways(run, gene_sets)?)?;
+    }
+    for (method, tables) in outputs {
+        for (name, table) in &tables.0 {
+            let stem = if name == FEATURES { method.clone() } else { format!("{method}.{name}") };
+            job.send_table(&format!("methods/{stem}.tsv"), table)?;
+        }
+    }
+
+    let learned: BTreeSet<usize> =
+        run.voters().flat_map(|model| &model.views).flat_map(|view| view.columns.clone()).collect();
+    let (label_aware, label_free): (Vec<_>, Vec<_>) =
+        learned.into_iter().map(|i| &run.evidence.columns[i]).partition(|column| column.by_split.is_some());
+    let columns = label_free.iter().map(|column| (&*column.name, of_numbers(column.values.iter().copied())));
+    job.send_table(
+        "features.parquet",
+        &table::new([("gene", of_texts(&run.evidence.genes))].into_iter().chain(columns))?,
+    )?;
+    if !label_aware.is_empty() {
+        job.send_table("models/label-aware.features.parquet", &run.label_aware(&label_aware)?)?;
+    }
+    run.voters()
+        .try_for_each(|model| job.send_table(&format!("models/{}.parquet", model.learner.name), &run.models(model)?))
+}
+
+fn metric_table(metrics: &[Metric]) -> Result<RecordBatch> {
+    table::new([
+        ("model", of_texts(metrics.iter().map(|row| &row.model))),
+        ("metric", of_texts(metrics.iter().map(|row| &row.metric))),
+        ("mean", of_numbers(metrics.iter().map(|row| row.mean))),
+        ("sd", of_numbers(metrics.iter().map(|row| row.sd))),
+    ])
+}
+
+impl Run<'_> {
+    fn names(&self, rows: impl IntoIterator<Item = usize>) -> ArrayRef {
+        of_texts(rows.into_iter().map(|row| &self.evidence.genes[row]))
+    }
+
+    fn ranking(&self, order: &[usize]) -> Result<RecordBatch> {
+        let numbers = |values: &[f64]| of_numbers(order.iter().map(|&row| values[row]));
+        let flags = |values: &[bool]| of_flags(order.iter().map(|&row| values[row]));
+        let mut columns = vec![
+            ("gene", self.names(order.iter().copied())),
+            ("rank", of_counts(1..=order.len())),
+            ("score", numbers(&self.verdicts.consensus.scores)),
+            ("known", flags(self.known)),
+            ("called", flags(&self.verdicts.consensus.calls)),
+        ];
+        let voters =
+            self.verdicts.models.iter().zip(self.fitted).filter(|(_, model)| model.learner.role == Role::Votes);
+        columns.extend(voters.map(|(verdict, _)| (&*verdict.name, numbers(&verdict.scores))));
+        table::new(columns)
+    }
+
+    fn holdout(&self) -> Result<RecordBatch> {
+        let holdouts = self.holdouts();
+        let rows = || holdouts.iter().flat_map(|(verdict, held)| held.iter().map(move |held| (&verdict.name, held)));
+        table::new([
+            ("model", of_texts(rows().map(|(model, _)| model))),
+            ("split", of_counts(rows().map(|(_, held)| held.round))),
+            ("gene", self.names(rows().map(|(_, held)| held.row))),
+            ("label", of_counts(rows().map(|(_, held)| self.known[held.row].into()))),
+            ("score", of_numbers(rows().map(|(_, held)| held.score))),
+        ])
+    }
+
+    fn split_table(&self) -> Result<RecordBatch> {
+        let mut rows = Vec::new();
+        for (fit, split) in self.splits.iter().enumerate() {
+            for (part, members) in [("train", &split.training.rows[..]), ("holdout", split.holdout_rows())] {
+                rows.extend(members.iter().map(|&row| (fit, part, row as usize)));
+            }
+        }
+        table::new([
+            ("split", of_counts(rows.iter().map(|row| self.splits[row.0].round))),
+            ("fit", of_counts(rows.iter().map(|row| row.0))),
+            ("gene", self.names(rows.iter().map(|row| row.2))),
+            ("part", of_texts(rows.iter().map(|row| row.1))),
+            ("label", of_counts(rows.iter().map(|row| self.known[row.2].into()))),
+        ])
+    }
+
+    fn renamed(&self) -> Result<RecordBatch> {
+        let names = self.study.original_names();
+        let pairs =
+            || names.iter().flat_map(|(gene, originals)| originals.iter().map(move |original| (gene, original)));
+        table::new([("gene", of_texts(pairs().map(|pair| pair.0))), ("original", of_texts(pairs().map(|pair| pair.1)))])
+    }
+
+    fn methods(&self, order: &[usize]) -> Result<RecordBatch> {
+        let calling = self.verdicts.methods_calling();
+        let mut columns = vec![
+            ("gene", self.names(order.iter().copied())),
+            ("methods_calling", of_counts(order.iter().map(|&row| calling[row]))),
+        ];
+        for column in self.verdicts.baselines.iter().map(|baseline| &self.evidence.columns[baseline.column]) {
+            columns.push((&column.name, of_numbers(order.iter().map(|&row| column.values[row]))));
+        }
+        table::new(columns)
+    }
+
+    /// The called genes outside the labels, with the methods that call them too.
+    fn candidates(&self, order: &[usize]) -> Result<RecordBatch> {
+        let consensus = &self.verdicts.consensus;
+        let rows = || (1..).zip(order.iter().copied()).filter(|&(_, row)| consensus.calls[row] && !self.known[row]);
+        let callers = |row: usize| {
+            let calling =
+                self.verdicts.baselines.iter().filter(|b| b.calls.as_ref().is_some_and(|(_, calls)| calls[row]));
+            calling.map(|baseline| &*self.evidence.columns[baseline.column].name).collect::<Vec<_>>()
+        };
+        table::new([
+            ("gene", self.names(rows().map(|(_, row)| row))),
+            ("rank", of_counts(rows().map(|(rank, _)| rank))),
+            ("score", of_numbers(rows().map(|(_, row)| consensus.scores[row]))),
+            ("unique", of_flags(rows().map(|(_, row)| callers(row).is_empty()))),
+            ("also_called_by", of_texts(rows().map(|(_, row)| callers(row).join(" ")))),
+        ])
+    }
+
+    fn label_aware(&self, columns: &[&Column]) -> Result<RecordBatch> {
+        let splits = self.splits.iter().enumerate();
+        let rows =
+            splits.flat_map(|(fit, split)| split.training.rows.iter().chain(&split.scored).map(move |&row| (fit, row)));
+        let keys = [
+            ("fit", of_counts(rows.clone().map(|(fit, _)| fit))),
+            ("gene", self.names(rows.map(|(_, row)| row as usize))),
+        ];
+        let values = columns
+            .iter()
+            .map(|column| (&*column.name, of_numbers(column.by_split.iter().flatten().flatten().copied())));
+        table::new(keys.into_iter().chain(values))
+    }
+
+    fn models(&self, Fitted { learner, views, fits }: &Fitted) -> Result<RecordBatch> {
+        let description = learner.plugin.description();
+        let columns =
+            |view: usize| views[view].columns.iter().map(|&i| &self.evidence.columns[i].name).collect::<Vec<_>>();
+        table::new([
+            ("split", of_counts(self.splits.iter().map(|split| split.round))),
+            ("fit", of_counts(0..fits.len())),
+            ("plugin", of_texts(fits.iter().map(|_| &description.name))),
+            ("version", of_texts(fits.iter().map(|_| &description.version))),
+            ("settings", of_texts(fits.iter().map(|fit| json!(learner.grid[fit.choice.1]).to_string()))),
+            ("columns", of_texts(fits.iter().map(|fit| json!(columns(fit.choice.0)).to_string()))),
+            ("threshold", of_numbers(fits.iter().map(|fit| fit.threshold))),
+            ("model", Arc::new(LargeBinaryArray::from_iter_values(fits.iter().map(|fit| &fit.model)))),
+        ])
+    }
+}

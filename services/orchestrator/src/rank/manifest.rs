@@ -1,0 +1,101 @@
+//! `manifest.json`: what was run, on what, with which versions.
+
+use std::collections::BTreeMap;
+
+use oncoprop_host::Entry;
+use oncoprop_inputs::Report;
+use oncoprop_plugin::{Error, FeatureKind, Result, Value, json};
+use oncoprop_proto::ReadOptions;
+
+use super::Run;
+use super::fitting::Fitted;
+use crate::inputs::{IMPORT_ROLE, Imports};
+use crate::job::Job;
+use crate::methods::Method;
+
+/// The version of the run folder's layout.
+const FORMAT: u32 = 1;
+
+pub fn write(
+    job: &Job,
+    run: &Run,
+    methods: &[Method],
+    imports: &Imports,
+    read: Option<ReadOptions>,
+    seed: u64,
+) -> Result<Vec<u8>> {
+    let mut inputs: Vec<Value> = run.study.reports().iter().map(input).collect();
+    for (method, file) in imports.iter().flat_map(|(method, files)| files.iter().map(move |file| (method, file))) {
+        let digest = file.digest().map_err(Error::bad_input)?;
+        inputs.push(json!({ "name": file.name(), "role": IMPORT_ROLE, "method": method, "blake3": digest }));
+    }
+    let plugin = |entry: &Entry| {
+        let description = entry.handle.description();
+        (description.name.clone(), json!({ "version": description.version, "library": entry.library_name() }))
+    };
+    let method = |method: &Method| {
+        let settings = method.description().complete(&method.settings())?;
+        Ok((method.name().to_owned(), json!({ "plugin": method.description().name, "settings": settings })))
+    };
+    let p_values = run.evidence.columns.iter().filter(|column| column.kind == FeatureKind::PValue);
+    let mut manifest = json!({
+        "format_version": FORMAT,
+        "program": { "name": "oncoprop", "version": env!("CARGO_PKG_VERSION") },
+        "recipe": run.recipe,
+        "seed": seed,
+        "genes": run.known.len(),
+        "positives": run.known.iter().filter(|&&known| known).count(),
+        "inputs": inputs,
+        "read_options": read_options(read.unwrap_or_default()),
+        "p_value_columns": p_values.map(|column| &column.name).collect::<Vec<_>>(),
+        "plugins": job.registry.entries().map(plugin).collect::<BTreeMap<_, _>>(),
+        "methods": methods.iter().map(method).collect::<Result<BTreeMap<_, _>>>()?,
+        "chosen": run.fitted.iter().map(|model| (&model.learner.name, chosen(model))).collect::<BTreeMap<_, _>>(),
+    });
+    if let (Value::Object(manifest), Value::Object(record)) = (&mut manifest, json!(job.record())) {
+        manifest.extend(record);
+    }
+    serde_json::to_vec_pretty(&manifest).map_err(Error::failed)
+}
+
+fn input(report: &Report) -> Value {
+    json!({
+        "name": report.name,
+        "role": report.role.name(),
+        "format": report.format,
+        "blake3": report.digest,
+        "rows_read": report.rows_read,
+        "rows_used": report.rows_used,
+        "rows_excluded": report.rows_excluded,
+        "genes": report.genes,
+        "genes_matched": report.genes_matched,
+    })
+}
+
+fn read_options(options: ReadOptions) -> Value {
+    let ReadOptions {
+        gene_column,
+        score_columns,
+        score_kind,
+        network_columns,
+        label_column,
+        tier,
+        tumour_types,
+        build,
+        sheet,
+        no_symbols,
+    } = options;
+    json!({
+        "gene_column": gene_column, "score_columns": score_columns, "score_kind": score_kind,
+        "network_columns": network_columns, "label_column": label_column, "tier": tier, "tumour_types": tumour_types,
+        "build": build, "sheet": sheet, "no_symbols": no_symbols,
+    })
+}
+
+/// Each choice that tuning made, with the fits in which it made it.
+fn chosen(model: &Fitted) -> Vec<Value> {
+    let mut fits: BTreeMap<(usize, usize), Vec<usize>> = BTreeMap::new();
+    model.fits.iter().enumerate().for_each(|(index, fit)| fits.entry(fit.choice).or_default().push(index));
+    let entry = |((view, point), fits): ((usize, usize), Vec<usize>)| json!({ "settings": model.learner.grid[point], "embedding": model.views[view].settings, "fits": fits });
+    fits.into_iter().map(entry).collect()
+}
