@@ -1,5 +1,6 @@
 //! NetSig: are a gene's neighbours more significant than random genes of like degree?
 
+mod bins;
 mod null;
 
 use std::f64::consts::LN_10;
@@ -10,7 +11,8 @@ use oncoprop_plugin::{
 };
 use oncoprop_stats::{benjamini_hochberg, significance};
 
-use self::null::Pool;
+use self::bins::Bins;
+use self::null::Null;
 use crate::{VERSION, random, scores};
 
 /// Evidence is summed in whole units of this size, so that a tie does not depend on the order of the terms.
@@ -23,7 +25,7 @@ pub struct NetSig {
     graph: Graph,
     /// Each gene's −2 ln q, in units of [`UNIT`].
     evidence: Vec<u64>,
-    pool: Pool,
+    bins: Bins,
     draws: usize,
     min_neighbours: usize,
     draw_neighbours: bool,
@@ -68,7 +70,7 @@ impl Extractor for NetSig {
             host.warn("netsig: no gene of the network has a value below 1, so every P-value is 1");
         }
         Ok(Self {
-            pool: Pool::new(&graph, &evidence, settings.flag("match_degree")?),
+            bins: Bins::new(&graph, &evidence, settings.flag("match_degree")?),
             graph,
             evidence,
             draws: settings.integer("draws")?,
@@ -105,14 +107,13 @@ impl NetSig {
         // Too few other genes would be left to replace the neighbours of such a hub.
         let barred = if self.draw_neighbours || 2 * neighbours.len() >= self.graph.len() { &[] } else { neighbours };
         let barred = barred.iter().copied().chain((!self.draw_self).then_some(gene as u32));
-        let mut sampler = self.pool.sampler(neighbours, barred, random::stream(seed, gene));
+        let mut null = Null::new(&self.bins, neighbours, barred, random::stream(seed, gene));
 
         let (mut draws, mut reached) = (0, 0);
         for look in (ENOUGH_TO_STOP + LOOK_EVERY..).step_by(LOOK_EVERY) {
             host.check_cancelled()?;
-            let tally =
-                |null| reached += usize::from(if self.lower_tail { null <= statistic } else { null >= statistic });
-            sampler.draw(look.min(self.draws) - draws, tally);
+            let reaches = |&null: &u64| if self.lower_tail { null <= statistic } else { null >= statistic };
+            reached += null.by_ref().take(look.min(self.draws) - draws).filter(reaches).count();
             draws = look;
             if draws >= self.draws {
                 break;

@@ -1,128 +1,222 @@
 //! NetSig's null: each neighbour gives way to a random gene of about its degree, and no gene is drawn twice.
+//!
+//! A dense network needs over a billion picks, most from bins of about 20 genes that are largely used up. So many
+//! draws run side by side, each with a bit for every gene, and a pick selects a random set bit without a branch.
+//! The loops over lanes are written for the compiler to vectorise. They use integers only, so every processor agrees.
 
-use std::ops::Range;
+use std::array::from_fn;
 
-use oncoprop_network::Graph;
+use pulp::{Arch, Simd, WithSimd};
 use rand::Rng;
 
+use super::bins::{Bin, Bins};
 use crate::random::{self, Random};
 
-const MIN_BIN: usize = 20;
-/// Blind tries at a bin before its unused genes are counted.
+const LANES: usize = 64;
+/// Blind tries at a wide bin before its free genes are counted.
 const TRIES: usize = 8;
 
-/// The genes in rising order of degree, which makes each bin a range of places.
-pub struct Pool {
-    /// By place.
-    evidence: Vec<u64>,
-    /// By gene.
-    places: Vec<u32>,
-    /// By gene: the rank of its degree among the degrees that occur.
-    classes: Vec<u32>,
-    /// By class: the bins of all classes, from the nearest degree outwards.
-    routes: Vec<Vec<Range<u32>>>,
-}
+/// A value for each of the draws that run side by side.
+type Lanes<T = u32> = [T; LANES];
 
-impl Pool {
-    pub fn new(graph: &Graph, evidence: &[u64], match_degree: bool) -> Self {
-        let degree = |gene: usize| if match_degree { graph.degree(gene) } else { 0 };
-        let mut order: Vec<usize> = (0..graph.len()).collect();
-        order.sort_by_key(|&gene| degree(gene));
-        let (mut places, mut classes) = (vec![0; graph.len()], vec![0; graph.len()]);
-        let (mut spans, mut place) = (Vec::new(), 0);
-        for genes in order.chunk_by(|&a, &b| degree(a) == degree(b)) {
-            for (&gene, place) in genes.iter().zip(place..) {
-                (places[gene], classes[gene]) = (place, spans.len() as u32);
-            }
-            spans.push((degree(genes[0]), place..place + genes.len() as u32));
-            place += genes.len() as u32;
-        }
-
-        // Degrees d, d + 1, d − 1, d + 2 and so on.
-        let outwards = |class: usize| {
-            let (own, mut others) = (spans[class].0, Vec::from_iter(0..spans.len()));
-            others.sort_by_key(|&other| (spans[other].0.abs_diff(own), other < class));
-            others
-        };
-        let outwards: Vec<_> = (0..spans.len()).map(outwards).collect();
-        let widen = |bin: Range<u32>, &class: &usize| {
-            let more = &spans[class].1;
-            if bin.len() < MIN_BIN { bin.start.min(more.start)..bin.end.max(more.end) } else { bin }
-        };
-        let bins: Vec<_> =
-            outwards.iter().map(|classes| classes.iter().fold(spans[classes[0]].1.clone(), widen)).collect();
-        let routes =
-            outwards.iter().map(|classes| classes.iter().map(|&class| bins[class].clone()).collect()).collect();
-        Self { evidence: order.iter().map(|&gene| evidence[gene]).collect(), places, classes, routes }
-    }
-
-    /// Draws that replace `neighbours` and never take a gene of `barred`.
-    pub fn sampler(&self, neighbours: &[u32], barred: impl Iterator<Item = u32>, random: Random) -> Sampler<'_> {
-        let mut classes: Vec<_> = neighbours.iter().map(|&gene| self.classes[gene as usize]).collect();
-        classes.sort_unstable();
-        let groups = classes.chunk_by(|a, b| a == b).map(|group| (&self.routes[group[0] as usize][..], group.len()));
-        let mut used = vec![0; self.evidence.len()];
-        barred.for_each(|gene| used[self.places[gene as usize] as usize] = u32::MAX);
-        Sampler { evidence: &self.evidence, groups: groups.collect(), used, draw: 0, random }
-    }
-}
-
-pub struct Sampler<'a> {
-    evidence: &'a [u64],
-    /// For each degree among the neighbours, its route and how many have it.
-    groups: Vec<(&'a [Range<u32>], usize)>,
-    /// By place: the last draw that took the gene.
-    used: Vec<u32>,
-    draw: u32,
+/// Gives null statistics for one gene, without end.
+pub struct Null<'a> {
+    bins: &'a Bins,
+    /// The bin of each degree among the neighbours, in rising order, and how many have that degree.
+    groups: Vec<(&'a Bin, u32)>,
+    /// A bit for each place that may be drawn. A spare word at the end lets any bin be read as two words.
+    allowed: Vec<u32>,
+    /// The same, less what each draw has taken.
+    free: Vec<Lanes>,
+    /// By bin: whether it is known to be used up in every draw.
+    spent: Vec<bool>,
+    /// How many genes each draw still needs for the group at hand.
+    missing: Lanes,
+    sums: Lanes<u64>,
+    /// How many of `sums` have been given out.
+    given: usize,
     random: Random,
+    /// The state of a xoshiro128+ generator for each lane.
+    state: [Lanes; 4],
 }
 
-impl Sampler<'_> {
-    /// Passes the statistics of `count` more draws to `tally`.
-    pub fn draw(&mut self, count: usize, mut tally: impl FnMut(u64)) {
-        let mut random = self.random.clone();
-        for _ in 0..count {
-            self.draw += 1;
-            let mut sum = 0;
-            for &(route, size) in &self.groups {
-                // One gene from each bin in turn. A small network can need several rounds, or run out.
-                let mut missing = size;
-                'group: loop {
-                    let before = missing;
-                    for bin in route {
-                        let used = &mut self.used[bin.start as usize..bin.end as usize];
-                        if let Some(i) = pick(used, self.draw, &mut random) {
-                            used[i] = self.draw;
-                            sum += self.evidence[bin.start as usize + i];
-                            missing -= 1;
-                            if missing == 0 {
-                                break 'group;
-                            }
-                        }
-                    }
-                    if missing == before {
-                        break;
-                    }
-                }
+impl<'a> Null<'a> {
+    /// Draws that replace `neighbours` and never take a gene of `barred`.
+    pub fn new(bins: &'a Bins, neighbours: &[u32], barred: impl Iterator<Item = u32>, mut random: Random) -> Self {
+        let mut degrees: Vec<_> = neighbours.iter().map(|&gene| bins.genes[gene as usize].1).collect();
+        degrees.sort_unstable();
+        let mut allowed = vec![u32::MAX; bins.genes.len() / 32 + 2];
+        barred.map(|gene| bins.genes[gene as usize].0).for_each(|place| allowed[place / 32] &= !(1 << (place % 32)));
+        Self {
+            bins,
+            groups: degrees.chunk_by(|a, b| a == b).map(|group| (&bins.bins[group[0]], group.len() as u32)).collect(),
+            free: vec![[0; LANES]; allowed.len()],
+            allowed,
+            spent: vec![false; bins.bins.len()],
+            missing: [0; LANES],
+            sums: [0; LANES],
+            given: LANES,
+            state: from_fn(|_| from_fn(|_| random.next_u32())),
+            random,
+        }
+    }
+
+    /// Fills `sums` with new draws.
+    #[inline(always)]
+    fn draw(&mut self) {
+        for (free, &allowed) in self.free.iter_mut().zip(&self.allowed) {
+            *free = [allowed; LANES];
+        }
+        self.spent.fill(false);
+        self.sums = [0; LANES];
+        for group in 0..self.groups.len() {
+            let (own, size) = self.groups[group];
+            self.missing = [size; LANES];
+            // A small network can need several passes, or run out of genes.
+            let mut before = [0; LANES];
+            while !self.pass(&own.route) && self.missing != before {
+                before = self.missing;
             }
-            tally(sum);
+        }
+    }
+
+    /// Takes one gene from each bin in turn, and tells whether every draw then has enough.
+    #[inline(always)]
+    fn pass(&mut self, route: &[u32]) -> bool {
+        for &number in route {
+            if self.spent[number as usize] {
+                continue;
+            }
+            let bin = &self.bins.bins[number as usize];
+            if bin.places.len() <= 32 {
+                self.spent[number as usize] = !self.pick_narrow(bin);
+            } else {
+                self.pick_wide(bin);
+            }
+            if any(&self.missing) == 0 {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Picks from a bin that fits a word, and tells whether any draw had a free gene there.
+    #[inline(always)]
+    fn pick_narrow(&mut self, bin: &Bin) -> bool {
+        let (word, shift, mask) = (bin.places.start / 32, bin.places.start % 32, u32::MAX >> (32 - bin.places.len()));
+        let Some([low, high]) = self.free[word..].first_chunk_mut() else { return false };
+        let (mut options, mut any_free) = ([0; LANES], 0);
+        for lane in 0..LANES {
+            // Two shifts, since one by 32 is not defined.
+            let free = (low[lane] >> shift | high[lane] << 1 << (31 - shift)) & mask;
+            any_free |= free;
+            options[lane] = if self.missing[lane] > 0 { free } else { 0 };
+        }
+        if any(&options) == 0 {
+            return any_free != 0;
+        }
+        let (mut picks, [s0, s1, s2, s3]) = ([0; LANES], &mut self.state);
+        for lane in 0..LANES {
+            let (a, b, c, d) = (s0[lane], s1[lane], s2[lane] ^ s0[lane], s3[lane] ^ s1[lane]);
+            picks[lane] = random_bit(options[lane], s0[lane].wrapping_add(s3[lane]));
+            (s0[lane], s1[lane], s2[lane], s3[lane]) = (a ^ d, b ^ c, c ^ b << 9, d.rotate_left(11));
+        }
+        for lane in 0..LANES {
+            low[lane] ^= picks[lane] << shift;
+            high[lane] ^= picks[lane] >> 1 >> (31 - shift);
+            self.missing[lane] -= u32::from(picks[lane] != 0);
+        }
+        for &(offset, evidence) in &bin.evidence {
+            for (sum, &pick) in self.sums.iter_mut().zip(&picks) {
+                *sum += if pick == 1 << offset { evidence } else { 0 };
+            }
+        }
+        true
+    }
+
+    /// Such a bin is seldom much used, so a blind try nearly always finds a free gene.
+    #[inline(always)]
+    fn pick_wide(&mut self, bin: &Bin) {
+        let (mut random, places) = (self.random.clone(), &bin.places);
+        for lane in 0..LANES {
+            if self.missing[lane] == 0 {
+                continue;
+            }
+            let is_free = |place: &usize| self.free[place / 32][lane] >> (place % 32) & 1 == 1;
+            let mut below = |count| random::below(random.next_u32(), count);
+            let blind = (0..TRIES).map(|_| places.start + below(places.len())).find(is_free);
+            let free = || places.clone().filter(is_free);
+            if let Some(place) = blind.or_else(|| free().nth(below(free().count()))) {
+                self.free[place / 32][lane] ^= 1 << (place % 32);
+                self.sums[lane] += self.bins.evidence[place];
+                self.missing[lane] -= 1;
+            }
         }
         self.random = random;
     }
 }
 
-/// A uniformly chosen gene of the bin that this draw may still take.
-#[inline]
-fn pick(used: &[u32], draw: u32, random: &mut Random) -> Option<usize> {
-    for _ in 0..TRIES {
-        let i = random::below(random.next_u32(), used.len());
-        if used[i] < draw {
-            return Some(i);
+impl Iterator for Null<'_> {
+    type Item = u64;
+
+    fn next(&mut self) -> Option<u64> {
+        if self.given == LANES {
+            Arch::new().dispatch(&mut *self);
+            self.given = 0;
         }
+        self.given += 1;
+        Some(self.sums[self.given - 1])
     }
-    let free = used.iter().filter(|&&last| last < draw).count();
-    if free == 0 {
-        return None;
+}
+
+/// Compiles [`Null::draw`] for each instruction set.
+impl WithSimd for &mut Null<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, _: S) {
+        self.draw();
     }
-    (0..used.len()).filter(|&i| used[i] < draw).nth(random::below(random.next_u32(), free))
+}
+
+#[inline(always)]
+fn any(lanes: &Lanes) -> u32 {
+    let mut bits = 0;
+    for lane in lanes {
+        bits |= lane;
+    }
+    bits
+}
+
+/// One of the set bits, chosen evenly by the high bits of `random`, or 0 if there is none.
+#[inline(always)]
+fn random_bit(bits: u32, random: u32) -> u32 {
+    // The set bits in each 2, 4, 8 and 16.
+    let twos = bits - (bits >> 1 & 0x5555_5555);
+    let fours = (twos & 0x3333_3333) + (twos >> 2 & 0x3333_3333);
+    let eights = (fours + (fours >> 4)) & 0x0f0f_0f0f;
+    let halves = (eights + (eights >> 8)) & 0x00ff_00ff;
+    let (mut rank, mut at) = (((random >> 6) * ((halves + (halves >> 16)) & 0xff)) >> 26, 0);
+    for (counts, width) in [(halves, 16), (eights, 8), (fours, 4), (twos, 2), (bits, 1)] {
+        let below = counts >> at & ((1 << width) - 1);
+        at += if rank >= below { width } else { 0 };
+        rank -= if rank >= below { below } else { 0 };
+    }
+    bits & 1 << at
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_set_bit_gets_an_equal_share_of_the_random_numbers() {
+        let mut random = random::stream(0, 0);
+        for bits in [1, 1 << 31, u32::MAX].into_iter().chain((0..200).map(|_| random.next_u32())) {
+            let count = u64::from(bits.count_ones());
+            let picks = (0..count).map(|rank| random_bit(bits, (((2 * rank + 1) << 31) / count) as u32));
+            assert!(picks.eq((0..32).map(|at| bits & 1 << at).filter(|&bit| bit != 0)), "{bits:b}");
+        }
+        assert_eq!(random_bit(0, u32::MAX), 0);
+    }
 }

@@ -1,0 +1,10 @@
+//! The network extractors, driven through the plugin ABI.
+
+mod dendrix;
+mod fln;
+mod memo;
+mod netbox;
+mod netsig;
+mod random_walk;
+mod reference;
+mod support;
