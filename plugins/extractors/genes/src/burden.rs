@@ -55,7 +55,7 @@ impl Method for Burden {
             .input("site_counts", sites::SITE_COUNTS_HELP)
             .optional_input("gene_covariates", "Properties of genes that predict their background rate")
             .choice("covariates", "standard", &["standard", "all", "none"], covariates)
-            .flag("by_type", true, "Give each type of substitution its own rate")
+            .flag("by_type", false, "Give each type of substitution its own rate")
             .flag("truncating", true, "Also test the share of mutations that truncate the protein")
             .output("background", "The fitted background model")
     }

@@ -1,0 +1,10 @@
+//! The gene-level methods, driven through the plugin function table.
+
+mod activedriver;
+mod burden;
+mod calibration;
+mod cohorts;
+mod oncodriveclust;
+mod oncodrivefm;
+mod simon;
+mod support;
