@@ -1,13 +1,18 @@
 //! The built-in classifiers.
 
 mod boosting;
+mod c45;
+mod decorate;
 mod forest;
 mod guard;
+mod knn;
 mod labels;
 mod linear;
 mod logistic;
+mod naive_bayes;
 mod scaler;
 mod search;
+mod smo;
 mod svm;
 mod tree;
 mod vector;
@@ -21,6 +26,11 @@ pub const PLUGINS: &[Plugin] = &[
     Plugin::classifier::<Guarded<svm::Svm>>(),
     Plugin::classifier::<Guarded<forest::Forest>>(),
     Plugin::classifier::<Guarded<boosting::Boosting>>(),
+    Plugin::classifier::<Guarded<naive_bayes::NaiveBayes>>(),
+    Plugin::classifier::<Guarded<c45::C45>>(),
+    Plugin::classifier::<Guarded<smo::Smo>>(),
+    Plugin::classifier::<Guarded<decorate::Decorate>>(),
+    Plugin::classifier::<Guarded<knn::Knn>>(),
 ];
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -8,7 +8,7 @@ use oncoprop_plugin::{Host, Matrix, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::scaler::{Scaler, Scaling};
-use crate::vector::{add_scaled, dot, dots};
+use crate::vector::{Aligned, add_scaled, dot, dots, vectorised};
 use cholesky::Cholesky;
 
 /// Scaled training columns, then a column of ones for the intercept.
@@ -72,17 +72,17 @@ impl Design {
         const TILE: usize = 768;
         let width = self.width();
         let mut lower: Vec<_> = (0..width).map(|j| vec![0.0; j + 1]).collect();
-        let mut weighted: [Vec<f64>; 4] = Default::default();
+        let mut weighted = [Aligned([0.0; TILE]); 4];
         for (tile, weights) in weights.chunks(TILE).enumerate() {
             host.check_cancelled()?;
             let part = |j: usize| &self.columns[j.min(width - 1)][tile * TILE..][..weights.len()];
             for first in (0..width).step_by(4) {
-                for (j, column) in (first..).zip(&mut weighted) {
-                    column.clear();
-                    column.extend(part(j).iter().zip(weights).map(|(x, weight)| x * weight));
+                for (j, Aligned(column)) in (first..).zip(&mut weighted) {
+                    let products = column.iter_mut().zip(part(j)).zip(weights);
+                    vectorised!(products.for_each(|((product, x), weight)| *product = x * weight));
                 }
                 for k in 0..width.min(first + 4) {
-                    let sums = dots(weighted.each_ref().map(Vec::as_slice), part(k));
+                    let sums = dots(weighted.each_ref().map(|column| &column.0[..]), part(k));
                     for (row, sum) in lower[first..].iter_mut().zip(sums).filter(|(row, _)| k < row.len()) {
                         row[k] += sum;
                     }

@@ -2,8 +2,10 @@
 
 mod bins;
 mod ensemble;
+mod entropy;
 mod grow;
 
 pub use bins::{Axis, Binned, Sample};
 pub use ensemble::{Ensemble, Split, Tree};
+pub use entropy::Entropy;
 pub use grow::{Cut, Grower, Rule};

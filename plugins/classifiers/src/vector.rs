@@ -7,13 +7,24 @@ use pulp::{Arch, Simd, WithSimd};
 /// The compiler may not reorder or fuse floating-point operations, so every set gives the same bits.
 macro_rules! vectorised {
     ($body:expr) => {
-        pulp::Arch::new().dispatch(
+        $crate::vector::dispatch(
             #[inline(always)]
             || $body,
         )
     };
 }
 pub(crate) use vectorised;
+
+/// The bound makes the closure `FnOnce` only. Any other kind is called through a shim, which may not be inlined.
+#[inline(always)]
+pub fn dispatch<T>(work: impl FnOnce() -> T) -> T {
+    Arch::new().dispatch(work)
+}
+
+/// An array that starts on a cache line. A vector load that straddles two lines costs double.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct Aligned<T, const N: usize = CHUNK>(pub [T; N]);
 
 /// Adds `factor` times `values` to `sums`.
 pub fn add_scaled(sums: &mut [f64], factor: f64, values: &[f64]) {

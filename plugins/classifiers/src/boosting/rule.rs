@@ -121,8 +121,8 @@ fn differentiate(
 fn fill(blocks: &mut [[i64; CHUNK]], rows: &[u32], packed: &[i64], slots: &[[u8; LANES]], stride: usize) {
     for &row in rows {
         let (value, slots) = (packed[row as usize], &slots[row as usize * stride..][..blocks.len()]);
-        for (block, slots) in blocks.iter_mut().zip(slots) {
-            for &slot in slots {
+        for (block, &slots) in blocks.iter_mut().zip(slots) {
+            for slot in slots {
                 block[usize::from(slot)] += value;
             }
         }
@@ -144,17 +144,17 @@ impl Rule for NewtonCuts {
     fn cut(&mut self, node: &mut Node, _: &[u32]) -> Option<Cut> {
         let histogram = node.histogram.as_ref()?;
         let (packing, l2, min_leaf) = (self.packing, self.l2, self.min_leaf);
-        let total = packing.unpack(node.total);
-        let merit = |sums: &Sums| sums.pull * sums.pull / (sums.curvature + l2);
-        let allowed = |sums: &Sums| (sums.count >= min_leaf) & (sums.curvature >= MIN_CURVATURE);
+        let (packed_total, total) = (node.total, packing.unpack(node.total));
+        let merit = move |sums: &Sums| sums.pull * sums.pull / (sums.curvature + l2);
+        let allowed = move |sums: &Sums| (sums.count >= min_leaf) & (sums.curvature >= MIN_CURVATURE);
         let unsplit = merit(&total);
         let mut greatest = Greatest::NONE;
         vectorised!(for (index, block) in histogram.iter().enumerate() {
             greatest.offer(
                 index,
                 #[inline(always)]
-                |slot| {
-                    let (left, right) = (packing.unpack(block[slot]), packing.unpack(node.total - block[slot]));
+                move |slot| {
+                    let (left, right) = (packing.unpack(block[slot]), packing.unpack(packed_total - block[slot]));
                     let gain = merit(&left) + merit(&right) - unsplit;
                     if allowed(&left) & allowed(&right) { gain } else { 0.0 }
                 },

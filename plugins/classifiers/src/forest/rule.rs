@@ -4,7 +4,11 @@ use oncoprop_plugin::{Result, Settings};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use crate::tree::{Cut, Rule, Sample};
+use crate::tree::{Cut, Entropy, Rule, Sample};
+use crate::vector::vectorised;
+
+/// The cuts that are judged together.
+const LANES: usize = 8;
 
 /// Three counts in one word, so that one addition updates a histogram: draws, positive draws and distinct rows.
 #[derive(Clone, Copy)]
@@ -48,20 +52,18 @@ pub struct RandomCuts<'a> {
     depth: usize,
     axes_to_try: usize,
     bootstrap: bool,
-    /// n log₂ n for each count, if the criterion is entropy.
-    entropy_terms: Option<Vec<f64>>,
+    /// Absent if the criterion is Gini's.
+    entropy: Option<Entropy>,
     random: Pcg64Mcg,
     axes: Vec<usize>,
     /// The tally of each training row in this tree.
     tallies: Vec<u64>,
-    /// All zero between uses.
-    histogram: [u64; 256],
+    candidates: Candidates,
 }
 
 impl<'a> RandomCuts<'a> {
     pub fn new(sample: &'a Sample, labels: &'a [bool], settings: &Settings) -> Result<Self> {
         let width = sample.bins.len();
-        let entropy_terms = || (0..=labels.len()).map(|n| n as f64 * (n.max(1) as f64).log2()).collect();
         Ok(Self {
             sample,
             labels,
@@ -74,11 +76,11 @@ impl<'a> RandomCuts<'a> {
                 _ => width,
             },
             bootstrap: settings.flag("bootstrap")?,
-            entropy_terms: (settings.choice("criterion")? == "entropy").then(entropy_terms),
+            entropy: (settings.choice("criterion")? == "entropy").then(|| Entropy::up_to(labels.len())),
             random: Pcg64Mcg::new(0),
             axes: (0..width).collect(),
             tallies: vec![0; labels.len()],
-            histogram: [0; 256],
+            candidates: Candidates { histogram: [0; 256], bins: [0; 256], lefts: [0; 256 + LANES] },
         })
     }
 
@@ -103,6 +105,7 @@ impl<'a> RandomCuts<'a> {
     }
 
     /// Tries the set number of axes, and more until one of them helps.
+    #[inline(always)]
     fn best_cut(&mut self, total: Tally, rows: &[u32], impurity: impl Fn(Tally) -> f64 + Copy) -> Option<Cut> {
         let (mut least, mut best) = (impurity(total) - 1e-6 * f64::from(total.draws()), None);
         for tried in 0..self.axes.len() {
@@ -121,36 +124,62 @@ impl<'a> RandomCuts<'a> {
     }
 
     /// The least impurity that a cut on this axis leaves, and its bin.
+    #[inline(always)]
     fn best_bin(&mut self, axis: usize, total: Tally, rows: &[u32], impurity: impl Fn(Tally) -> f64) -> (f64, u8) {
-        let (bins, histogram) = (&self.sample.bins[axis][..], &mut self.histogram);
-        let tallies = &self.tallies[..bins.len()];
-        // Most nodes are small, and visiting only their occupied bins is what makes them cheap.
-        let mut occupied = [0_u64; 4];
-        if rows.len() < 256 {
-            for &row in rows {
-                let bin = usize::from(bins[row as usize]);
-                histogram[bin] += tallies[row as usize];
-                occupied[bin / 64] |= 1 << (bin % 64);
-            }
-        } else {
-            rows.iter().for_each(|&row| histogram[usize::from(bins[row as usize])] += tallies[row as usize]);
-            occupied = [u64::MAX; 4];
+        let count = self.candidates.collect(&self.sample.bins[axis], &self.tallies, rows);
+        // An impurity's bits sort as it does, so with a position as its last byte a plain minimum finds both.
+        let (mut best, min_leaf) = (f64::INFINITY.to_bits(), self.min_leaf);
+        for (position, &left) in self.candidates.lefts[..count.next_multiple_of(LANES)].iter().enumerate() {
+            let (left, right) = (Tally(left), Tally(total.0 - left));
+            let key = (impurity(left) + impurity(right)).to_bits() & !255 | position as u64;
+            let allowed = left.rows().min(right.rows()) >= min_leaf;
+            best = best.min(std::hint::select_unpredictable(allowed, key, u64::MAX));
         }
+        (f64::from_bits(best & !255), self.candidates.bins[best as usize & 255])
+    }
+}
 
-        // An impurity's bits sort as it does, so with the bin as its last byte a plain minimum finds both.
-        let (mut left, mut best) = (Tally(0), f64::INFINITY.to_bits());
+/// The cuts worth trying on one axis of one node.
+struct Candidates {
+    /// All zero between uses.
+    histogram: [u64; 256],
+    bins: [u8; 256],
+    /// The tally to the left of each cut, then zeros up to a whole vector.
+    lefts: [u64; 256 + LANES],
+}
+
+impl Candidates {
+    /// Gives their number.
+    #[inline(always)]
+    fn collect(&mut self, bins: &[u8], tallies: &[u64], rows: &[u32]) -> usize {
+        let (histogram, tallies, mut left) = (&mut self.histogram, &tallies[..bins.len()], 0);
+        if rows.len() >= 128 {
+            rows.iter().for_each(|&row| histogram[usize::from(bins[row as usize])] += tallies[row as usize]);
+            for (sum, tally) in self.lefts.iter_mut().zip(&*histogram) {
+                left += tally;
+                *sum = left;
+            }
+            (*histogram, self.bins) = ([0; 256], std::array::from_fn(|bin| bin as u8));
+            return 256;
+        }
+        // Most nodes are small, and visiting only their occupied bins is what makes them cheap.
+        let (mut occupied, mut count) = ([0_u64; 4], 0);
+        for &row in rows {
+            let bin = usize::from(bins[row as usize]);
+            histogram[bin] += tallies[row as usize];
+            occupied[bin / 64] |= 1 << (bin % 64);
+        }
         for (word, mut bits) in occupied.into_iter().enumerate() {
             while bits != 0 {
                 let bin = word * 64 + bits.trailing_zeros() as usize;
                 bits &= bits - 1;
-                left.0 += std::mem::take(&mut histogram[bin]);
-                let right = Tally(total.0 - left.0);
-                let key = (impurity(left) + impurity(right)).to_bits() & !255 | bin as u64;
-                let allowed = left.rows().min(right.rows()) >= self.min_leaf;
-                best = best.min(std::hint::select_unpredictable(allowed, key, u64::MAX));
+                left += std::mem::take(&mut histogram[bin]);
+                (self.bins[count], self.lefts[count]) = (bin as u8, left);
+                count += 1;
             }
         }
-        (f64::from_bits(best & !255), best as u8)
+        self.lefts[count..][..LANES].fill(0);
+        count
     }
 }
 
@@ -161,13 +190,13 @@ impl Rule for RandomCuts<'_> {
         if levels_left == 0 || rows.len() < 2 * self.min_leaf || tally.positives() == 0 || tally.negatives() == 0 {
             return None;
         }
-        let Some(terms) = self.entropy_terms.take() else {
+        let Some(entropy) = self.entropy.take() else {
             let gini = |t: Tally| f64::from(t.positives()) * f64::from(t.negatives()) / f64::from(t.draws());
-            return self.best_cut(tally, rows, gini);
+            return vectorised!(self.best_cut(tally, rows, gini));
         };
-        let term = |count: u32| terms[count as usize];
-        let cut = self.best_cut(tally, rows, |t| term(t.draws()) - term(t.positives()) - term(t.negatives()));
-        self.entropy_terms = Some(terms);
+        let bits = |t: Tally| entropy.bits(t.negatives() as usize, t.positives() as usize);
+        let cut = vectorised!(self.best_cut(tally, rows, bits));
+        self.entropy = Some(entropy);
         cut
     }
 

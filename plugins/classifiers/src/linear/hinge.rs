@@ -106,5 +106,9 @@ impl Point {
 }
 
 fn each(rows: usize, value: impl Fn(usize) -> f64) -> Vec<f64> {
-    (0..rows).map(value).collect()
+    let mut values = vec![0.0; rows];
+    vectorised!(for (i, out) in values.iter_mut().enumerate() {
+        *out = value(i);
+    });
+    values
 }

@@ -4,46 +4,52 @@ use oncoprop_plugin::{Host, Matrix, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::scaler::Scaler;
-use crate::vector::{CHUNK, exp, vectorised};
+use crate::vector::{Aligned, CHUNK, exp, vectorised};
 
-/// The most that one fit keeps of kernel rows.
-const CACHE_BYTES: usize = 128 << 20;
+/// The most that one fit keeps of kernel rows: for all training rows, and for a subset of them.
+const CACHE_BYTES: usize = 112 << 20;
+const SUBSET_CACHE_BYTES: usize = 32 << 20;
 /// The points whose distances are summed together, in registers.
 const TILE: usize = 64;
 
 /// Scaled rows in tiles, each with one column after another. Zeros pad them to whole chunks.
 struct Points {
-    tiles: Vec<[f32; TILE]>,
+    tiles: Vec<Aligned<f32, TILE>>,
     width: usize,
 }
 
 impl Points {
-    fn new(rows: &Matrix, scaler: &Scaler) -> Self {
-        let width = rows.width();
-        let mut tiles = vec![[0.0; TILE]; rows.rows().next_multiple_of(CHUNK) / TILE * width];
-        for (j, column) in scaler.apply(rows).enumerate() {
-            for (row, x) in column.into_iter().enumerate() {
-                tiles[row / TILE * width + j][row % TILE] = x as f32;
-            }
-        }
-        Self { tiles, width }
+    fn zeros(count: usize, width: usize) -> Self {
+        Self { tiles: vec![Aligned([0.0; TILE]); count.next_multiple_of(CHUNK) / TILE * width], width }
     }
 
-    fn chunks(&self) -> impl ExactSizeIterator<Item = &[[f32; TILE]]> {
+    fn new(rows: &Matrix, scaler: &Scaler) -> Self {
+        let mut points = Self::zeros(rows.rows(), rows.width());
+        for (j, column) in scaler.apply(rows).enumerate() {
+            column.into_iter().enumerate().for_each(|(row, x)| points.set(row, j, x as f32));
+        }
+        points
+    }
+
+    fn set(&mut self, row: usize, column: usize, x: f32) {
+        self.tiles[row / TILE * self.width + column].0[row % TILE] = x;
+    }
+
+    fn chunks(&self) -> impl ExactSizeIterator<Item = &[Aligned<f32, TILE>]> {
         self.tiles.chunks(CHUNK / TILE * self.width)
     }
 
     fn point(&self, row: usize) -> impl Iterator<Item = f32> {
-        self.tiles[row / TILE * self.width..][..self.width].iter().map(move |tile| tile[row % TILE])
+        self.tiles[row / TILE * self.width..][..self.width].iter().map(move |tile| tile.0[row % TILE])
     }
 }
 
 /// The kernel between `point` and each point of a chunk.
 #[inline(always)]
-fn evaluate(gamma: f32, point: &[f32], chunk: &[[f32; TILE]], out: &mut [f32; CHUNK]) {
+fn evaluate(gamma: f32, point: &[f32], chunk: &[Aligned<f32, TILE>], out: &mut [f32; CHUNK]) {
     for (tile, out) in chunk.chunks_exact(point.len()).zip(out.as_chunks_mut::<TILE>().0) {
         let mut squares = [0.0; TILE];
-        for (column, x) in tile.iter().zip(point) {
+        for (Aligned(column), x) in tile.iter().zip(point) {
             for i in 0..TILE {
                 squares[i] += (column[i] - x) * (column[i] - x);
             }
@@ -69,17 +75,30 @@ pub struct KernelRows {
 struct Cached {
     row: usize,
     last_used: u64,
-    values: Vec<[f32; CHUNK]>,
+    values: Vec<Aligned<f32>>,
 }
 
 impl KernelRows {
     pub fn new(rows: &Matrix, scaler: &Scaler, gamma: f32) -> Self {
-        let points = Points::new(rows, scaler);
-        let capacity = (CACHE_BYTES / (points.chunks().len() * size_of::<[f32; CHUNK]>())).max(2);
-        Self { points, gamma, places: vec![None; rows.rows()], cache: Vec::new(), capacity, clock: 0 }
+        Self::within(CACHE_BYTES, Points::new(rows, scaler), gamma)
     }
 
-    pub fn get<const N: usize>(&mut self, rows: [usize; N]) -> [&[[f32; CHUNK]]; N] {
+    /// The kernel matrix of these rows alone.
+    pub fn subset(&self, rows: &[usize]) -> Self {
+        let mut points = Points::zeros(rows.len(), self.points.width);
+        for (place, &row) in rows.iter().enumerate() {
+            self.points.point(row).enumerate().for_each(|(column, x)| points.set(place, column, x));
+        }
+        Self::within(SUBSET_CACHE_BYTES, points, self.gamma)
+    }
+
+    fn within(bytes: usize, points: Points, gamma: f32) -> Self {
+        let length = points.chunks().len() * CHUNK;
+        let capacity = (bytes / (length * size_of::<f32>())).max(2);
+        Self { points, gamma, places: vec![None; length], cache: Vec::new(), capacity, clock: 0 }
+    }
+
+    pub fn get<const N: usize>(&mut self, rows: [usize; N]) -> [&[Aligned<f32>]; N] {
         rows.map(|row| self.load(row)).map(|place| &self.cache[place].values[..])
     }
 
@@ -92,7 +111,11 @@ impl KernelRows {
 
     fn compute(&mut self, row: usize) -> usize {
         let place = if self.cache.len() < self.capacity {
-            self.cache.push(Cached { row, last_used: 0, values: vec![[0.0; CHUNK]; self.points.chunks().len()] });
+            self.cache.push(Cached {
+                row,
+                last_used: 0,
+                values: vec![Aligned([0.0; CHUNK]); self.points.chunks().len()],
+            });
             self.cache.len() - 1
         } else {
             (0..self.cache.len()).min_by_key(|&place| self.cache[place].last_used).unwrap_or(0)
@@ -100,7 +123,7 @@ impl KernelRows {
         let (cached, point) = (&mut self.cache[place], self.points.point(row).collect::<Vec<_>>());
         self.places[std::mem::replace(&mut cached.row, row)] = None;
         self.places[row] = Some(place);
-        vectorised!(for (chunk, out) in self.points.chunks().zip(&mut cached.values) {
+        vectorised!(for (chunk, Aligned(out)) in self.points.chunks().zip(&mut cached.values) {
             evaluate(self.gamma, &point, chunk, out);
         });
         place
@@ -159,7 +182,7 @@ mod tests {
         for pair in [[0, 299], [299, 5], [0, 5], [7, 0], [299, 8]] {
             for (row, values) in pair.into_iter().zip(kernel.get(pair)) {
                 let expected = (-1e-4 * (row as f32 - 280.0).powi(2)).exp();
-                assert!((values.as_flattened()[280] - expected).abs() < 1e-6);
+                assert!((values[1].0[280 - CHUNK] - expected).abs() < 1e-6);
             }
         }
         assert_eq!(kernel.cache.len(), 2);

@@ -4,11 +4,14 @@ use oncoprop_plugin::{Host, Result};
 
 use super::kernel::KernelRows;
 use crate::labels;
-use crate::vector::{CHUNK, Greatest, vectorised};
+use crate::vector::{Aligned, CHUNK, Greatest, vectorised};
 
 /// At the end, no row that may rise has a residual this far above that of a row that may fall.
 const TOLERANCE: f32 = 1e-3;
 const STEPS_PER_ROW: usize = 1000;
+/// The solver takes turns between all rows and the unsettled ones.
+const STEPS_ON_ALL: usize = 300;
+const STEPS_PER_UNSETTLED_ROW: usize = 10;
 
 const MAY_RISE: u8 = 1;
 const MAY_FALL: u8 = 2;
@@ -20,7 +23,7 @@ pub struct Dual<'a> {
     c: f64,
     multipliers: Vec<f64>,
     /// Each row's sign less its score without the intercept.
-    residuals: Vec<[f32; CHUNK]>,
+    residuals: Vec<Aligned<f32>>,
     /// The ways in which each multiplier can move.
     freedom: Vec<[u8; CHUNK]>,
 }
@@ -28,7 +31,7 @@ pub struct Dual<'a> {
 impl<'a> Dual<'a> {
     pub fn new(labels: &'a [bool], weights: Vec<f64>) -> Self {
         let chunks = labels.len().div_ceil(CHUNK);
-        let (residuals, freedom) = (vec![[0.0; CHUNK]; chunks], vec![[0; CHUNK]; chunks]);
+        let (residuals, freedom) = (vec![Aligned([0.0; CHUNK]); chunks], vec![[0; CHUNK]; chunks]);
         Self { labels, weights, c: 0.0, multipliers: vec![0.0; labels.len()], residuals, freedom }
     }
 
@@ -39,19 +42,64 @@ impl<'a> Dual<'a> {
     /// Starts from the last solution, if there is one.
     pub fn solve(&mut self, c: f64, kernel: &mut KernelRows, host: &Host) -> Result<()> {
         self.rescale(c);
-        let rising = (0..self.labels.len()).filter(|&row| self.freedom.as_flattened()[row] & MAY_RISE != 0);
-        let highest = |a: usize, b: usize| if self.residual(b) > self.residual(a) { b } else { a };
-        let mut next = rising.reduce(highest);
-        for step in 0..STEPS_PER_ROW * self.labels.len() {
-            if step % 256 == 0 {
-                host.check_cancelled()?;
+        let mut steps = 0;
+        while steps < STEPS_PER_ROW * self.labels.len() {
+            if self.improve(STEPS_ON_ALL, kernel, host)? < STEPS_ON_ALL {
+                return Ok(());
             }
-            let Some(up) = next else { return Ok(()) };
-            let Some(down) = self.partner(up, kernel.get([up])[0]) else { return Ok(()) };
-            next = self.step(up, down, kernel.get([up, down]));
+            steps += STEPS_ON_ALL + self.improve_unsettled(kernel, host)?;
         }
         host.warn(&format!("svm stopped short of its optimum at c = {c}; a smaller c converges sooner"));
         Ok(())
+    }
+
+    /// Gives the number of steps taken, which is below `limit` only at the optimum.
+    fn improve(&mut self, limit: usize, kernel: &mut KernelRows, host: &Host) -> Result<usize> {
+        let mut next = self.rows_that(MAY_RISE).max_by(|&a, &b| self.residual(a).total_cmp(&self.residual(b)));
+        for step in 0..limit {
+            if step % 256 == 0 {
+                host.check_cancelled()?;
+            }
+            let Some(up) = next else { return Ok(step) };
+            let Some(down) = self.partner(up, kernel.get([up])[0]) else { return Ok(step) };
+            next = self.step(up, down, kernel.get([up, down]));
+        }
+        Ok(limit)
+    }
+
+    /// Most rows soon settle at a bound. Steps among the others alone are much cheaper, and the settled rows'
+    /// residuals are brought up to date once, at the end. Gives the number of steps.
+    fn improve_unsettled(&mut self, kernel: &mut KernelRows, host: &Host) -> Result<usize> {
+        let residuals = |way| self.rows_that(way).map(|row| self.residual(row));
+        let (top, bottom) =
+            (residuals(MAY_RISE).fold(f32::MIN, f32::max), residuals(MAY_FALL).fold(f32::MAX, f32::min));
+        let unsettled = |&row: &usize| {
+            self.may(MAY_RISE, row) && self.residual(row) >= bottom
+                || self.may(MAY_FALL, row) && self.residual(row) <= top
+        };
+        let rows: Vec<_> = (0..self.labels.len()).filter(unsettled).collect();
+        if rows.len() > self.labels.len() / 3 {
+            return Ok(0);
+        }
+        let labels: Vec<_> = rows.iter().map(|&row| self.labels[row]).collect();
+        let mut part = Dual { c: self.c, ..Dual::new(&labels, rows.iter().map(|&row| self.weights[row]).collect()) };
+        for (place, &row) in rows.iter().enumerate() {
+            part.set(place, self.multipliers[row]);
+            *part.residual_mut(place) = self.residual(row);
+        }
+        let steps = part.improve(STEPS_PER_UNSETTLED_ROW * rows.len(), &mut kernel.subset(&rows), host)?;
+        for (&row, &multiplier) in rows.iter().zip(&part.multipliers) {
+            let change = (multiplier - self.multipliers[row]) as f32;
+            self.set(row, multiplier);
+            if change != 0.0 {
+                host.check_cancelled()?;
+                let chunks = self.residuals.iter_mut().zip(kernel.get([row])[0]);
+                vectorised!(for (Aligned(residuals), Aligned(kernel)) in chunks {
+                    residuals.iter_mut().zip(kernel).for_each(|(residual, k)| *residual -= change * k);
+                });
+            }
+        }
+        Ok(steps)
     }
 
     /// Scales the solution to a new C, so that rows at their bound, which mostly stay there, start there.
@@ -60,7 +108,7 @@ impl<'a> Dual<'a> {
         let old = std::mem::replace(&mut self.c, c);
         for row in 0..self.labels.len() {
             let sign = labels::sign(self.labels[row]);
-            let residual = &mut self.residuals.as_flattened_mut()[row];
+            let residual = self.residual_mut(row);
             *residual = (sign - factor * (sign - f64::from(*residual))) as f32;
             let (multiplier, weight) = (self.multipliers[row], self.weights[row]);
             self.set(
@@ -71,11 +119,11 @@ impl<'a> Dual<'a> {
     }
 
     /// The row whose fall, as `up` rises, would gain most if no bound were in the way.
-    fn partner(&self, up: usize, kernel: &[[f32; CHUNK]]) -> Option<usize> {
+    fn partner(&self, up: usize, kernel: &[Aligned<f32>]) -> Option<usize> {
         let (top, mut greatest) = (self.residual(up), Greatest::NONE);
-        vectorised!(for (chunk, kernel) in kernel.iter().enumerate() {
-            let (residuals, freedom) = (&self.residuals[chunk], &self.freedom[chunk]);
-            greatest.offer(chunk, |i| {
+        vectorised!(for (chunk, Aligned(kernel)) in kernel.iter().enumerate() {
+            let (residuals, freedom) = (&self.residuals[chunk].0, &self.freedom[chunk]);
+            greatest.offer(chunk, move |i| {
                 let gap = top - residuals[i];
                 let gain = gap * gap / curvature(kernel[i]);
                 if (freedom[i] & MAY_FALL != 0) & (gap > TOLERANCE) { gain } else { 0.0 }
@@ -85,9 +133,9 @@ impl<'a> Dual<'a> {
     }
 
     /// Moves the pair to its optimum, and gives the row with the highest residual among those that may rise.
-    fn step(&mut self, up: usize, down: usize, kernel: [&[[f32; CHUNK]]; 2]) -> Option<usize> {
+    fn step(&mut self, up: usize, down: usize, kernel: [&[Aligned<f32>]; 2]) -> Option<usize> {
         let top = self.residual(up);
-        let wanted = f64::from((top - self.residual(down)) / curvature(kernel[0].as_flattened()[down]));
+        let wanted = f64::from((top - self.residual(down)) / curvature(kernel[0][down / CHUNK].0[down % CHUNK]));
         let (ceiling, floor) = (self.bounds(up)[1], self.bounds(down)[0]);
         let (headroom, legroom) = (ceiling - self.multipliers[up], self.multipliers[down] - floor);
         let length = wanted.min(headroom).min(legroom);
@@ -95,9 +143,9 @@ impl<'a> Dual<'a> {
         self.set(down, if length == legroom { floor } else { self.multipliers[down] - length });
 
         let (length, mut greatest) = (length as f32, Greatest::NONE);
-        vectorised!(for (chunk, residuals) in self.residuals.iter_mut().enumerate() {
-            let (first, second, freedom) = (&kernel[0][chunk], &kernel[1][chunk], &self.freedom[chunk]);
-            greatest.offer(chunk, |i| {
+        vectorised!(for (chunk, Aligned(residuals)) in self.residuals.iter_mut().enumerate() {
+            let (first, second, freedom) = (&kernel[0][chunk].0, &kernel[1][chunk].0, &self.freedom[chunk]);
+            greatest.offer(chunk, move |i| {
                 residuals[i] -= length * (first[i] - second[i]);
                 // Measured from the last top, the leading values are small and keep their precision.
                 if freedom[i] & MAY_RISE != 0 { residuals[i] - top } else { f32::NEG_INFINITY }
@@ -128,7 +176,19 @@ impl<'a> Dual<'a> {
     }
 
     fn residual(&self, row: usize) -> f32 {
-        self.residuals.as_flattened()[row]
+        self.residuals[row / CHUNK].0[row % CHUNK]
+    }
+
+    fn residual_mut(&mut self, row: usize) -> &mut f32 {
+        &mut self.residuals[row / CHUNK].0[row % CHUNK]
+    }
+
+    fn may(&self, way: u8, row: usize) -> bool {
+        self.freedom.as_flattened()[row] & way != 0
+    }
+
+    fn rows_that(&self, way: u8) -> impl Iterator<Item = usize> {
+        (0..self.labels.len()).filter(move |&row| self.may(way, row))
     }
 
     fn bounds(&self, row: usize) -> [f64; 2] {

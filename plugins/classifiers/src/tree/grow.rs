@@ -59,21 +59,19 @@ impl<'a> Grower<'a> {
         self.tree.clone()
     }
 
-    /// Puts the left rows first, in their order. Gives their number, and the bin midway between the two sides.
+    /// Puts the left rows first. Gives their number, and the bin midway between the two sides.
     fn partition(&mut self, rows: &mut [u32], cut: Cut) -> (usize, u8) {
         let (bins, spare) = (&self.sample.bins[cut.axis][..], &mut self.spare[..rows.len()]);
-        let (mut left, mut least, mut most) = (0, u8::MAX, 0);
-        for i in 0..rows.len() {
-            // Each row is written to both sides, since a branch here could not be predicted.
-            let row = rows[i];
-            (rows[left], spare[i - left]) = (row, row);
+        let (first_right, mut left, mut least, mut most) = (u32::from(cut.bin) + 1, 0, u32::MAX, 0);
+        for (i, &row) in rows.iter().enumerate() {
             // This wraps for left rows, so its extremes are the bins on either side of the gap.
-            let (beyond, is_left) = bins[row as usize].overflowing_sub(cut.bin + 1);
+            let (beyond, is_left) = u32::from(bins[row as usize]).overflowing_sub(first_right);
             (least, most) = (least.min(beyond), most.max(beyond));
+            // A branch here could not be predicted.
+            spare[std::hint::select_unpredictable(is_left, left, rows.len() - 1 - (i - left))] = row;
             left += usize::from(is_left);
         }
-        let right = rows.len() - left;
-        rows[left..].copy_from_slice(&spare[..right]);
-        (left, self.sample.halfway(cut.axis, most.wrapping_add(cut.bin + 1), least + cut.bin + 1))
+        rows.copy_from_slice(spare);
+        (left, self.sample.halfway(cut.axis, most.wrapping_add(first_right) as u8, (least + first_right) as u8))
     }
 }

@@ -1,0 +1,10 @@
+//! The classifiers, driven through their function tables as the host drives them.
+
+mod conformance;
+mod decorate;
+mod linear;
+mod simple;
+mod support;
+mod svm;
+mod trees;
+mod weka;
