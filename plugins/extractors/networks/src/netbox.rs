@@ -13,12 +13,16 @@ use crate::events::Events;
 use crate::partition::{self, Partition};
 use crate::{Links, VERSION};
 
+/// The cost of betweenness grows as edges² · genes. This much takes a few seconds.
+const AFFORDABLE: f64 = 3e9;
+
 pub struct NetBox {
     links: Links,
     /// The frequently mutated genes that the network has, in rising order.
     altered: Vec<usize>,
     rule: Rule,
-    max_edges: usize,
+    /// The cost of betweenness above which greedy merging takes its place.
+    max_cost: f64,
     rounds: usize,
 }
 
@@ -27,12 +31,11 @@ impl Extractor for NetBox {
         let summary = "Network modules of frequently mutated genes and the linkers between them";
         let description = Description::extractor("netbox", VERSION, summary).citation("Cerami et al. 2010");
         Rule::describe(Links::describe(Events::describe_frequent(description)))
-            .integer(
-                "max_edges",
-                1000,
-                0,
-                1_000_000,
-                "Divide a graph of up to this many edges by betweenness, and a larger one by greedy merging",
+            .choice(
+                "clustering",
+                "auto",
+                &["auto", "betweenness", "greedy"],
+                "Divide the graph by edge betweenness or by greedy merging; auto is greedy only for a large graph",
             )
             .integer("rounds", 0, 0, 100_000, "Rounds of the global and local significance tests; 0 skips them")
             .output("modules", "Each gene's module, and whether it is a linker")
@@ -50,15 +53,19 @@ impl Extractor for NetBox {
                 events.genes.len()
             )));
         }
-        let (max_edges, rounds) = (settings.integer("max_edges")?, settings.integer("rounds")?);
-        Ok(Self { links, altered, rule: Rule::new(settings)?, max_edges, rounds })
+        let max_cost = match settings.choice("clustering")? {
+            "betweenness" => f64::INFINITY,
+            "greedy" => 0.0,
+            _ => AFFORDABLE,
+        };
+        Ok(Self { links, altered, rule: Rule::new(settings)?, max_cost, rounds: settings.integer("rounds")? })
     }
 
     fn extract(&self, _: Option<&Labels>, seed: u64, host: &Host) -> Result<Tables> {
         let (candidates, graph) = self.connect(&self.altered)?;
-        if graph.edge_count() > self.max_edges {
+        if self.max_cost == AFFORDABLE && self.is_greedy(&graph) {
             host.warn(&format!(
-                "netbox: the graph has {} edges, more than `max_edges`, so greedy merging divides it, not betweenness",
+                "netbox: greedy merging divides the graph, since betweenness is slow on {} edges (see `clustering`)",
                 graph.edge_count()
             ));
         }
@@ -102,12 +109,12 @@ impl NetBox {
         Ok((candidates, partition::subgraph(self.links.graph(), &genes, |_| 1.0)?))
     }
 
+    fn is_greedy(&self, graph: &Graph) -> bool {
+        (graph.edge_count() as f64).powi(2) * graph.len() as f64 > self.max_cost
+    }
+
     fn divide(&self, graph: &Graph, host: &Host) -> Result<Partition> {
-        if graph.edge_count() > self.max_edges {
-            Ok(partition::by_merging(graph))
-        } else {
-            partition::by_betweenness(graph, host)
-        }
+        if self.is_greedy(graph) { Ok(partition::by_merging(graph)) } else { partition::by_betweenness(graph, host) }
     }
 
     fn module_table(&self, modules: &[Vec<&str>]) -> Result<RecordBatch> {

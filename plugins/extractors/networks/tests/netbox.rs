@@ -11,12 +11,22 @@ fn triangles() -> Job {
 
 #[test]
 fn both_ways_of_dividing_cut_the_bridge() {
-    for (max_edges, warnings) in [(7, 0), (6, 1)] {
-        let output = triangles().set("max_edges", max_edges).run();
+    for clustering in ["betweenness", "greedy"] {
+        let output = triangles().set("clustering", clustering).run();
         assert_eq!(Vec::from_iter(output.modules()), ["A,B,C", "D,E,F"]);
         assert_close(output.numbers("summary", "modularity")[0], 6.0 / 7.0 - 0.5, 1e-15);
-        assert_eq!(output.warnings.len(), warnings);
     }
+}
+
+#[test]
+fn a_large_graph_is_merged_greedily_with_a_warning() {
+    let pairs = (0..240).flat_map(|a| (0..a).map(move |b| (a, b, 1.0)));
+    let links: Vec<_> = pairs.filter(|&(a, b, _)| a / 40 == b / 40 || a == b + 40).collect();
+    let altered = mutations((0..240).map(|i| (gene(i), [0, 1])));
+    let output = Job::new("netbox").input("network", network(&named(&links))).input("mutations", altered).run();
+    let blocks = (0..6).map(|block| Vec::from_iter((0..40).map(|i| gene(40 * block + i))).join(","));
+    assert_eq!(output.modules(), blocks.collect());
+    assert!(output.warnings[0].contains("betweenness is slow on 4880 edges"));
 }
 
 #[test]

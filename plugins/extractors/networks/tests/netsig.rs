@@ -53,6 +53,20 @@ fn neighbours_give_way_to_genes_of_their_degree() {
 }
 
 #[test]
+fn bins_of_any_width_are_drawn_evenly_and_without_repeats() {
+    for genes in [32, 33, 70, 192, 193, 300] {
+        // Every third gene is strong, and the hub's ten neighbours have four of those.
+        let mut links = named(&random_edges(genes - 1, 0.0, &mut random(0)));
+        links.extend((0..10).map(|i| ("HUB".to_owned(), gene(i), 1.0)));
+        let strong = Vec::from_iter((0..genes - 1).step_by(3).map(|i| (gene(i), 0.1)));
+        let job = Job::new("netsig").input("network", network(&links)).input("scores", p_values(&strong));
+        let exact = oncoprop_stats::hypergeometric_tail(4, 10, strong.len() - 4, genes - 11);
+        let output = job.set("match_degree", false).run();
+        assert_close(output.keyed(FEATURES, "p")["HUB"], exact, sampling_error(exact, 1000.0));
+    }
+}
+
+#[test]
 fn a_draw_that_needs_every_other_gene_ends() {
     let job = Job::new("netsig").input("network", network(&edges("A-B A-C A-D A-E B-C")));
     assert_eq!(job.input("scores", p_values(&[("B", 0.0), ("D", 0.3)])).run().keyed(FEATURES, "p")["A"], 1.0);

@@ -81,7 +81,8 @@ pub fn step_down(modules: &[Coverage]) -> Vec<f64> {
 /// The event matrix, both as bits and as a list.
 struct Matrix {
     bits: Vec<u64>,
-    words: usize,
+    /// Scratch space of one gene's length.
+    union: Vec<u64>,
     /// The first word of each event's gene, and its patient.
     events: Vec<(u32, u32)>,
 }
@@ -94,7 +95,7 @@ impl Matrix {
             list.extend(patients.map(|patient| (bits.len() as u32, patient as u32)));
             bits.extend(row.words());
         }
-        Self { words: bits.len() / events.rows.len(), bits, events: list }
+        Self { union: vec![0; bits.len() / events.rows.len()], bits, events: list }
     }
 
     /// Lets random pairs of events trade patients, unless either gene has the other patient already.
@@ -115,8 +116,12 @@ impl Matrix {
         }
     }
 
-    fn covered(&self, genes: &[usize]) -> u32 {
-        let union = |word| genes.iter().fold(0, |union, gene| union | self.bits[gene * self.words + word]);
-        (0..self.words).map(|word| u64::count_ones(union(word))).sum()
+    fn covered(&mut self, genes: &[usize]) -> u32 {
+        let words = self.union.len();
+        self.union.fill(0);
+        for gene in genes {
+            self.union.iter_mut().zip(&self.bits[gene * words..]).for_each(|(union, word)| *union |= word);
+        }
+        self.union.iter().map(|word| word.count_ones()).sum()
     }
 }

@@ -17,10 +17,23 @@ pub struct Bins {
 
 pub struct Bin {
     pub places: Range<usize>,
-    /// The genes with any evidence, counted from the start of the bin.
-    pub evidence: Vec<(u32, u64)>,
+    pub windows: Vec<Window>,
     /// All the bins, in the order of the degrees d, d + 1, d − 1, d + 2 and so on.
     pub route: Vec<u32>,
+}
+
+/// Up to 32 places of a bin, as the bits of a word.
+pub struct Window {
+    pub mask: u32,
+    /// The bit and the evidence of each gene that has any.
+    pub evidence: Vec<(u32, u64)>,
+}
+
+impl Window {
+    fn new(evidence: &[u64]) -> Self {
+        let bits = evidence.iter().enumerate().filter(|&(_, &x)| x > 0).map(|(at, &x)| (1 << at, x));
+        Self { mask: u32::MAX >> (32 - evidence.len()), evidence: bits.collect() }
+    }
 }
 
 impl Bins {
@@ -45,8 +58,7 @@ impl Bins {
                     places = places.start.min(more.start)..places.end.max(more.end);
                 }
             }
-            let evidence = (0..).zip(evidence[places.clone()].iter().copied()).filter(|&(_, x)| x > 0).collect();
-            Bin { places, evidence, route }
+            Bin { windows: evidence[places.clone()].chunks(32).map(Window::new).collect(), places, route }
         };
         Self { bins: spans.iter().map(bin).collect(), genes, evidence }
     }

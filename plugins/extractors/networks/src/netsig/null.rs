@@ -9,10 +9,12 @@ use std::array::from_fn;
 use pulp::{Arch, Simd, WithSimd};
 use rand::Rng;
 
-use super::bins::{Bin, Bins};
+use super::bins::{Bin, Bins, Window};
 use crate::random::{self, Random};
 
 const LANES: usize = 64;
+/// The most genes in a bin for which counting the free ones beats trying blindly. It must be below 256.
+const NARROW: usize = 192;
 /// Blind tries at a wide bin before its free genes are counted.
 const TRIES: usize = 8;
 
@@ -24,7 +26,7 @@ pub struct Null<'a> {
     bins: &'a Bins,
     /// The bin of each degree among the neighbours, in rising order, and how many have that degree.
     groups: Vec<(&'a Bin, u32)>,
-    /// A bit for each place that may be drawn. A spare word at the end lets any bin be read as two words.
+    /// A bit for each place that may be drawn. A spare word at the end lets any window be read as two words.
     allowed: Vec<u32>,
     /// The same, less what each draw has taken.
     free: Vec<Lanes>,
@@ -88,7 +90,7 @@ impl<'a> Null<'a> {
                 continue;
             }
             let bin = &self.bins.bins[number as usize];
-            if bin.places.len() <= 32 {
+            if bin.places.len() <= NARROW {
                 self.spent[number as usize] = !self.pick_narrow(bin);
             } else {
                 self.pick_wide(bin);
@@ -100,41 +102,55 @@ impl<'a> Null<'a> {
         false
     }
 
-    /// Picks from a bin that fits a word, and tells whether any draw had a free gene there.
+    /// Picks by rank among the free genes, 32 places at a time, and tells whether any draw had a free gene there.
     #[inline(always)]
     fn pick_narrow(&mut self, bin: &Bin) -> bool {
-        let (word, shift, mask) = (bin.places.start / 32, bin.places.start % 32, u32::MAX >> (32 - bin.places.len()));
-        let Some([low, high]) = self.free[word..].first_chunk_mut() else { return false };
-        let (mut options, mut any_free) = ([0; LANES], 0);
-        for lane in 0..LANES {
-            // Two shifts, since one by 32 is not defined.
-            let free = (low[lane] >> shift | high[lane] << 1 << (31 - shift)) & mask;
-            any_free |= free;
-            options[lane] = if self.missing[lane] > 0 { free } else { 0 };
+        let (first, shift) = (bin.places.start / 32, bin.places.start % 32);
+        // Two shifts, since one by 32 is not defined.
+        let read = |low: u32, high: u32, window: &Window| (low >> shift | high << 1 << (31 - shift)) & window.mask;
+        let mut counts = [0; LANES];
+        for (window, words) in bin.windows.iter().zip(self.free[first..].windows(2)) {
+            for (lane, count) in counts.iter_mut().enumerate() {
+                *count += bit_counts(read(words[0][lane], words[1][lane], window))[0];
+            }
         }
-        if any(&options) == 0 {
-            return any_free != 0;
+        let any_free = any(&counts) != 0;
+        for (count, &missing) in counts.iter_mut().zip(&self.missing) {
+            *count = if missing > 0 { *count } else { 0 };
         }
-        let (mut picks, [s0, s1, s2, s3]) = ([0; LANES], &mut self.state);
+        if any(&counts) == 0 {
+            return any_free;
+        }
+
+        let (mut ranks, [s0, s1, s2, s3]) = ([0; LANES], &mut self.state);
         for lane in 0..LANES {
             let (a, b, c, d) = (s0[lane], s1[lane], s2[lane] ^ s0[lane], s3[lane] ^ s1[lane]);
-            picks[lane] = random_bit(options[lane], s0[lane].wrapping_add(s3[lane]));
+            let rank = ((a.wrapping_add(s3[lane]) >> 8) * counts[lane]) >> 24;
             (s0[lane], s1[lane], s2[lane], s3[lane]) = (a ^ d, b ^ c, c ^ b << 9, d.rotate_left(11));
+            ranks[lane] = if counts[lane] > 0 { rank } else { u32::MAX };
+            self.missing[lane] -= u32::from(counts[lane] > 0);
         }
-        for lane in 0..LANES {
-            low[lane] ^= picks[lane] << shift;
-            high[lane] ^= picks[lane] >> 1 >> (31 - shift);
-            self.missing[lane] -= u32::from(picks[lane] != 0);
-        }
-        for &(offset, evidence) in &bin.evidence {
-            for (sum, &pick) in self.sums.iter_mut().zip(&picks) {
-                *sum += if pick == 1 << offset { evidence } else { 0 };
+        for (window, word) in bin.windows.iter().zip(first..) {
+            let Some([low, high]) = self.free[word..].first_chunk_mut() else { break };
+            let mut picks = [0; LANES];
+            for lane in 0..LANES {
+                let free = read(low[lane], high[lane], window);
+                picks[lane] = nth_bit(free, ranks[lane]);
+                // After a pick this wraps, to a rank that no later window has.
+                ranks[lane] = ranks[lane].wrapping_sub(bit_counts(free)[0]);
+                low[lane] ^= picks[lane] << shift;
+                high[lane] ^= picks[lane] >> 1 >> (31 - shift);
+            }
+            for &(bit, evidence) in &window.evidence {
+                for (sum, &pick) in self.sums.iter_mut().zip(&picks) {
+                    *sum += if pick == bit { evidence } else { 0 };
+                }
             }
         }
         true
     }
 
-    /// Such a bin is seldom much used, so a blind try nearly always finds a free gene.
+    /// A wide bin is seldom much used, so a blind try nearly always finds a free gene.
     #[inline(always)]
     fn pick_wide(&mut self, bin: &Bin) {
         let (mut random, places) = (self.random.clone(), &bin.places);
@@ -188,21 +204,27 @@ fn any(lanes: &Lanes) -> u32 {
     bits
 }
 
-/// One of the set bits, chosen evenly by the high bits of `random`, or 0 if there is none.
+/// The number of set bits in the word, then in each of its runs of 16, 8, 4, 2 and 1.
 #[inline(always)]
-fn random_bit(bits: u32, random: u32) -> u32 {
-    // The set bits in each 2, 4, 8 and 16.
+fn bit_counts(bits: u32) -> [u32; 6] {
     let twos = bits - (bits >> 1 & 0x5555_5555);
     let fours = (twos & 0x3333_3333) + (twos >> 2 & 0x3333_3333);
     let eights = (fours + (fours >> 4)) & 0x0f0f_0f0f;
     let halves = (eights + (eights >> 8)) & 0x00ff_00ff;
-    let (mut rank, mut at) = (((random >> 6) * ((halves + (halves >> 16)) & 0xff)) >> 26, 0);
-    for (counts, width) in [(halves, 16), (eights, 8), (fours, 4), (twos, 2), (bits, 1)] {
+    [(halves + (halves >> 16)) & 0xff, halves, eights, fours, twos, bits]
+}
+
+/// The set bit of this rank, counted from 0, or 0 if there are too few.
+#[inline(always)]
+fn nth_bit(bits: u32, rank: u32) -> u32 {
+    let [all, halves, eights, fours, twos, ones] = bit_counts(bits);
+    let (mut left, mut at) = (rank, 0);
+    for (counts, width) in [(halves, 16), (eights, 8), (fours, 4), (twos, 2), (ones, 1)] {
         let below = counts >> at & ((1 << width) - 1);
-        at += if rank >= below { width } else { 0 };
-        rank -= if rank >= below { below } else { 0 };
+        at += if left >= below { width } else { 0 };
+        left -= if left >= below { below } else { 0 };
     }
-    bits & 1 << at
+    u32::from(rank < all) << at
 }
 
 #[cfg(test)]
@@ -210,13 +232,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_set_bit_gets_an_equal_share_of_the_random_numbers() {
+    fn ranks_give_the_set_bits_in_order_and_then_nothing() {
         let mut random = random::stream(0, 0);
-        for bits in [1, 1 << 31, u32::MAX].into_iter().chain((0..200).map(|_| random.next_u32())) {
-            let count = u64::from(bits.count_ones());
-            let picks = (0..count).map(|rank| random_bit(bits, (((2 * rank + 1) << 31) / count) as u32));
-            assert!(picks.eq((0..32).map(|at| bits & 1 << at).filter(|&bit| bit != 0)), "{bits:b}");
+        for bits in [0, 1, 1 << 31, u32::MAX].into_iter().chain((0..200).map(|_| random.next_u32())) {
+            let expected = (0..32).map(|at| bits & 1 << at).filter(|&bit| bit != 0).chain([0; 40]);
+            assert!((0..40).map(|rank| nth_bit(bits, rank)).eq(expected.take(40)), "{bits:b}");
+            assert_eq!(nth_bit(bits, u32::MAX), 0);
         }
-        assert_eq!(random_bit(0, u32::MAX), 0);
     }
 }
