@@ -52,7 +52,8 @@ impl Extractor for NetSig {
         .flag("adjust", true, "Turn the P-values into Benjamini-Hochberg q-values first; false uses them as given")
         .integer("draws", 10_000, 1, 100_000_000, "The most null draws for one gene")
         .integer("min_neighbours", 1, 1, 1000, "Give P = 1 unless this many neighbours have a value below 1")
-        .flag("draw_neighbours", false, "Let a null draw take the gene's real neighbours (the original's -g)")
+        // The original's default is false, which calls over a hundred genes of InWeb3 on shuffled scores.
+        .flag("draw_neighbours", true, "Let a null draw take the gene's real neighbours (the original's -g)")
         .flag("draw_self", false, "Let a null draw take the gene itself (the original's -G)")
         .flag("match_degree", true, "Draw genes of about the neighbours' degrees; false is the original's -r")
         .choice("tail", "upper", &["upper", "lower"], "The tail that is tested; lower is the original's -f")

@@ -7,7 +7,8 @@ use crate::support::*;
 fn ring() -> Job {
     let links = named(&random_edges(30, 0.0, &mut random(0)));
     let scores = p_values(&[(gene(1), 0.01), (gene(29), 0.02), (gene(10), 0.02), (gene(0), 0.02), (gene(5), 1.0)]);
-    Job::new("netsig").input("network", network(&links)).input("scores", scores).set("adjust", false)
+    let job = Job::new("netsig").input("network", network(&links)).input("scores", scores);
+    job.set("adjust", false).set("draw_neighbours", false)
 }
 
 #[test]
@@ -44,7 +45,7 @@ fn neighbours_give_way_to_genes_of_their_degree() {
     let scores = p_values(&Vec::from_iter((0..25).map(|hub| (format!("HUB{hub}"), 0.001))));
     let job = Job::new("netsig").input("network", network(&links)).input("scores", scores);
     assert_eq!(job.run().keyed(FEATURES, "p")["G000"], 1.0);
-    let exact = 24.0 / 98.0;
+    let exact = 25.0 / 99.0;
     assert_close(
         job.set("match_degree", false).run().keyed(FEATURES, "p")["G000"],
         exact,
@@ -60,7 +61,7 @@ fn bins_of_any_width_are_drawn_evenly_and_without_repeats() {
         links.extend((0..10).map(|i| ("HUB".to_owned(), gene(i), 1.0)));
         let strong = Vec::from_iter((0..genes - 1).step_by(3).map(|i| (gene(i), 0.1)));
         let job = Job::new("netsig").input("network", network(&links)).input("scores", p_values(&strong));
-        let exact = oncoprop_stats::hypergeometric_tail(4, 10, strong.len() - 4, genes - 11);
+        let exact = oncoprop_stats::hypergeometric_tail(4, 10, strong.len(), genes - 1);
         let output = job.set("match_degree", false).run();
         assert_close(output.keyed(FEATURES, "p")["HUB"], exact, sampling_error(exact, 1000.0));
     }
