@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use arrow_array::{ArrayRef, Float64Array, RecordBatch, StringArray};
-use arrow_buffer::{NullBuffer, OffsetBuffer};
+use arrow_buffer::{BooleanBuffer, NullBuffer, OffsetBuffer};
 use arrow_schema::{DataType, Field, Schema};
 
 use crate::{Error, Result, limits};
@@ -25,7 +25,7 @@ pub(crate) fn number_field(name: &str, is_p_value: bool) -> Field {
 
 /// NaN becomes null.
 pub(crate) fn numbers(values: Vec<f64>) -> ArrayRef {
-    let valid = NullBuffer::new(arrow_buffer::BooleanBuffer::collect_bool(values.len(), |row| !values[row].is_nan()));
+    let valid = NullBuffer::new(BooleanBuffer::collect_bool(values.len(), |row| !values[row].is_nan()));
     Arc::new(Float64Array::new(values.into(), Some(valid).filter(|valid| valid.null_count() > 0)))
 }
 
@@ -39,29 +39,24 @@ impl Texts {
     pub fn with_capacity(rows: usize) -> Self {
         let mut offsets = Vec::with_capacity(rows + 1);
         offsets.push(0);
-        Self { bytes: Vec::with_capacity(8 * rows), offsets }
+        Self { bytes: Vec::new(), offsets }
     }
 
     #[inline]
     pub fn push(&mut self, text: impl AsRef<[u8]>) {
-        match text.as_ref() {
-            [] => {}
-            // Past what Arrow can address nothing is added, and `finish` refuses the column.
-            _ if self.bytes.len() > i32::MAX as usize => {}
-            &[byte] => self.bytes.push(byte),
-            text => self.bytes.extend_from_slice(text),
+        // Past what Arrow can address nothing is added, and `finish` refuses the column.
+        if self.bytes.len() <= i32::MAX as usize {
+            self.bytes.extend_from_slice(text.as_ref());
         }
         self.offsets.push(self.bytes.len() as i32);
     }
 
-    pub fn finish(mut self, file: &str) -> Result<ArrayRef> {
-        self.bytes.shrink_to_fit();
-        if self.bytes.len() > i32::MAX as usize {
-            return Err(limits::too_large(file, 2 << 30, "the text of one column"));
-        }
+    pub fn finish(self, file: &str) -> Result<ArrayRef> {
+        check_length(file, self.bytes.len())?;
         let offsets = self.offsets;
-        let valid = arrow_buffer::BooleanBuffer::collect_bool(offsets.len() - 1, |row| offsets[row] < offsets[row + 1]);
-        let valid = Some(NullBuffer::new(valid)).filter(|valid| valid.null_count() > 0);
+        let (starts, ends) = (&offsets[..offsets.len() - 1], &offsets[1..]);
+        let has_null = starts.iter().zip(ends).fold(false, |has_null, (start, end)| has_null | (start == end));
+        let valid = has_null.then(|| BooleanBuffer::collect_bool(ends.len(), |row| starts[row] < ends[row]).into());
         let array = StringArray::try_new(OffsetBuffer::new(offsets.into()), self.bytes.into(), valid);
         Ok(Arc::new(array.map_err(|error| Error::damaged(file, error))?))
     }
@@ -85,17 +80,29 @@ impl<'a> Words<'a> {
         Self { padded: words.map(pad).collect() }
     }
 
-    #[inline]
-    pub fn push(&self, word: u32, column: &mut Texts) {
-        let (start, word) = &self.padded[word as usize];
-        let end = column.bytes.len() + word.len();
-        if word.len() > PADDED || end > i32::MAX as usize {
-            return column.push(word);
-        }
-        column.bytes.extend_from_slice(start);
-        column.bytes.truncate(end);
-        column.offsets.push(end as i32);
+    /// The column of the words that `ids` number. The empty word is null.
+    pub fn column(&self, file: &str, ids: impl Iterator<Item = u32> + Clone) -> Result<ArrayRef> {
+        let (rows, length) =
+            ids.clone().fold((0, 0), |(rows, length), id| (rows + 1, length + self.padded[id as usize].1.len()));
+        check_length(file, length)?;
+        let (mut bytes, mut offsets) = (vec![0; length + PADDED], vec![0; rows + 1]);
+        let (text, ends) = (&mut bytes[..], &mut offsets[1..]);
+        ids.fold((0, 0), move |(row, at), id| {
+            let (start, word) = &self.padded[id as usize];
+            text[at..at + PADDED].copy_from_slice(start);
+            if word.len() > PADDED {
+                text[at..at + word.len()].copy_from_slice(word);
+            }
+            ends[row] = (at + word.len()) as i32;
+            (row + 1, at + word.len())
+        });
+        bytes.truncate(length);
+        Texts { bytes, offsets }.finish(file)
     }
+}
+
+fn check_length(file: &str, bytes: usize) -> Result<()> {
+    if bytes > i32::MAX as usize { Err(limits::too_large(file, 2 << 30, "the text of one column")) } else { Ok(()) }
 }
 
 pub(crate) fn texts<T: AsRef<[u8]>>(file: &str, values: impl Iterator<Item = T>) -> Result<ArrayRef> {

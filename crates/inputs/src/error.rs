@@ -16,7 +16,9 @@ pub struct Error {
 impl Error {
     /// `cause` and `advice` are clauses without a final full stop.
     pub fn new(file: &str, cause: impl Into<String>, advice: impl Into<String>) -> Self {
-        Self { file: file.to_owned(), line: None, cause: cause.into(), advice: advice.into() }
+        // Either may quote a damaged file.
+        let printable = |text: String| text.replace(char::is_control, " ");
+        Self { file: file.to_owned(), line: None, cause: printable(cause.into()), advice: printable(advice.into()) }
     }
 
     #[must_use]

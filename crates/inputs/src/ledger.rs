@@ -1,5 +1,7 @@
 //! The account of one input: every row is either used or excluded for a stated reason.
 
+use std::ops::Range;
+
 use crate::error::quoted;
 use crate::genes::{Basis, Identity, Meaning, Names};
 use crate::{Error, Result, Role, Row, Source, Table, limits};
@@ -115,12 +117,17 @@ impl Ledger {
         }
     }
 
-    #[inline]
-    fn name_id(&mut self, line: u32, name: &str) -> Result<u32> {
-        self.names.find(name).map_or_else(|| self.new_name(name).map_err(|error| error.at(line)), Ok)
+    #[inline(always)]
+    fn name_id(&mut self, line: u32, name: &[u8]) -> Result<u32> {
+        match self.names.find(name) {
+            Some(id) => Ok(id),
+            None => self.new_name(name).map_err(|error| error.at(line)),
+        }
     }
 
-    fn new_name(&mut self, name: &str) -> Result<u32> {
+    #[inline(never)]
+    fn new_name(&mut self, name: &[u8]) -> Result<u32> {
+        let name = &*String::from_utf8_lossy(name);
         if self.names.len() == limits::GENES {
             return Err(limits::exceeded(&self.name, limits::GENES, "distinct genes"));
         }
@@ -129,7 +136,7 @@ impl Ledger {
                 format!("is longer than the limit of {} bytes", limits::NAME_BYTES),
                 "Check the gene column and the delimiter",
             )
-        } else if name.contains(char::REPLACEMENT_CHARACTER) {
+        } else if !name.is_ascii() && name.contains(char::REPLACEMENT_CHARACTER) {
             ("is not valid UTF-8".to_owned(), "Save the file as UTF-8")
         } else if name.contains(char::is_control) {
             (
@@ -137,23 +144,23 @@ impl Ledger {
                 "Look for a stray quote or mixed delimiters",
             )
         } else {
-            return Ok(self.names.add(name));
+            return Ok(self.names.push(name));
         };
         Err(self.error(format!("the gene name {} {problem}", quoted(name)), advice))
     }
 
     /// Takes a row about one gene.
     #[inline]
-    pub fn keep(&mut self, line: u32, gene: &str) -> Result<()> {
+    pub fn keep(&mut self, line: u32, gene: impl AsRef<[u8]>) -> Result<()> {
         self.check_room(line)?;
-        let names = [self.name_id(line, gene)?, NONE];
+        let names = [self.name_id(line, gene.as_ref())?, NONE];
         self.rows.push(Entry { line, names, reason: NONE });
         Ok(())
     }
 
     /// Takes a row about two genes.
     #[inline]
-    pub fn keep_pair(&mut self, line: u32, a: &str, b: &str) -> Result<()> {
+    pub fn keep_pair(&mut self, line: u32, a: &[u8], b: &[u8]) -> Result<()> {
         self.check_room(line)?;
         let names = [self.name_id(line, a)?, self.name_id(line, b)?];
         self.rows.push(Entry { line, names, reason: NONE });
@@ -208,6 +215,17 @@ impl Ledger {
     /// The indices of the rows still in use.
     pub fn used(&self) -> impl Iterator<Item = usize> + Clone {
         self.rows.iter().enumerate().filter(|(_, row)| row.is_used()).map(|(index, _)| index)
+    }
+
+    /// The rows still in use, as runs.
+    pub fn used_ranges(&self) -> Vec<Range<usize>> {
+        let mut start = 0;
+        let range = |run: &[Entry]| {
+            let range = start..start + run.len();
+            start = range.end + 1;
+            range
+        };
+        self.rows.split(|row| !row.is_used()).map(range).filter(|range| !range.is_empty()).collect()
     }
 
     /// Leaves one row to each gene: the one of lowest `rank`, and of those the first. Returns the genes that had more.

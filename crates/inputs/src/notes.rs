@@ -15,6 +15,10 @@ impl Study {
     /// drivers went unmatched.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = self.general_notes.clone();
+        let variants = listed(self.identity.case_variants(), 5);
+        if !variants.is_empty() {
+            notes.push(format!("With --symbols none, names that differ only by case are different genes: {variants}."));
+        }
         let is_users = |ledger: &&Ledger| !matches!(ledger.role, Role::Reference | Role::Symbols);
         let ledgers: Vec<&Ledger> = self.ledgers.iter().filter(is_users).collect();
         notes.extend(ledgers.iter().flat_map(|ledger| ledger.notes.iter().cloned()));

@@ -41,16 +41,37 @@ pub fn is_missing(text: &str) -> bool {
         "", "NA", "NaN", "-NaN", "N/A", "n.a.", "<NA>", "#N/A", "#NV", "NULL", "None", "\\N", "ND", "-", "--", "–",
         "—", ".",
     ];
-    SPELLINGS.iter().any(|spelling| spelling.eq_ignore_ascii_case(text))
+    text.len() <= 4 && SPELLINGS.iter().any(|spelling| spelling.eq_ignore_ascii_case(text))
 }
 
 /// A finite number, or `None` for a missing value. A bound such as `<1e-15` gives the bound.
 #[inline]
 pub fn parse_number(text: &str, mark: DecimalMark) -> Result<Option<f64>, NumberError> {
-    match text.parse::<f64>() {
+    match short_decimal(text.as_bytes()).map_or_else(|| text.parse::<f64>(), Ok) {
         Ok(value) if value.is_finite() && mark != DecimalMark::Comma => Ok(Some(value)),
         _ => parse_decorated(text, mark),
     }
+}
+
+/// Most weights and scores are a few digits. These and the power of ten are exact, so one division rounds correctly.
+#[inline]
+fn short_decimal(text: &[u8]) -> Option<f64> {
+    const POWERS: [f64; 14] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13];
+    let (whole, fraction) = match text {
+        [whole @ b'0'..=b'9'] => (whole, &[][..]),
+        [whole @ b'0'..=b'9', b'.', fraction @ ..] => (whole, fraction),
+        _ => return None,
+    };
+    let power = POWERS.get(fraction.len())?;
+    Some(append_digits(i64::from(whole - b'0'), fraction)? as f64 / power)
+}
+
+/// `number` followed by `digits`, of which there must be too few to overflow.
+#[inline]
+pub(crate) fn append_digits(number: i64, digits: &[u8]) -> Option<i64> {
+    digits
+        .iter()
+        .try_fold(number, |number, digit| digit.is_ascii_digit().then(|| number * 10 + i64::from(digit - b'0')))
 }
 
 fn parse_decorated(text: &str, mark: DecimalMark) -> Result<Option<f64>, NumberError> {

@@ -165,6 +165,7 @@ pub struct Options {
     pub build: Option<Build>,
     /// `--sheet`: the sheet to read from workbooks that have several.
     pub sheet: Option<String>,
-    /// `--symbols none`: leave symbols unresolved even if there is an HGNC table.
+    /// `--symbols none`: match names exactly, case included, as published analyses did, and use no HGNC table.
+    /// Without it and without a table, case is ignored.
     pub no_symbols: bool,
 }

@@ -58,10 +58,11 @@ impl Study {
         let parsed = parse(inputs, options)?;
         let (mut ledgers, mut contents): (Vec<Ledger>, Vec<Parsed>) = parsed.files.into_iter().unzip();
         let mut study = Self { build: parsed.build, general_notes: parsed.notes, ..Self::default() };
+        study.identity.is_exact = options.no_symbols;
         for content in &mut contents {
             if let Parsed::Symbols(hgnc) = content {
                 study.protein_coding = hgnc.protein_coding.take();
-                study.identity = Identity::new(Some(std::mem::take(hgnc)));
+                study.identity.hgnc = Some(std::mem::take(hgnc));
             }
         }
 

@@ -33,21 +33,22 @@ pub(crate) struct Meaning {
 #[derive(Debug, Default)]
 pub(crate) struct Identity {
     pub hgnc: Option<Hgnc>,
-    /// Each gene's name in upper case.
+    /// Whether names that differ by case are different genes.
+    pub is_exact: bool,
+    /// Each gene's name, in upper case unless names are exact.
     keys: Names,
     spellings: Names,
     /// For each gene, its place in `spellings`.
     spelled: Vec<u32>,
     /// Genes below this number are in finished tables, so their spelling stays.
     settled: usize,
+    /// Every name resolved so far, since each MAF of a folder brings mostly the same ones.
+    written: Names,
+    meanings: Vec<Meaning>,
     key: String,
 }
 
 impl Identity {
-    pub fn new(hgnc: Option<Hgnc>) -> Self {
-        Self { hgnc, ..Self::default() }
-    }
-
     pub fn len(&self) -> usize {
         self.spelled.len()
     }
@@ -59,7 +60,15 @@ impl Identity {
 
     /// The gene that is spelled `name` in the study's tables.
     pub fn find(&self, name: &str) -> Option<u32> {
-        self.keys.find(name).or_else(|| self.keys.find(&name.to_ascii_uppercase()))
+        self.keys.find(name).or_else(|| self.keys.find(&name.to_ascii_uppercase()).filter(|_| !self.is_exact))
+    }
+
+    /// With exact names, the genes that another one matches but for case, as `C1orf112 and C1ORF112`.
+    pub fn case_variants(&self) -> impl Iterator<Item = String> {
+        let mixed = self.keys.iter().filter(|name| self.is_exact && name.bytes().any(|byte| byte.is_ascii_lowercase()));
+        mixed.filter_map(|name| {
+            Some(format!("{name} and {}", self.keys.get(self.keys.find(&name.to_ascii_uppercase())?)))
+        })
     }
 
     /// Fixes the spelling of every gene so far. Call it before building tables.
@@ -69,6 +78,9 @@ impl Identity {
 
     /// The gene that `written` stands for, or why it stands for none.
     pub fn resolve(&mut self, written: &str) -> Result<Meaning, String> {
+        if let Some(known) = self.written.find(written) {
+            return Ok(self.meanings[known as usize]);
+        }
         let name = repair::repair(written)?;
         set_upper(&mut self.key, &name);
         // HGNC lists NA as a previous symbol of XK, but in a file it is more often R's missing value.
@@ -76,7 +88,7 @@ impl Identity {
             self.hgnc.as_ref().filter(|_| name != "NA").map_or(Err(Basis::Unknown), |hgnc| hgnc.find(&self.key));
         let (basis, spelling) = found.unwrap_or_else(|basis| (basis, &name));
         set_upper(&mut self.key, spelling);
-        let gene = self.keys.add(&self.key);
+        let gene = self.keys.add(if self.is_exact { spelling } else { &self.key });
         match self.spelled.get_mut(gene as usize) {
             None => self.spelled.push(self.spellings.add(spelling)),
             Some(spelled) => {
@@ -86,6 +98,8 @@ impl Identity {
                 }
             }
         }
+        self.written.push(written);
+        self.meanings.push(Meaning { gene, basis });
         Ok(Meaning { gene, basis })
     }
 }
@@ -107,5 +121,5 @@ fn convention(spelling: &str) -> u8 {
 
 /// Whether a spreadsheet has made this name into a date.
 pub(crate) fn is_date(written: &str) -> bool {
-    written.contains(['-', '/', '.', ' ']) && repair::date_symbols(written).is_some()
+    written.bytes().any(|byte| b"-/. ".contains(&byte)) && repair::date_symbols(written).is_some()
 }

@@ -39,7 +39,7 @@ impl Names {
         self.spans.iter().map(|&(start, end)| &self.text[start..end])
     }
 
-    #[inline]
+    #[inline(always)]
     fn fingerprint(&self, name: &[u8]) -> u64 {
         match (name.first_chunk(), name.last_chunk(), name) {
             _ if name.len() > SHORT => self.hasher.hash_one(name),
@@ -51,24 +51,32 @@ impl Names {
         }
     }
 
+    #[inline(always)]
+    pub fn find(&self, name: &(impl AsRef<[u8]> + ?Sized)) -> Option<u32> {
+        let name = name.as_ref();
+        let fingerprint = self.fingerprint(name);
+        let is_alike = |slot: &Slot| slot.fingerprint == fingerprint && slot.length as usize == name.len();
+        let hash = self.hasher.hash_one(fingerprint);
+        if name.len() <= SHORT {
+            self.table.find(hash, is_alike).map(|slot| slot.id)
+        } else {
+            self.table.find(hash, |slot| is_alike(slot) && self.bytes(slot.id) == name).map(|slot| slot.id)
+        }
+    }
+
     #[inline]
-    pub fn find(&self, name: &str) -> Option<u32> {
-        let fingerprint = self.fingerprint(name.as_bytes());
-        let is_name = |slot: &Slot| {
-            slot.fingerprint == fingerprint
-                && slot.length as usize == name.len()
-                && (name.len() <= SHORT || self.get(slot.id) == name)
-        };
-        self.table.find(self.hasher.hash_one(fingerprint), is_name).map(|slot| slot.id)
+    pub fn bytes(&self, id: u32) -> &[u8] {
+        let (start, end) = self.spans[id as usize];
+        &self.text.as_bytes()[start..end]
     }
 
     /// The number of `name`, which is added if it is new.
-    #[inline]
     pub fn add(&mut self, name: &str) -> u32 {
         self.find(name).unwrap_or_else(|| self.push(name))
     }
 
-    fn push(&mut self, name: &str) -> u32 {
+    /// Adds a name that is known to be new.
+    pub fn push(&mut self, name: &str) -> u32 {
         let slot = Slot {
             fingerprint: self.fingerprint(name.as_bytes()),
             length: name.len() as u32,

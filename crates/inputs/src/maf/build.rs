@@ -15,7 +15,7 @@ pub(crate) fn agree_on_build(
         files.iter().flat_map(|(ledger, maf)| maf.builds.iter().map(move |&(build, line)| (ledger, build, line)));
     let silent: Vec<&Ledger> = files
         .iter()
-        .filter(|(_, maf)| maf.builds.is_empty() && !maf.mutations.is_empty())
+        .filter(|(_, maf)| maf.builds.is_empty() && !maf.mutations.patients.is_empty())
         .map(|(ledger, _)| *ledger)
         .collect();
     let assumed = given.unwrap_or_default();

@@ -1,6 +1,7 @@
 //! The values in a MAF's cells, in one spelling.
 
-use crate::number::{DecimalMark, SEPARATORS, is_digits, is_grouped, is_missing, parse_number};
+use crate::Row;
+use crate::number::{DecimalMark, SEPARATORS, append_digits, is_digits, is_grouped, is_missing, parse_number};
 
 /// The patient that a barcode names, where its scheme is known: TCGA's, TARGET's or MSK's.
 pub(super) fn patient_of(barcode: &str) -> Option<String> {
@@ -14,6 +15,10 @@ pub(super) fn patient_of(barcode: &str) -> Option<String> {
         _ => return None,
     };
     Some(parts[..length].join("-").to_uppercase())
+}
+
+pub(super) fn is_not_somatic(status: &str) -> bool {
+    ["Germline", "LOH", "Wildtype"].iter().any(|other| other.eq_ignore_ascii_case(status))
 }
 
 pub(super) fn chromosome(cell: &str) -> String {
@@ -52,10 +57,15 @@ pub(super) enum Position {
 }
 
 #[inline]
-pub(super) fn position(cell: &str) -> Position {
-    cell.parse().map_or_else(|_| decorated_position(cell), Position::Known)
+pub(super) fn position(row: &Row<'_>, column: usize) -> Position {
+    let digits = Some(row.bytes(column)).filter(|digits| (1..=9).contains(&digits.len()));
+    match digits.and_then(|digits| append_digits(0, digits)) {
+        Some(position) => Position::Known(position as u32),
+        None => decorated_position(row.get(column)),
+    }
 }
 
+#[cold]
 fn decorated_position(cell: &str) -> Position {
     if let Some(separator) = SEPARATORS.into_iter().find(|&separator| is_grouped(cell, separator)) {
         return cell.replace(separator, "").parse().map_or(Position::Invalid, Position::Known);

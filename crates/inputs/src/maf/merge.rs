@@ -4,7 +4,7 @@ use arrow_array::RecordBatch;
 use foldhash::{HashSet, HashSetExt};
 use rayon::prelude::*;
 
-use super::{Change, Maf, Mutation, output};
+use super::{Maf, Mutations, output};
 use crate::error::{counted, listed};
 use crate::genes::{Identity, Names};
 use crate::ledger::Ledger;
@@ -45,7 +45,7 @@ fn cohort_of<'a>(name: &'a str, maf: &Maf, is_alone: bool) -> &'a str {
     let is_uuid = |part: &str| part.len() == 36 && part.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
     let stem = source::stem(name);
     let folder = source::components(name).skip(1).find(|part| !is_uuid(part));
-    let is_one_patient = maf.mutations.windows(2).all(|pair| pair[0].patient == pair[1].patient);
+    let is_one_patient = maf.mutations.patients.windows(2).all(|pair| pair[0] == pair[1]);
     if stem.starts_with("data_mutations") {
         folder.unwrap_or(stem)
     } else if is_one_patient && !is_alone {
@@ -61,6 +61,7 @@ fn cohort_of<'a>(name: &'a str, maf: &Maf, is_alone: bool) -> &'a str {
 /// Renumbers every file's words into one list, so that rows of different files can be compared.
 fn share_words(files: &mut Files<'_>) -> Names {
     let mut words = Names::default();
+    words.add("");
     let is_alone = files.len() == 1;
     let renumber = |(ledger, maf): &(&mut Ledger, Maf)| {
         let numbers: Vec<u32> = maf.words.iter().map(|word| words.add(word)).collect();
@@ -68,12 +69,11 @@ fn share_words(files: &mut Files<'_>) -> Names {
     };
     let numbers: Vec<_> = files.iter().map(renumber).collect();
     files.par_iter_mut().zip(numbers).for_each(|((_, maf), (numbers, cohort))| {
-        for row in &mut maf.mutations {
-            for word in [&mut row.patient, &mut row.chromosome, &mut row.reference, &mut row.alternate] {
-                *word = numbers[*word as usize];
-            }
-            row.cohort = if row.cohort == 0 { cohort } else { numbers[row.cohort as usize] };
+        let Mutations { patients, chromosomes, references, alternates, cohorts, .. } = &mut maf.mutations;
+        for column in [patients, chromosomes, references, alternates, cohorts] {
+            column.iter_mut().for_each(|word| *word = numbers[*word as usize]);
         }
+        maf.cohort = cohort;
     });
     words
 }
@@ -84,8 +84,8 @@ fn drop_repeats(files: &mut Files<'_>, words: &Names, notes: &mut Vec<String>) {
     let mut runs: Vec<Vec<(u32, u32, u32)>> = vec![Vec::new(); words.len()];
     for (file, (_, maf)) in files.iter().enumerate() {
         let mut start = 0;
-        for run in maf.mutations.chunk_by(|a, b| a.patient == b.patient) {
-            runs[run[0].patient as usize].push((file as u32, start, start + run.len() as u32));
+        for run in maf.mutations.patients.chunk_by(|a, b| a == b) {
+            runs[run[0] as usize].push((file as u32, start, start + run.len() as u32));
             start += run.len() as u32;
         }
     }
@@ -96,7 +96,7 @@ fn drop_repeats(files: &mut Files<'_>, words: &Names, notes: &mut Vec<String>) {
         for &(file, start, end) in runs {
             let (ledger, maf) = &shared[file as usize];
             for row in (start as usize..end as usize).filter(|&row| ledger.rows[row].is_used()) {
-                if site(&maf.mutations[row], ledger.meaning(row).gene).is_some_and(|site| !seen.insert(site)) {
+                if site(&maf.mutations, row, ledger.meaning(row).gene).is_some_and(|site| !seen.insert(site)) {
                     repeats.push((file as usize, row));
                 }
             }
@@ -105,7 +105,7 @@ fn drop_repeats(files: &mut Files<'_>, words: &Names, notes: &mut Vec<String>) {
     };
     let repeats: Vec<(usize, usize)> = runs.par_iter().flat_map_iter(repeats_of).collect();
 
-    let cohort = |&(file, start, _): &(u32, u32, u32)| shared[file as usize].1.mutations[start as usize].cohort;
+    let cohort = |&(file, start, _): &(u32, u32, u32)| shared[file as usize].1.cohort(start as usize);
     let in_several = |(_, runs): &(&str, &Vec<_>)| runs.iter().any(|run| cohort(run) != cohort(&runs[0]));
     let patients: Vec<&str> = words.iter().zip(&runs).filter(in_several).map(|(patient, _)| patient).collect();
     if !patients.is_empty() {
@@ -121,13 +121,16 @@ fn drop_repeats(files: &mut Files<'_>, words: &Names, notes: &mut Vec<String>) {
 }
 
 /// What makes two of a patient's mutations the same, if enough is known to tell.
-fn site(mutation: &Mutation, gene: u32) -> Option<(u128, u64)> {
-    let Change { position, residue, new_residue } = mutation.change;
-    let place = match (mutation.position, position) {
-        (0, 0) => return None,
-        (0, _) => u64::from_be_bytes([1, mutation.effect as u8, residue, new_residue, 0, 0, 0, 0]) | position as u64,
-        (base, _) => u64::from(base),
+#[inline]
+fn site(mutations: &Mutations, row: usize, gene: u32) -> Option<(u128, u64)> {
+    let place = match mutations.positions[row] {
+        0 => {
+            let position = Some(mutations.protein_positions[row]).filter(|&position| position > 0)?;
+            let [residue, new_residue] = mutations.residues[row];
+            u64::from_be_bytes([1, mutations.effects[row] as u8, residue, new_residue, 0, 0, 0, 0]) | position as u64
+        }
+        base => u64::from(base),
     };
-    let words = [gene, mutation.chromosome, mutation.reference, mutation.alternate];
+    let words = [gene, mutations.chromosomes[row], mutations.references[row], mutations.alternates[row]];
     Some((words.into_iter().fold(0, |all, word| all << 32 | u128::from(word)), place))
 }

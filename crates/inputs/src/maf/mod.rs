@@ -4,6 +4,7 @@ mod build;
 mod columns;
 mod effect;
 mod fields;
+mod memo;
 mod merge;
 mod output;
 mod protein;
@@ -15,6 +16,7 @@ pub(crate) use columns::has_header;
 use columns::{ABSENT, Columns};
 use effect::Effect;
 use fields::{Context, Position};
+use memo::Memo;
 pub(crate) use merge::merge;
 use protein::Change;
 
@@ -24,17 +26,20 @@ use crate::ledger::Ledger;
 use crate::number::is_missing;
 use crate::{Build, Result, Row, Table, limits};
 
-/// A row of a MAF. Text is held as numbers in [`Maf::words`], and 0 is "not known" throughout.
-#[derive(Clone, Copy)]
-struct Mutation {
-    patient: u32,
-    cohort: u32,
-    chromosome: u32,
-    position: u32,
-    reference: u32,
-    alternate: u32,
-    change: Change,
-    effect: Effect,
+/// A MAF's rows by column. Text is held as numbers in [`Maf::words`], and 0 is "not known" throughout.
+#[derive(Default)]
+struct Mutations {
+    patients: Vec<u32>,
+    chromosomes: Vec<u32>,
+    positions: Vec<u32>,
+    references: Vec<u32>,
+    alternates: Vec<u32>,
+    effects: Vec<Effect>,
+    protein_positions: Vec<i32>,
+    residues: Vec<[u8; 2]>,
+    /// These two end early where the file has none.
+    cohorts: Vec<u32>,
+    annotations: Vec<Annotation>,
 }
 
 #[derive(Clone, Copy)]
@@ -52,9 +57,9 @@ impl Annotation {
 #[derive(Default)]
 pub(crate) struct Maf {
     words: Names,
-    mutations: Vec<Mutation>,
-    /// Ends early if the file has none.
-    annotations: Vec<Annotation>,
+    mutations: Mutations,
+    /// The cohort of rows that name none, once the files are merged.
+    cohort: u32,
     /// Each build that the file states, and the first line that does.
     builds: Vec<(Build, u32)>,
     /// How many positions a spreadsheet has rounded, and the first line with one.
@@ -63,36 +68,9 @@ pub(crate) struct Maf {
     overlong: Option<(usize, u32)>,
 }
 
-/// What a column's cells mean, worked out once for each distinct cell.
-struct Memo<T> {
-    cells: Names,
-    meanings: Vec<T>,
-    last: u32,
-}
-
-impl<T> Default for Memo<T> {
-    fn default() -> Self {
-        Self { cells: Names::default(), meanings: Vec::new(), last: 0 }
-    }
-}
-
-impl<T: Copy> Memo<T> {
-    #[inline]
-    fn get(&mut self, cell: &str, work_out: impl FnOnce() -> T) -> T {
-        self.last = self.cells.add(cell);
-        if self.last as usize == self.meanings.len() {
-            self.meanings.push(work_out());
-        }
-        self.meanings[self.last as usize]
-    }
-
-    /// For a column that mostly repeats the row above.
-    #[inline]
-    fn get_repeating(&mut self, cell: &str, work_out: impl FnOnce() -> T) -> T {
-        match self.meanings.get(self.last as usize) {
-            Some(&meaning) if self.cells.get(self.last) == cell => meaning,
-            _ => self.get(cell, work_out),
-        }
+impl Maf {
+    fn cohort(&self, row: usize) -> u32 {
+        self.mutations.cohorts.get(row).copied().filter(|&cohort| cohort != 0).unwrap_or(self.cohort)
     }
 }
 
@@ -104,6 +82,7 @@ struct Reader {
     chromosomes: Memo<u32>,
     alleles: Memo<u32>,
     builds: Memo<Option<Build>>,
+    cohorts: Memo<u32>,
 }
 
 /// The words that every file starts with, so that the commonest need no look-up.
@@ -154,19 +133,17 @@ pub(crate) fn read(mut table: Table, ledger: &mut Ledger, total: &AtomicUsize) -
 impl Reader {
     #[inline]
     fn effect(&mut self, row: &Row<'_>, columns: &Columns) -> Option<Effect> {
-        let mut parse = |cell: &str| self.effects.get(cell, || Effect::parse(cell));
-        match parse(row.get(columns.effect)) {
-            None => parse(row.get(columns.consequence)),
-            // Splice_Region covers synonymous changes near an exon's end as well as intronic ones.
-            Some(Effect::Noncoding) if parse(row.get(columns.consequence)) == Some(Effect::Silent) => {
-                Some(Effect::Silent)
-            }
-            effect => effect,
+        let effect = self.effects.get(row, columns.effect, Effect::parse);
+        if effect.is_some_and(|effect| effect != Effect::Noncoding) {
+            return effect;
         }
+        // Splice_Region covers synonymous changes near an exon's end as well as intronic ones.
+        let consequence = self.effects.get(row, columns.consequence, Effect::parse);
+        if consequence == Some(Effect::Silent) { consequence } else { effect.or(consequence) }
     }
 
-    #[inline]
-    fn allele(&mut self, cell: &str) -> u32 {
+    #[inline(always)]
+    fn allele(&mut self, row: &Row<'_>, column: usize) -> u32 {
         const SINGLE: [u8; 256] = {
             let (mut words, mut word) = ([0; 256], 1);
             while word < FIRST_WORDS.len() {
@@ -175,108 +152,106 @@ impl Reader {
             }
             words
         };
-        match *cell.as_bytes() {
+        match *row.bytes(column) {
             [base] if SINGLE[usize::from(base)] != 0 => u32::from(SINGLE[usize::from(base)]),
-            _ => self.alleles.get(cell, || self.maf.words.add(&fields::allele(cell))),
+            _ => self.alleles.get(row, column, |cell| self.maf.words.add(&fields::allele(cell))),
         }
     }
 
     /// A column of patients goes first, then a barcode of a known scheme, then GDC's case, then the sample itself.
     #[inline]
     fn patient(&mut self, row: &Row<'_>, columns: &Columns) -> u32 {
-        let named = Some(row.get(columns.patient)).filter(|cell| !cell.is_empty() && !is_missing(cell));
-        let sample = named.unwrap_or_else(|| row.get(columns.sample));
-        self.patients.get_repeating(sample, || {
-            let case = named.is_none().then(|| row.get(columns.case));
-            let plain = || case.into_iter().chain([sample]).find(|cell| !is_missing(cell)).unwrap_or("").to_owned();
-            self.maf.words.add(&fields::patient_of(sample).unwrap_or_else(plain))
+        let is_named = columns.patient != ABSENT && !is_missing(row.get(columns.patient));
+        let (column, case) = if is_named { (columns.patient, ABSENT) } else { (columns.sample, columns.case) };
+        self.patients.get_repeating(row, column, |cell| {
+            let plain = || [row.get(case), cell].into_iter().find(|cell| !is_missing(cell)).unwrap_or("").to_owned();
+            self.maf.words.add(&fields::patient_of(cell).unwrap_or_else(plain))
         })
-    }
-
-    fn note_build(&mut self, row: &Row<'_>, cell: &str) -> Result<()> {
-        match self.builds.get_repeating(cell, || cell.parse().ok()) {
-            Some(build) if self.maf.builds.iter().all(|(seen, _)| *seen != build) => {
-                self.maf.builds.push((build, row.line()))
-            }
-            None if !is_missing(cell) => {
-                let cause = format!("the genome build {}", cell.parse::<Build>().err().unwrap_or_default());
-                return Err(row.error(cause, "Give human mutations, and correct the NCBI_Build column"));
-            }
-            _ => {}
-        }
-        Ok(())
     }
 
     #[inline]
     fn add(&mut self, row: &Row<'_>, columns: &Columns, effect: Effect, ledger: &mut Ledger) -> Result<()> {
-        let gene = row.get(columns.gene);
+        let mut refuse = |reason: &str| ledger.refuse(row, row.get(columns.gene), reason);
         let patient = self.patient(row, columns);
         if patient == 0 {
-            return ledger.refuse(row, gene, "the row is cut short, or names no sample");
+            return refuse("the row is cut short, or names no sample");
         }
-        let status = row.get(columns.status);
-        if ["Germline", "LOH", "Wildtype"].iter().any(|other| other.eq_ignore_ascii_case(status)) {
-            return ledger.refuse(row, gene, &format!("not somatic: the mutation status is {status}"));
+        if columns.status != ABSENT && fields::is_not_somatic(row.get(columns.status)) {
+            return refuse(&format!("not somatic: the mutation status is {}", row.get(columns.status)));
         }
-        let position = match fields::position(row.get(columns.position)) {
+        let position = match fields::position(row, columns.position) {
             Position::Known(position) => position,
             Position::Missing => 0,
             Position::Rounded => {
                 self.maf.rounded.get_or_insert((0, row.line())).0 += 1;
                 0
             }
-            Position::Invalid => return ledger.refuse(row, gene, "the position is not a whole number"),
+            Position::Invalid => return refuse("the position is not a whole number"),
         };
-        let reference = self.allele(row.get(columns.reference));
-        let mut alternate = self.allele(row.get(columns.alternate));
+        let reference = self.allele(row, columns.reference);
+        let mut alternate = self.allele(row, columns.alternate);
         // Some centres put the variant in the first of the tumour's two alleles.
         if alternate == reference || alternate == 0 {
-            alternate =
-                Some(self.allele(row.get(columns.other_allele))).filter(|&other| other != reference).unwrap_or(0);
+            alternate = Some(self.allele(row, columns.other_allele)).filter(|&other| other != reference).unwrap_or(0);
         }
         let effect = match effect {
             Effect::Coding => Effect::of_alleles(self.maf.words.get(reference), self.maf.words.get(alternate)),
             effect => Some(effect),
         };
-        let Some(effect) = effect else {
-            return ledger.refuse(row, gene, "the effect cannot be told without the alleles");
-        };
-        if columns.build != ABSENT {
-            self.note_build(row, row.get(columns.build))?;
-        }
-        let change = (columns.protein_changes.iter().find_map(|&column| Change::parse(row.get(column))))
-            .or_else(|| Change::from_columns(row.get(columns.protein_position), row.get(columns.amino_acids)))
+        let Some(effect) = effect else { return refuse("the effect cannot be told without the alleles") };
+        let change = (columns.protein_changes.iter().find_map(|&column| Change::parse(row.bytes(column))))
+            .or_else(|| Change::from_columns(row.bytes(columns.protein_position), row.bytes(columns.amino_acids)))
             .unwrap_or_default();
-        let cell = row.get(columns.chromosome);
-        let chromosome = self.chromosomes.get_repeating(cell, || self.maf.words.add(&fields::chromosome(cell)));
-        let cohort = match row.get(columns.cohort) {
-            "" => 0,
-            cell if is_missing(cell) => 0,
-            cell => self.maf.words.add(cell),
-        };
+        let chromosome =
+            self.chromosomes.get(row, columns.chromosome, |cell| self.maf.words.add(&fields::chromosome(cell)));
 
-        ledger.keep(row.line(), gene)?;
+        ledger.keep(row.line(), row.bytes(columns.gene))?;
+        self.add_optional(row, columns, reference)?;
+        let mutations = &mut self.maf.mutations;
+        mutations.patients.push(patient);
+        mutations.chromosomes.push(chromosome);
+        mutations.positions.push(position);
+        mutations.references.push(reference);
+        mutations.alternates.push(alternate);
+        mutations.effects.push(effect);
+        mutations.protein_positions.push(change.position);
+        mutations.residues.push([change.residue, change.new_residue]);
+        Ok(())
+    }
+
+    /// Takes what only some MAFs have.
+    #[inline]
+    fn add_optional(&mut self, row: &Row<'_>, columns: &Columns, reference: u32) -> Result<()> {
+        let Maf { words, mutations, builds, overlong, .. } = &mut self.maf;
         if row.exceeds(columns.width) {
-            self.maf.overlong.get_or_insert((0, row.line())).0 += 1;
+            overlong.get_or_insert((0, row.line())).0 += 1;
+        }
+        if columns.build != ABSENT {
+            match self.builds.get_repeating(row, columns.build, |cell| cell.parse().ok()) {
+                Some(build) if builds.iter().all(|(seen, _)| *seen != build) => builds.push((build, row.line())),
+                None if !is_missing(row.get(columns.build)) => {
+                    let cause = format!(
+                        "the genome build {}",
+                        row.get(columns.build).parse::<Build>().err().unwrap_or_default()
+                    );
+                    return Err(row.error(cause, "Give human mutations, and correct the NCBI_Build column"));
+                }
+                _ => {}
+            }
+        }
+        if columns.cohort != ABSENT {
+            let word = |cell: &str| if is_missing(cell) { 0 } else { words.add(cell) };
+            mutations.cohorts.resize(mutations.patients.len(), 0);
+            mutations.cohorts.push(self.cohorts.get_repeating(row, columns.cohort, word));
         }
         if columns.has_annotations() {
-            self.maf.annotations.resize(self.maf.mutations.len(), Annotation::NONE);
-            self.maf.annotations.push(Annotation {
-                context: Context::new(row.get(columns.context), self.maf.words.get(reference)),
+            mutations.annotations.resize(mutations.patients.len(), Annotation::NONE);
+            mutations.annotations.push(Annotation {
+                context: Context::new(row.get(columns.context), words.get(reference)),
                 sift: fields::impact(row.get(columns.sift)),
                 polyphen: fields::impact(row.get(columns.polyphen)),
             });
         }
-        self.maf.mutations.push(Mutation {
-            patient,
-            cohort,
-            chromosome,
-            position,
-            reference,
-            alternate,
-            change,
-            effect,
-        });
         Ok(())
     }
 }

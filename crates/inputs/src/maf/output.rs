@@ -1,100 +1,116 @@
 //! The table of mutations, built a column at a time.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use arrow_array::types::{Int32Type, Int64Type};
-use arrow_array::{ArrayRef, ArrowPrimitiveType, PrimitiveArray, RecordBatch, new_null_array};
-use arrow_buffer::{BooleanBuffer, NullBuffer};
-use arrow_schema::{DataType, Field};
+use arrow_array::{ArrayRef, ArrowPrimitiveType, Float64Array, PrimitiveArray, RecordBatch, StringArray};
+use arrow_buffer::{BooleanBuffer, NullBuffer, OffsetBuffer};
+use arrow_schema::Field;
 use rayon::prelude::*;
 
 use super::merge::Files;
-use super::{Annotation, Effect, Maf, Mutation};
+use super::{Annotation, Effect, Maf, Mutations};
 use crate::Result;
-use crate::batch::{Texts, Words, batch, nullable, numbers, required};
+use crate::batch::{Words, batch, nullable, numbers, required, texts};
 use crate::genes::{Identity, Names};
 use crate::ledger::Ledger;
 
 pub(super) fn table(files: &Files<'_>, words: &Names, identity: &Identity) -> Result<RecordBatch> {
     type Builder<'a> = &'a (dyn Fn() -> Result<(Field, ArrayRef)> + Sync);
-    let rows = Rows { files, count: files.iter().map(|(ledger, _)| ledger.used().count()).sum() };
+    let rows = Rows::new(files);
+    let file = rows.file;
     let words = Words::new(words.iter());
     let genes = Words::new((0..identity.len()).map(|gene| identity.name(gene as u32)));
     let effects = Words::new(Effect::NAMES.into_iter());
     let ascii: String = ('\0'..='\x7f').collect();
     let letters = Words::new((0..ascii.len()).map(|code| ascii[code..=code].trim_matches('\0')));
+    let residues = |side: usize| letters.column(file, rows.each(|maf| &maf.residues).map(|pair| pair[side].into()));
     let columns: [Builder<'_>; 14] = [
-        &|| Ok(required("gene", rows.text(|ledger, _, row, column| genes.push(ledger.meaning(row).gene, column))?)),
-        &|| Ok(required("patient", rows.words(&words, |row| row.patient)?)),
-        &|| Ok(required("cohort", rows.words(&words, |row| row.cohort)?)),
-        &|| Ok(required("effect", rows.words(&effects, |row| row.effect as u32)?)),
-        &|| Ok(nullable("chromosome", rows.words(&words, |row| row.chromosome)?)),
-        &|| Ok(nullable("position", rows.integers::<Int64Type>(|row| row.position.into()))),
-        &|| Ok(nullable("reference", rows.words(&words, |row| row.reference)?)),
-        &|| Ok(nullable("alternate", rows.words(&words, |row| row.alternate)?)),
+        &|| Ok(required("gene", genes.column(file, rows.genes())?)),
+        &|| Ok(required("patient", words.column(file, rows.each(|maf| &maf.patients))?)),
+        &|| Ok(required("cohort", words.column(file, rows.map(Maf::cohort))?)),
+        &|| Ok(required("effect", effects.column(file, rows.each(|maf| &maf.effects).map(|effect| effect as u32))?)),
+        &|| Ok(nullable("chromosome", words.column(file, rows.each(|maf| &maf.chromosomes))?)),
+        &|| Ok(nullable("position", rows.integers::<Int64Type, _>(|maf| &maf.positions))),
+        &|| Ok(nullable("reference", words.column(file, rows.each(|maf| &maf.references))?)),
+        &|| Ok(nullable("alternate", words.column(file, rows.each(|maf| &maf.alternates))?)),
         &|| Ok(nullable("context", rows.contexts()?)),
-        &|| Ok(nullable("protein_position", rows.integers::<Int32Type>(|row| row.change.position))),
-        &|| Ok(nullable("residue", rows.words(&letters, |row| row.change.residue.into())?)),
-        &|| Ok(nullable("new_residue", rows.words(&letters, |row| row.change.new_residue.into())?)),
-        &|| Ok(nullable("sift", rows.impacts(|row| row.sift))),
-        &|| Ok(nullable("polyphen", rows.impacts(|row| row.polyphen))),
+        &|| Ok(nullable("protein_position", rows.integers::<Int32Type, _>(|maf| &maf.protein_positions))),
+        &|| Ok(nullable("residue", residues(0)?)),
+        &|| Ok(nullable("new_residue", residues(1)?)),
+        &|| Ok(nullable("sift", rows.impacts(|annotation| annotation.sift))),
+        &|| Ok(nullable("polyphen", rows.impacts(|annotation| annotation.polyphen))),
     ];
     Ok(batch(columns.par_iter().with_max_len(1).map(|build| build()).collect::<Result<Vec<_>>>()?))
 }
 
 /// The rows in use.
 struct Rows<'a> {
-    files: &'a Files<'a>,
+    /// The file that an error about them all names.
+    file: &'a str,
+    runs: Vec<(&'a Ledger, &'a Maf, Range<usize>)>,
     count: usize,
+    has_annotations: bool,
 }
 
-impl Rows<'_> {
-    fn text(&self, push: impl Fn(&Ledger, &Maf, usize, &mut Texts)) -> Result<ArrayRef> {
-        let mut column = Texts::with_capacity(self.count);
-        for (ledger, maf) in self.files {
-            ledger.used().for_each(|row| push(ledger, maf, row, &mut column));
+impl<'a> Rows<'a> {
+    fn new(files: &'a Files<'_>) -> Self {
+        let runs: Vec<_> = files
+            .iter()
+            .flat_map(|(ledger, maf)| ledger.used_ranges().into_iter().map(move |rows| (&**ledger, maf, rows)))
+            .collect();
+        Self {
+            file: &files[0].0.name,
+            count: runs.iter().map(|(.., rows)| rows.len()).sum(),
+            has_annotations: files.iter().any(|(_, maf)| !maf.mutations.annotations.is_empty()),
+            runs,
         }
-        column.finish(&self.files[0].0.name)
     }
 
-    fn words(&self, words: &Words<'_>, word: impl Fn(&Mutation) -> u32) -> Result<ArrayRef> {
-        self.text(|_, maf, row, column| words.push(word(&maf.mutations[row]), column))
+    fn each<T: Copy + 'a>(&self, column: fn(&Mutations) -> &Vec<T>) -> impl Iterator<Item = T> + Clone {
+        self.runs.iter().flat_map(move |(_, maf, rows)| column(&maf.mutations)[rows.clone()].iter().copied())
     }
 
-    fn values<T>(&self, value: impl Fn(&Maf, usize) -> T) -> Vec<T> {
-        let mut values = Vec::with_capacity(self.count);
-        for (ledger, maf) in self.files {
-            values.extend(ledger.used().map(|row| value(maf, row)));
-        }
-        values
+    fn map<T>(&self, value: impl Fn(&'a Maf, usize) -> T + Copy) -> impl Iterator<Item = T> + Clone {
+        self.runs.iter().flat_map(move |(_, maf, rows)| rows.clone().map(move |row| value(maf, row)))
+    }
+
+    fn genes(&self) -> impl Iterator<Item = u32> + Clone {
+        self.runs.iter().flat_map(|(ledger, _, rows)| rows.clone().map(move |row| ledger.meaning(row).gene))
     }
 
     /// Zero becomes null.
-    fn integers<T: ArrowPrimitiveType>(&self, value: impl Fn(&Mutation) -> T::Native) -> ArrayRef {
-        let values = self.values(|maf, row| value(&maf.mutations[row]));
+    fn integers<T: ArrowPrimitiveType, V: Copy + Into<T::Native>>(
+        &self,
+        column: fn(&Mutations) -> &Vec<V>,
+    ) -> ArrayRef {
+        let mut values: Vec<T::Native> = Vec::with_capacity(self.count);
+        for (_, maf, rows) in &self.runs {
+            values.extend(column(&maf.mutations)[rows.clone()].iter().map(|&value| value.into()));
+        }
         let valid = NullBuffer::new(BooleanBuffer::collect_bool(values.len(), |row| values[row] != T::default_value()));
         Arc::new(PrimitiveArray::<T>::new(values.into(), Some(valid)))
     }
 
-    fn has_annotations(&self) -> bool {
-        self.files.iter().any(|(_, maf)| !maf.annotations.is_empty())
-    }
+    // Where no file has annotations, their columns are zeroed vectors, whose pages are never written.
 
     fn contexts(&self) -> Result<ArrayRef> {
-        if !self.has_annotations() {
-            return Ok(new_null_array(&DataType::Utf8, self.count));
+        if self.has_annotations {
+            return texts(self.file, self.map(|maf, row| annotation(maf, row).context.bases()));
         }
-        self.text(|_, maf, row, column| column.push(annotation(maf, row).context.bases()))
+        let offsets = OffsetBuffer::new(vec![0_i32; self.count + 1].into());
+        Ok(Arc::new(StringArray::new(offsets, Vec::<u8>::new().into(), Some(NullBuffer::new_null(self.count)))))
     }
 
-    fn impacts(&self, score: impl Fn(&Annotation) -> f64) -> ArrayRef {
-        if !self.has_annotations() {
-            return new_null_array(&DataType::Float64, self.count);
+    fn impacts(&self, score: fn(&Annotation) -> f64) -> ArrayRef {
+        if self.has_annotations {
+            return numbers(self.map(|maf, row| score(annotation(maf, row))).collect());
         }
-        numbers(self.values(|maf, row| score(annotation(maf, row))))
+        Arc::new(Float64Array::new(vec![0.0; self.count].into(), Some(NullBuffer::new_null(self.count))))
     }
 }
 
 fn annotation(maf: &Maf, row: usize) -> &Annotation {
-    maf.annotations.get(row).unwrap_or(&Annotation::NONE)
+    maf.mutations.annotations.get(row).unwrap_or(&Annotation::NONE)
 }

@@ -1,5 +1,7 @@
 //! A protein change, as HGVS, Oncotator or VEP's own columns write it.
 
+use crate::number::append_digits;
+
 const THREE_LETTER_CODES: [(&[u8; 3], u8); 22] = [
     (b"Ala", b'A'),
     (b"Arg", b'R'),
@@ -26,7 +28,7 @@ const THREE_LETTER_CODES: [(&[u8; 3], u8); 22] = [
 ];
 
 /// Zero stands for "not known" in each field.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Change {
     /// The first residue affected.
     pub position: i32,
@@ -38,10 +40,10 @@ pub(super) struct Change {
 impl Change {
     /// Reads `p.G12D`, `p.Gly12Asp`, `p.G12=`, `p.K92fs`, `p.718_719insS` and the like.
     #[inline]
-    pub fn parse(text: &str) -> Option<Self> {
-        let text = match text.as_bytes() {
+    pub fn parse(text: &[u8]) -> Option<Self> {
+        let text = match text {
             [b'p', b'.', rest @ ..] => rest,
-            _ => text.rsplit_once("p.").map_or(text, |(_, change)| change).as_bytes(),
+            _ => text.windows(2).rposition(|pair| pair == b"p.").map_or(text, |at| &text[at + 2..]),
         };
         let text = text.strip_prefix(b"(").and_then(|text| text.strip_suffix(b")")).unwrap_or(text);
         let (before, rest) = text.split_at(text.iter().position(u8::is_ascii_digit)?);
@@ -62,10 +64,10 @@ impl Change {
     }
 
     /// Reads VEP's `Protein_position` (`12/189`) and `Amino_acids` (`G/D`).
-    pub fn from_columns(position: &str, amino_acids: &str) -> Option<Self> {
-        let (position, _) = leading_number(position.as_bytes())?;
-        let (residue, new_residue) = match amino_acids.as_bytes() {
-            [_] => (residue(amino_acids.as_bytes()).0, residue(amino_acids.as_bytes()).0),
+    pub fn from_columns(position: &[u8], amino_acids: &[u8]) -> Option<Self> {
+        let (position, _) = leading_number(position)?;
+        let (residue, new_residue) = match amino_acids {
+            [_] => (residue(amino_acids).0, residue(amino_acids).0),
             &[old, b'/', new] if old != b'-' => (residue(&[old]).0, residue(&[new]).0),
             other => (residue(other).0, 0),
         };
@@ -76,15 +78,15 @@ impl Change {
 #[inline]
 fn leading_number(text: &[u8]) -> Option<(i32, &[u8])> {
     let (digits, rest) = text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count());
-    let number =
-        digits.iter().try_fold(0_i32, |number, digit| number.checked_mul(10)?.checked_add(i32::from(digit - b'0')))?;
+    let number = append_digits(0, Some(digits).filter(|digits| digits.len() <= 9)?)? as i32;
     (number > 0).then_some((number, rest))
 }
 
 /// The residue at the start of `text`, or 0, and what follows it.
-#[inline]
+#[inline(always)]
 fn residue(text: &[u8]) -> (u8, &[u8]) {
     if let Some((code, rest)) = text.split_first_chunk::<3>()
+        && code[1].is_ascii_lowercase()
         && let Some((_, letter)) = THREE_LETTER_CODES.iter().find(|(known, _)| *known == code)
     {
         return (*letter, rest);

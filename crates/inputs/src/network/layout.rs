@@ -69,7 +69,7 @@ pub(super) fn find(table: &Table, choice: &Choice<'_>) -> Result<Layout> {
 fn is_index(table: &Table) -> bool {
     table.width() <= 3
         && table.holding(Content::Text) == [1]
-        && table.values(0).all(is_digits)
+        && table.preview().all(|row| is_digits(row.get(0)))
         && !table.mostly(1, is_relation)
         && (table.width() == 2 || table.is_row_number(0))
 }

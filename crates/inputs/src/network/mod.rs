@@ -9,7 +9,7 @@ use arrow_array::{Float64Array, RecordBatch};
 use layout::Layout;
 pub(crate) use pairing::{Lookup, resolve};
 
-use crate::batch::{Texts, Words, batch, required};
+use crate::batch::{Words, batch, required};
 use crate::choice::Choice;
 use crate::error::{counted, quoted};
 use crate::genes::{Identity, NO_GENE};
@@ -104,10 +104,10 @@ impl Edges {
 
     #[inline]
     fn add(&mut self, ledger: &mut Ledger, row: &Row<'_>, ends: [usize; 2], weight: Option<usize>) -> Result<()> {
-        let (a, b) = (row.get(ends[0]), row.get(ends[1]));
+        let (a, b) = (row.bytes(ends[0]), row.bytes(ends[1]));
         if a.is_empty() || b.is_empty() {
             let reason = if a == b { NO_GENE } else { "an edge needs two genes" };
-            return ledger.refuse(row, if a.is_empty() { b } else { a }, reason);
+            return ledger.refuse(row, row.get(ends[usize::from(a.is_empty())]), reason);
         }
         let weight = match weight {
             None => 1.0,
@@ -135,13 +135,8 @@ impl Edges {
         let names = Words::new(
             ledger.meanings.iter().map(|name| if name.gene == NONE { "" } else { identity.name(name.gene) }),
         );
-        let end = |end: usize| {
-            let mut column = Texts::with_capacity(kept.len());
-            for (row, _) in ledger.rows.iter().zip(&kept).filter(|(_, is_kept)| **is_kept) {
-                names.push(row.names[end], &mut column);
-            }
-            column.finish(&ledger.name)
-        };
+        let rows = ledger.rows.iter().zip(&kept).filter(|(_, is_kept)| **is_kept);
+        let end = |end: usize| names.column(&ledger.name, rows.clone().map(|(row, _)| row.names[end]));
         let (a, b) = rayon::join(|| end(0), || end(1));
         let (mut weights, mut kept) = (self.weights, kept.iter());
         weights.retain(|_| kept.next() == Some(&true));

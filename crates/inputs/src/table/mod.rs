@@ -26,6 +26,7 @@ mod row;
 mod sniff;
 mod text;
 pub(crate) mod vocabulary;
+pub mod whole;
 mod workbook;
 
 use std::collections::VecDeque;
@@ -148,9 +149,18 @@ impl Table {
                 None if self.rest.read(&mut self.current)? => {}
                 None => return Ok(None),
             }
-            let first = self.current.get(0);
-            let is_blank = first.is_empty() && self.current.width() == 0;
-            if !is_blank && !is_comment(first) && !repeats(self.header.as_ref(), &self.current) {
+            let is_data = match self.current.bytes(0) {
+                first
+                    if self.header.as_ref().is_some_and(|header| header.bytes(0) == first)
+                        && repeats(self.header.as_ref(), &self.current) =>
+                {
+                    false
+                }
+                [] => self.current.width() > 0,
+                [b'#', ..] => !is_comment(self.current.get(0)),
+                _ => true,
+            };
+            if is_data {
                 return Ok(Some(Row { table: self, record: &self.current }));
             }
         }
@@ -181,9 +191,8 @@ impl Table {
     }
 }
 
-#[inline]
 fn repeats(header: Option<&Record>, row: &Record) -> bool {
-    header.is_some_and(|header| header.get(0) == row.get(0) && header.iter().eq(row.iter()))
+    header.is_some_and(|header| header.iter().eq(row.iter()))
 }
 
 /// The first rows that are not blank. Of a run of comments only the last is kept, since it may be the header.

@@ -46,6 +46,22 @@ impl Record {
         }
     }
 
+    /// As [`Record::get`], for the cells of every row of a large file: bytes are quicker to slice.
+    #[inline(always)]
+    pub fn bytes(&self, column: usize) -> &[u8] {
+        let Some(&(start, end)) = self.cells.get(column) else { return &[] };
+        match &self.text.as_bytes()[start as usize..end as usize] {
+            [first, .., last] if !(first.is_ascii_graphic() && last.is_ascii_graphic()) => self.trimmed_bytes(column),
+            [only] if !only.is_ascii_graphic() => self.trimmed_bytes(column),
+            cell => cell,
+        }
+    }
+
+    #[cold]
+    fn trimmed_bytes(&self, column: usize) -> &[u8] {
+        self.get(column).as_bytes()
+    }
+
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator {
         (0..self.cells.len()).map(|column| self.get(column))
     }

@@ -25,6 +25,11 @@ impl<'a> Row<'a> {
         self.record.get(column)
     }
 
+    #[inline(always)]
+    pub(crate) fn bytes(&self, column: usize) -> &'a [u8] {
+        self.record.bytes(column)
+    }
+
     /// The number of cells up to the last one that is filled.
     pub fn width(&self) -> usize {
         self.record.width()

@@ -50,7 +50,8 @@ pub(super) fn delimiter(text: &str) -> u8 {
         // `TP53 0,05` has a decimal comma, where `TP53, 0.05` has a delimiter.
         Some((_, b',')) if spaced.len() == lines && sample(text).all(has_only_decimal_commas) => b' ',
         Some((_, delimiter)) => delimiter,
-        None if 2 * spaced.len() > lines => b' ',
+        // A SIF lists its lone genes one to a line.
+        None if 2 * spaced.len() > lines || sample(text).any(|line| line.contains(" pp ")) => b' ',
         None => b'\t',
     }
 }

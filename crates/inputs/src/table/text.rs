@@ -3,16 +3,17 @@
 //! Lines are split here and not by a CSV library because tools write TSV without quoting: a stray `"` must stay a
 //! character rather than swallow the rows after it. Runs of spaces and exact line numbers are needed too.
 
-use std::io::Read;
+use std::io::{ErrorKind, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use memchr::{memchr, memchr2, memrchr2};
+use memchr::{memchr, memrchr2};
+use wide::u8x32;
 
 use super::record::{Record, Records, is_comment};
 use super::sniff;
 use crate::{Error, Result, limits};
 
-const CHUNK_BYTES: u64 = 64 << 10;
+const CHUNK_BYTES: usize = 128 << 10;
 
 pub(super) struct Text {
     name: String,
@@ -20,8 +21,9 @@ pub(super) struct Text {
     /// Whole lines, unread from `at` on.
     lines: String,
     at: usize,
-    /// The start of a line whose end has not arrived.
-    partial: Vec<u8>,
+    /// What has arrived since: `buffer[..filled]` is the start of a line.
+    buffer: Vec<u8>,
+    filled: usize,
     ended: bool,
     has_quotes: bool,
     lines_read: u32,
@@ -35,7 +37,8 @@ impl Text {
             input: Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)),
             lines: String::new(),
             at: 0,
-            partial: Vec::new(),
+            buffer: vec![0; CHUNK_BYTES],
+            filled: 0,
             ended: false,
             has_quotes: false,
             lines_read: 0,
@@ -52,24 +55,31 @@ impl Text {
         self.lines.drain(..self.at);
         self.at = 0;
         while !self.ended {
-            let count = (self.input.by_ref().take(CHUNK_BYTES).read_to_end(&mut self.partial))
-                .map_err(|error| Error::from_stream(&self.name, error))?;
-            self.ended = count == 0;
-            if memchr(0, &self.partial).is_some() {
+            if self.filled == self.buffer.len() {
+                self.buffer.resize(2 * self.filled, 0);
+            }
+            let count = match self.input.read(&mut self.buffer[self.filled..]) {
+                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+                count => count.map_err(|error| Error::from_stream(&self.name, error))?,
+            };
+            if memchr(0, &self.buffer[self.filled..][..count]).is_some() {
                 let cause = "it holds NUL bytes, so it is binary, damaged, or UTF-16 without a byte-order mark";
                 return Err(Error::new(&self.name, cause, "Give UTF-8 text, xlsx, Parquet or Arrow"));
             }
+            self.filled += count;
+            self.ended = count == 0;
+            let bytes = &self.buffer[..self.filled];
             // A final CR may be half of a CRLF, so it waits for the next chunk.
-            let settled = self.partial.strip_suffix(b"\r").unwrap_or(&self.partial);
-            let whole =
-                if self.ended { self.partial.len() } else { memrchr2(b'\n', b'\r', settled).map_or(0, |at| at + 1) };
+            let last_break = memrchr2(b'\n', b'\r', bytes.strip_suffix(b"\r").unwrap_or(bytes));
+            let whole = if self.ended { self.filled } else { last_break.map_or(0, |at| at + 1) };
             if whole > 0 {
-                self.lines.push_str(&encoding_rs::UTF_8.decode_without_bom_handling(&self.partial[..whole]).0);
-                self.partial.drain(..whole);
+                self.lines.push_str(&encoding_rs::UTF_8.decode_without_bom_handling(&bytes[..whole]).0);
+                self.buffer.copy_within(whole..self.filled, 0);
+                self.filled -= whole;
                 self.has_quotes = memchr(b'"', self.lines.as_bytes()).is_some();
                 return Ok(true);
             }
-            if self.partial.len() > limits::LINE_BYTES {
+            if self.filled > limits::LINE_BYTES + 1 {
                 return Err(self.too_long(self.lines_read.saturating_add(line_breaks(&self.lines) + 1)));
             }
         }
@@ -102,14 +112,14 @@ impl Records for Text {
         self.lines_read = self.lines_read.saturating_add(1);
         record.reset(self.lines_read);
         let rest = &self.lines[self.at..];
-        let line = &rest[..memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len())];
+        let line = &rest[..split_plain(rest.as_bytes(), self.delimiter, &mut record.cells)];
         if line.len() > limits::LINE_BYTES {
             return Err(self.too_long(record.line));
         }
         let length = if self.has_quotes && memchr(b'"', line.as_bytes()).is_some() && !is_comment(line) {
             self.read_quoted(record)?
         } else {
-            split_plain(line, self.delimiter, record);
+            record.text.push_str(line);
             line.len()
         };
         self.at += length;
@@ -129,28 +139,38 @@ fn line_breaks(text: &str) -> u32 {
     (text.matches(['\n', '\r']).count() - text.matches("\r\n").count()) as u32
 }
 
-/// Looks at eight bytes at a time, since cells are too short for a vector search to pay.
-fn split_plain(line: &str, delimiter: u8, record: &mut Record) {
-    const LOW_BITS: u64 = u64::from_ne_bytes([0x7f; 8]);
-    record.text.push_str(line);
-    record.text.push_str("\0\0\0\0\0\0\0");
-    let pattern = u64::from_ne_bytes([delimiter; 8]);
-    let mut start = 0;
-    for (index, word) in record.text.as_bytes().as_chunks::<8>().0.iter().enumerate() {
-        let difference = u64::from_le_bytes(*word) ^ pattern;
-        // The top bit of each byte that is zero.
-        let mut hits = !(((difference & LOW_BITS) + LOW_BITS) | difference | LOW_BITS);
-        while hits != 0 {
-            let end = index as u32 * 8 + hits.trailing_zeros() / 8;
-            record.cells.push((start, end));
+/// Finds the cells of the line at the start of `text`, and returns its length. Cells are too short for one search
+/// each, so every delimiter and line break in a block is found at once.
+#[inline]
+fn split_plain(text: &[u8], delimiter: u8, cells: &mut Vec<(u32, u32)>) -> usize {
+    let (mut at, mut start) = (0, 0);
+    let length = loop {
+        let block = u8x32::from_array(text[at..].first_chunk().copied().unwrap_or_else(|| padded(&text[at..])));
+        let find = |byte: u8| block.simd_eq(u8x32::splat(byte));
+        let breaks = (find(b'\n') | find(b'\r')).to_bitmask();
+        // Those before the first line break, or all if there is none.
+        let mut delimiters = find(delimiter).to_bitmask() & !breaks & breaks.wrapping_sub(1);
+        while delimiters != 0 {
+            let end = at as u32 + delimiters.trailing_zeros();
+            cells.push((start, end));
             start = end + 1;
-            hits &= hits - 1;
+            delimiters &= delimiters - 1;
         }
-    }
-    record.cells.push((start, line.len() as u32));
+        if breaks != 0 {
+            break at + breaks.trailing_zeros() as usize;
+        }
+        at += 32;
+    };
+    cells.push((start, length as u32));
     if delimiter == b' ' {
-        record.cells.retain(|(start, end)| start < end);
+        cells.retain(|(start, end)| start < end);
     }
+    length
+}
+
+#[cold]
+fn padded(tail: &[u8]) -> [u8; 32] {
+    std::array::from_fn(|at| tail.get(at).copied().unwrap_or(b'\n'))
 }
 
 /// Splits the row at the start of `text` and returns its length, or `None` if more text is needed to tell where a

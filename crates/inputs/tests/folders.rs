@@ -1,0 +1,86 @@
+use std::fs;
+
+use oncoprop_inputs::{Options, Result, Role, Source, Study, sources, sources_and_notes};
+use tempfile::TempDir;
+
+use crate::mutations::maf;
+use crate::support::*;
+
+fn folder(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for (name, content) in files {
+        let path = folder.path().join(name.as_ref());
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+    folder
+}
+
+fn inputs(role: Role, folder: &TempDir) -> Result<Vec<(Role, Source)>> {
+    Ok(sources(role, &[folder.path().into()])?.into_iter().map(|source| (role, source)).collect())
+}
+
+#[test]
+fn a_download_is_searched_for_mafs() {
+    let sample = |patient: &str| maf("", &[&format!("TP53 Silent {patient}")]).into_bytes();
+    let download = folder(&[
+        ("MANIFEST.txt", b"id\tfilename\tmd5\n1\tb/two.maf.gz\t0\n".to_vec()),
+        ("b/two.maf.gz", gzip(sample("S2"))),
+        ("b/logs/two.maf.gz.parcel", vec![0x80, 0]),
+        ("a/one.maf", sample("S1")),
+        ("a/._one.maf", vec![0, 5]),
+        ("c/calls.tsv", sample("S3")),
+        ("c/data_mutations_uncalled.txt", sample("S4")),
+    ]);
+    let (found, notes) = sources_and_notes(Role::Mutations, &[download.path().into()]).unwrap();
+    assert_eq!(found.iter().map(Source::stem).collect::<Vec<_>>(), ["one", "two", "calls"]);
+    assert_says(&notes[0], "passed over 3 files");
+}
+
+#[test]
+fn a_broken_sample_is_never_passed_over() {
+    let partial = folder(&[("one.maf", maf("", &["TP53 Silent S1"])), ("two.maf.gz.partial", String::new())]);
+    assert_says(
+        &inputs(Role::Mutations, &partial).unwrap_err().to_string(),
+        "two.maf.gz.partial: this download is unfinished",
+    );
+    let damaged = folder(&[("one.maf.gz", [0x1f, 0x8b, 8])]);
+    let error = Study::read(inputs(Role::Mutations, &damaged).unwrap(), &Options::default()).unwrap_err();
+    assert_says(&error.to_string(), "one.maf.gz: the file is damaged");
+    assert_says(
+        &inputs(Role::Mutations, &folder(&[("a.vcf", "")])).unwrap_err().to_string(),
+        "holds no MAF, only a.vcf",
+    );
+    assert_says(&inputs(Role::Scores, &damaged).unwrap_err().to_string(), "this is a folder");
+}
+
+#[test]
+fn a_folder_may_hold_more_files_than_the_usual_limit_on_descriptors() {
+    let files: Vec<_> = (0..1500).map(|n| (format!("{n}.maf"), maf("", &[&format!("TP53 Silent S{n}")]))).collect();
+    let cohort = folder(&files);
+    let study = Study::read(inputs(Role::Mutations, &cohort).unwrap(), &Options::default()).unwrap();
+    assert_eq!(study.mutations.unwrap().num_rows(), 1500);
+}
+
+#[test]
+fn the_reference_folder_gives_symbols_and_the_tables_for_the_build() {
+    let reference = folder(&[
+        ("hgnc_complete_set.txt.gz", gzip(HGNC)),
+        ("site_counts_hg19.tsv", "gene\tchr\tCDS_size\nMLL2\t12\t19\n".into()),
+        ("site_counts_hg38.tsv.gz", gzip("gene\tchr\tCDS_size\nALR\t1\t1\nMLL2\t12\t38\nTP53\t17\tNA\n")),
+        ("phosphosites.tsv", "gene\tposition\tresidue\nTP53\t15\tS\nTP53\t18\tT\n".into()),
+        ("BLOSUM80.txt", "A R N\n".into()),
+    ]);
+    let mut files = inputs(Role::Reference, &reference).unwrap();
+    let study = Study::read(files.clone(), &Options::default()).unwrap();
+    assert!(study.reference.is_empty() && study.protein_coding.is_some());
+
+    files.push((Role::Mutations, Source::from_bytes("a.maf", maf("NCBI_Build", &["MLL2 Silent S1 38"]))));
+    let study = Study::read(files.clone(), &Options::default()).unwrap();
+    assert_eq!(rows(&study.reference["site_counts"]), ["KMT2D 12 38.0", "TP53 17 _"]);
+    assert_eq!(rows(&study.reference["phosphosites"]), ["TP53 15.0 S", "TP53 18.0 T"]);
+    assert_balanced(&study);
+
+    let study = Study::read(files, &Options { no_symbols: true, ..Options::default() }).unwrap();
+    assert_eq!(column(&study.mutations.unwrap(), "gene"), ["MLL2"]);
+}
