@@ -2,6 +2,8 @@
 
 use std::error::Error as _;
 use std::path::Path;
+use std::sync::mpsc;
+use std::time::Duration;
 
 use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
 use oncoprop_plugin::boundary::abi;
@@ -10,7 +12,24 @@ use oncoprop_plugin::{Error, Handle, Result};
 /// Stops a library whose entry point never says that it has no more.
 const MOST_PLUGINS: u32 = 1000;
 
+/// How long a library may take to list and describe its plugins.
+const PATIENCE: Duration = Duration::from_secs(10);
+
 pub fn load(path: &Path) -> Result<Vec<Handle>> {
+    let entry = open(path)?;
+    let (sender, receiver) = mpsc::channel();
+    // Foreign code cannot be stopped, so a library that never answers keeps this thread.
+    std::thread::Builder::new().spawn(move || _ = sender.send(list(entry))).map_err(Error::failed)?;
+    receiver.recv_timeout(PATIENCE).map_err(|_| {
+        Error::failed(format!("it did not list and describe its plugins within {} seconds", PATIENCE.as_secs()))
+    })?
+}
+
+fn open(path: &Path) -> Result<abi::Entry> {
+    // Opening a named pipe would wait for a writer.
+    if !path.metadata().map_err(Error::failed)?.is_file() {
+        return Err(Error::failed("not a plugin: it is not a regular file"));
+    }
     let explain = |error: libloading::Error| error.source().map_or(error.to_string(), ToString::to_string);
     // SAFETY: loading runs the library's initialisers. Whoever put it in the plugin folder vouches for them.
     let library = unsafe { Library::open(Some(path), RTLD_NOW | RTLD_LOCAL | libc::RTLD_NODELETE) }
@@ -20,7 +39,10 @@ pub fn load(path: &Path) -> Result<Vec<Handle>> {
         .map_err(|_| Error::failed(format!("not a plugin: it does not export {}", abi::ENTRY_SYMBOL)))?;
     // Arrays and models carry callbacks into the library, so it is never closed.
     std::mem::forget(library);
+    Ok(entry)
+}
 
+fn list(entry: abi::Entry) -> Result<Vec<Handle>> {
     let mut plugins = Vec::new();
     for index in 0..MOST_PLUGINS {
         let mut table = abi::Plugin::EMPTY;
@@ -28,6 +50,7 @@ pub fn load(path: &Path) -> Result<Vec<Handle>> {
         match unsafe { entry(abi::VERSION, index, &mut table) } {
             // SAFETY: a library that exports the entry point promises to follow the header.
             abi::OK => plugins.push(unsafe { Handle::new(&table) }.map_err(|e| e.within(format!("plugin {index}")))?),
+            abi::NOT_FOUND if index == 0 => return Err(Error::failed("it holds no plugins")),
             abi::NOT_FOUND => return Ok(plugins),
             abi::WRONG_VERSION => {
                 return Err(Error::failed(format!("built for another ABI than version {}; rebuild it", abi::VERSION)));

@@ -189,6 +189,8 @@ typedef struct OncopropPlugin {
    * `probability` (0 to 1, never falling as the score rises). */
   OncopropStatus (*predict)(const OncopropCall *call, const void *model, OncopropTable *features, OncopropTable *out);
 
+  /* `load` gives exactly the model that was saved. Its bytes come from a file:
+   * check them, and answer ONCOPROP_BAD_INPUT if they are cut short. */
   OncopropStatus (*save)(const OncopropCall *call, const void *model, OncopropSink out);
   OncopropStatus (*load)(const OncopropCall *call, const uint8_t *bytes, size_t length, void **model);
   void (*release_model)(void *model);
@@ -215,7 +217,8 @@ typedef struct OncopropPlugin {
 } OncopropPlugin;
 
 /* Fills `out` with the library's plugin number `index`, counted from 0.
- * Returns ONCOPROP_NOT_FOUND past the last one. */
+ * Returns ONCOPROP_NOT_FOUND past the last one. A library has 10 seconds to
+ * list and describe all its plugins, each in less than 1 MiB. */
 OncopropStatus oncoprop_plugin_entry(uint32_t abi_version, uint32_t index, OncopropPlugin *out);
 
 #ifdef __cplusplus

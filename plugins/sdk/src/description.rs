@@ -184,7 +184,13 @@ impl Description {
             )));
         }
         self.complete(&self.complete(&Settings::default())?)?;
-        self.grid.iter().flat_map(Grid::points).try_for_each(|point| self.complete(&point).map(drop))
+        // Value by value, since the combinations may be too many to make.
+        for (name, values) in self.grid.iter().flat_map(|grid| &grid.0) {
+            for value in values {
+                self.complete(&Settings::default().with(name, value.clone()))?;
+            }
+        }
+        Ok(())
     }
 }
 

@@ -15,6 +15,9 @@ use crate::{
     Description, Error, FEATURES, Kind, Labels, Matrix, Predictions, Result, Settings, Tables, Training, table,
 };
 
+/// Keeps a `describe` that writes without end from filling the memory.
+const DESCRIPTION_BYTES: usize = 1 << 20;
+
 /// A plugin of either kind.
 #[derive(Clone)]
 pub enum Handle {
@@ -128,8 +131,11 @@ impl Handle {
     pub unsafe fn new(table: &abi::Plugin) -> Result<Self> {
         let (describe, mut json) = (required(table.describe)?, Vec::new());
         // SAFETY: the caller vouches for the function, and the sink outlives the call.
-        if unsafe { describe(abi::Sink::to(&mut json)) } != abi::OK {
+        if unsafe { describe(abi::Sink::to_at_most::<DESCRIPTION_BYTES>(&mut json)) } != abi::OK {
             return Err(Error::failed("it could not describe itself"));
+        }
+        if json.len() == DESCRIPTION_BYTES {
+            return Err(Error::failed(format!("its description must be shorter than {DESCRIPTION_BYTES} bytes")));
         }
         let description: Description = serde_json::from_slice(&json)
             .map_err(|error| Error::failed(format!("its description is not valid: {error}")))?;

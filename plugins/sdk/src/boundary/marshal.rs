@@ -68,11 +68,17 @@ pub fn c_string(text: &str) -> CString {
 impl abi::Sink {
     /// A sink that is live for as long as `bytes` stays in place.
     pub(super) fn to(bytes: &mut Vec<u8>) -> Self {
-        unsafe extern "C" fn write(context: *mut c_void, bytes: *const u8, length: usize) {
-            // SAFETY: the context is the vector given to `to`, and the header has the writer vouch for the bytes.
-            unsafe { (*context.cast::<Vec<u8>>()).extend_from_slice(slice(bytes, length)) }
+        Self::to_at_most::<{ usize::MAX }>(bytes)
+    }
+
+    /// As `to`, but drops whatever comes after the first `LIMIT` bytes.
+    pub(super) fn to_at_most<const LIMIT: usize>(bytes: &mut Vec<u8>) -> Self {
+        unsafe extern "C" fn write<const LIMIT: usize>(context: *mut c_void, bytes: *const u8, length: usize) {
+            // SAFETY: the context is the vector given below, and the header has the writer vouch for the bytes.
+            let (kept, bytes) = unsafe { (&mut *context.cast::<Vec<u8>>(), slice(bytes, length)) };
+            kept.extend_from_slice(&bytes[..length.min(LIMIT.saturating_sub(kept.len()))]);
         }
-        Self { context: std::ptr::from_mut(bytes).cast(), write }
+        Self { context: std::ptr::from_mut(bytes).cast(), write: write::<LIMIT> }
     }
 
     /// # Safety
