@@ -31,7 +31,8 @@ impl Classifier for NearestMean {
             return Err(Error::bad_input("the model was fitted on another number of columns"));
         }
         // A missing value, a constant column and a class without rows all give NaN, and count for nothing.
-        let terms = |row: usize| features.columns().zip(&self.0).map(move |(x, (middle, weight))| (x[row] - middle) * weight);
+        let terms =
+            |row: usize| features.columns().zip(&self.0).map(move |(x, (middle, weight))| (x[row] - middle) * weight);
         let score = |row| terms(row).filter(|term| term.is_finite()).sum();
         Ok(Predictions::from_log_odds((0..features.rows()).map(score).collect()))
     }

@@ -1,0 +1,76 @@
+//! A simulated study, read by the same input layer as a user's files.
+
+use std::sync::LazyLock;
+
+use oncoprop_inputs::{Options, Role, Source};
+use oncoprop_plugin::{Error, Labels, RecordBatch, Result, Tables, table};
+use oncoprop_simulate::cohort;
+
+const GENES: usize = 600;
+const FOLDS: u64 = 5;
+
+pub struct Study {
+    /// By the names that extractors ask for.
+    pub tables: Tables,
+    pub genes: Vec<String>,
+    drivers: Vec<bool>,
+}
+
+impl Study {
+    pub fn get() -> Result<&'static Self> {
+        static STUDY: LazyLock<Result<Study>> = LazyLock::new(Study::simulate);
+        STUDY.as_ref().map_err(|error| error.clone().within("the inputs could not be simulated"))
+    }
+
+    /// Every gene, with the labels of one fold hidden.
+    pub fn labels(&self, fold: u64) -> Labels {
+        let rows = self.genes.iter().zip(&self.drivers).zip(0..);
+        Labels::new(rows.map(|((gene, &label), row)| (gene.as_str(), (row % FOLDS != fold).then_some(label))))
+    }
+
+    fn simulate() -> Result<Self> {
+        let oncoprop_simulate::Study { genes, drivers, files } = oncoprop_simulate::study(GENES, 1);
+        let mut sources = Vec::new();
+        for (name, text) in files.into_iter().chain(cohort::files(&genes, &drivers, 1)) {
+            let source = Source::from_bytes(&name, text);
+            sources.extend(roles(&name).iter().map(|&role| (role, source.clone())));
+        }
+        let study = oncoprop_inputs::Study::read(sources, &Options::default()).map_err(Error::failed)?;
+        let significance = study.scores.as_ref().map(significance).transpose()?;
+        let named = [
+            ("network", study.networks.first().cloned()),
+            ("network_1", study.networks.first().cloned()),
+            ("network_2", study.functional_network.clone()),
+            ("functional_network", study.functional_network),
+            ("scores", study.scores),
+            ("features", study.features),
+            ("mutations", study.mutations),
+            ("gene_sets", study.gene_sets),
+            ("significance", significance),
+        ];
+        let named = named.into_iter().filter_map(|(name, table)| Some((name.to_owned(), table?)));
+        Ok(Self { tables: Tables(named.chain(study.reference).collect()), genes, drivers })
+    }
+}
+
+fn roles(file: &str) -> &'static [Role] {
+    match file {
+        "network.tsv" => &[Role::Network],
+        "functional_network.tsv" => &[Role::FunctionalNetwork],
+        "scores.tsv" => &[Role::Scores, Role::Features],
+        "pathways.gmt" => &[Role::GeneSets],
+        "cohort.maf" => &[Role::Mutations],
+        _ if file.starts_with("reference/") => &[Role::Reference],
+        _ => &[],
+    }
+}
+
+/// Stands for the output of a frequency test, which a recipe wires to the input `significance`.
+fn significance(scores: &RecordBatch) -> Result<RecordBatch> {
+    let p = table::numbers(scores, scores.schema_ref().field(1).name())?.values();
+    table::new([
+        ("gene", scores.column(0).clone()),
+        ("p", table::of_numbers(p.iter().copied())),
+        ("q", table::of_numbers(oncoprop_stats::benjamini_hochberg(p))),
+    ])
+}
