@@ -1,4 +1,5 @@
 //! Times one fit of each of our main learners beside smartcore's nearest equivalent, on simulated rows.
+//! smartcore's support vector machines make it take several minutes.
 
 #[allow(dead_code, reason = "shared with the tests")]
 #[path = "../tests/support.rs"]

@@ -1,5 +1,6 @@
 //! The `forest` plugin.
 
+mod candidates;
 mod rule;
 
 use oncoprop_plugin::{Classifier, Description, Host, Matrix, Predictions, Result, Settings, Training, json};

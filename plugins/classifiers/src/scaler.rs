@@ -31,7 +31,7 @@ pub struct Scale {
     origin: f64,
     /// Zero for a constant column, which maps to 0.
     pub unit: f64,
-    pub summary: Summary,
+    summary: Summary,
 }
 
 /// The finite values of a column. All zero if there are none.

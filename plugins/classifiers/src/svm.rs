@@ -47,9 +47,12 @@ impl Classifier for Svm {
     fn fit(features: &Matrix, training: &Training, settings: &Settings, host: &Host) -> Result<Self> {
         let (mut problem, c) = (Problem::new(features, training, settings)?, settings.number("c")?);
         let machine = problem.path(&[c], host)?.remove(0);
-        let scores = calibration::held_out(&training.labels, |kept| problem.scores_from(kept, c, host))?;
-        let scores = scores.map_or_else(|| machine.scores(&problem.rows, host), Ok)?;
-        Ok(Self { machine, sigmoid: Sigmoid::smoothed(scores, &training.labels, host)? })
+        let (scores, labels) = match calibration::held_out(&training.labels, |kept| problem.scores_from(kept, c, host))?
+        {
+            Some(held_out) => held_out,
+            None => (machine.scores(&problem.rows, host)?, training.labels.clone()),
+        };
+        Ok(Self { machine, sigmoid: Sigmoid::smoothed(scores, &labels, host)? })
     }
 
     fn search(

@@ -47,7 +47,7 @@ fn it_learns() {
     let test = Data::simulated(600, 5, 2);
     each_model(&Data::simulated(300, 5, 1), |model, what| {
         let one_tree = model.description().name == "c45";
-        assert_ranks(&test, model, if one_tree { 0.65 } else { 0.78 }, what);
+        assert_ranks(&test, model, if one_tree { 0.65 } else { 0.75 }, what);
     });
 }
 

@@ -24,6 +24,14 @@ fn two_points_have_a_closed_form() {
 }
 
 #[test]
+fn a_free_intercept_is_the_middle_of_its_range() {
+    // Every multiplier is at its bound, so the slope is 0.01 × (3 + 10 − 0 − 1), and the outer rows limit the range.
+    let data = Data::new(vec![vec![0.0, 1.0, 3.0, 10.0]], [false, false, true, true]);
+    let scores = data.predict(&data.fit("svm", json!({"kernel": "linear", "c": 0.01, "scale": false}))).scores;
+    assert_close(&scores, &[-0.6, -0.48, -0.24, 0.6], 1e-6, "scores");
+}
+
+#[test]
 fn no_nearby_plane_has_a_lower_objective() {
     let data = Data::simulated(400, 3, 1).map(|_, column, x| x * [0.01, 1.0, 100.0][column]);
     for c in [0.01, 1.0, 1000.0] {

@@ -4,11 +4,9 @@ use oncoprop_plugin::{Result, Settings};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
+use super::candidates::Candidates;
 use crate::tree::{Cut, Entropy, Rule, Sample};
 use crate::vector::vectorised;
-
-/// The cuts that are judged together.
-const LANES: usize = 8;
 
 /// Three counts in one word, so that one addition updates a histogram: draws, positive draws and distinct rows.
 #[derive(Clone, Copy)]
@@ -80,7 +78,7 @@ impl<'a> RandomCuts<'a> {
             random: Pcg64Mcg::new(0),
             axes: (0..width).collect(),
             tallies: vec![0; labels.len()],
-            candidates: Candidates { histogram: [0; 256], bins: [0; 256], lefts: [0; 256 + LANES] },
+            candidates: Candidates::EMPTY,
         })
     }
 
@@ -126,60 +124,16 @@ impl<'a> RandomCuts<'a> {
     /// The least impurity that a cut on this axis leaves, and its bin.
     #[inline(always)]
     fn best_bin(&mut self, axis: usize, total: Tally, rows: &[u32], impurity: impl Fn(Tally) -> f64) -> (f64, u8) {
-        let count = self.candidates.collect(&self.sample.bins[axis], &self.tallies, rows);
+        let (bins, lefts) = self.candidates.collect(&self.sample.bins[axis], &self.tallies, rows);
         // An impurity's bits sort as it does, so with a position as its last byte a plain minimum finds both.
         let (mut best, min_leaf) = (f64::INFINITY.to_bits(), self.min_leaf);
-        for (position, &left) in self.candidates.lefts[..count.next_multiple_of(LANES)].iter().enumerate() {
+        for (position, &left) in lefts.iter().enumerate() {
             let (left, right) = (Tally(left), Tally(total.0 - left));
             let key = (impurity(left) + impurity(right)).to_bits() & !255 | position as u64;
             let allowed = left.rows().min(right.rows()) >= min_leaf;
             best = best.min(std::hint::select_unpredictable(allowed, key, u64::MAX));
         }
-        (f64::from_bits(best & !255), self.candidates.bins[best as usize & 255])
-    }
-}
-
-/// The cuts worth trying on one axis of one node.
-struct Candidates {
-    /// All zero between uses.
-    histogram: [u64; 256],
-    bins: [u8; 256],
-    /// The tally to the left of each cut, then zeros up to a whole vector.
-    lefts: [u64; 256 + LANES],
-}
-
-impl Candidates {
-    /// Gives their number.
-    #[inline(always)]
-    fn collect(&mut self, bins: &[u8], tallies: &[u64], rows: &[u32]) -> usize {
-        let (histogram, tallies, mut left) = (&mut self.histogram, &tallies[..bins.len()], 0);
-        if rows.len() >= 128 {
-            rows.iter().for_each(|&row| histogram[usize::from(bins[row as usize])] += tallies[row as usize]);
-            for (sum, tally) in self.lefts.iter_mut().zip(&*histogram) {
-                left += tally;
-                *sum = left;
-            }
-            (*histogram, self.bins) = ([0; 256], std::array::from_fn(|bin| bin as u8));
-            return 256;
-        }
-        // Most nodes are small, and visiting only their occupied bins is what makes them cheap.
-        let (mut occupied, mut count) = ([0_u64; 4], 0);
-        for &row in rows {
-            let bin = usize::from(bins[row as usize]);
-            histogram[bin] += tallies[row as usize];
-            occupied[bin / 64] |= 1 << (bin % 64);
-        }
-        for (word, mut bits) in occupied.into_iter().enumerate() {
-            while bits != 0 {
-                let bin = word * 64 + bits.trailing_zeros() as usize;
-                bits &= bits - 1;
-                left += std::mem::take(&mut histogram[bin]);
-                (self.bins[count], self.lefts[count]) = (bin as u8, left);
-                count += 1;
-            }
-        }
-        self.lefts[count..][..LANES].fill(0);
-        count
+        (f64::from_bits(best & !255), bins[best as usize & 255])
     }
 }
 

@@ -64,7 +64,21 @@ pub fn minimise(design: &Design, labels: &[bool], costs: &[f64], host: &Host) ->
         add_scaled(&mut coefficients, length, &step);
         at.advance(length, &change);
     }
+    coefficients[design.width() - 1] += centring_shift(&design.scores(&coefficients), &signs, costs);
     Ok(coefficients)
+}
+
+/// With no row on the margin, a range of intercepts is equally good. This is the shift to its middle.
+fn centring_shift(scores: &[f64], signs: &[f64], costs: &[f64]) -> f64 {
+    // The loss bends at the shift that puts a row on its margin, and its slope rises there by the row's cost.
+    let mut bends: Vec<_> = (0..scores.len()).map(|i| (signs[i] - scores[i], costs[i])).collect();
+    bends.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    let mut slope = -signs.iter().zip(costs).map(|(sign, cost)| sign.max(0.0) * cost).sum::<f64>();
+    let level = bends.windows(2).find(|pair| {
+        slope += pair[0].1;
+        slope.abs() < 1e-6 * pair[0].1
+    });
+    level.map_or(0.0, |pair| pair[0].0.midpoint(pair[1].0))
 }
 
 /// Four positive numbers for each row, or a change in them. At the optimum, surplus × alpha = loss × room = 0.

@@ -8,6 +8,8 @@ use crate::linear::{Design, Linear, newton};
 use crate::scaler::Scaling;
 
 const FOLDS: usize = 3;
+/// This many held-out rows fix the curve well, so a large table needs fewer than all its folds.
+const ENOUGH_OF_A_CLASS: usize = 500;
 
 #[derive(Serialize, Deserialize)]
 pub struct Sigmoid(Linear);
@@ -40,21 +42,26 @@ impl Sigmoid {
     }
 }
 
-/// Each row's score from a model that did not learn from it, unless a class is too small for that. `scores_from` fits
-/// to the given rows and scores them all.
+/// The scores and labels of rows that a model did not learn from, unless a class is too small to hold any out.
+/// `scores_from` fits to the given rows and scores them all.
 ///
 /// A machine pulls its own training rows to the margin, so a curve fitted to their scores would be far too sure.
-pub fn held_out(labels: &[bool], mut scores_from: impl FnMut(&[u32]) -> Result<Vec<f64>>) -> Result<Option<Vec<f64>>> {
-    if labels::counts(labels).iter().any(|&count| count < FOLDS) {
+pub fn held_out(
+    labels: &[bool],
+    mut scores_from: impl FnMut(&[u32]) -> Result<Vec<f64>>,
+) -> Result<Option<(Vec<f64>, Vec<bool>)>> {
+    let rarer = labels::counts(labels).into_iter().min().unwrap_or(0);
+    if rarer < FOLDS {
         return Ok(None);
     }
     let mut by_class: Vec<_> = (0..labels.len() as u32).collect();
     by_class.sort_by_key(|&row| labels[row as usize]);
-    let mut held_out = vec![0.0; labels.len()];
-    for fold in 0..FOLDS {
+    let mut held_out = (Vec::new(), Vec::new());
+    for fold in 0..ENOUGH_OF_A_CLASS.div_ceil(rarer / FOLDS).min(FOLDS) {
         let kept = by_class.iter().enumerate().filter(|(place, _)| place % FOLDS != fold).map(|(_, &row)| row);
         let scores = scores_from(&kept.collect::<Vec<_>>())?;
-        by_class.iter().skip(fold).step_by(FOLDS).for_each(|&row| held_out[row as usize] = scores[row as usize]);
+        let rows = by_class.iter().skip(fold).step_by(FOLDS);
+        held_out.extend(rows.map(|&row| (scores[row as usize], labels[row as usize])));
     }
     Ok(Some(held_out))
 }

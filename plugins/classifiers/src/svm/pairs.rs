@@ -8,6 +8,7 @@ use crate::vector::{Aligned, CHUNK, Greatest, vectorised};
 
 /// At the end, no row that may rise has a residual this far above that of a row that may fall.
 const TOLERANCE: f32 = 1e-3;
+/// The solver gives up, with a warning, after this many steps for each row.
 const STEPS_PER_ROW: usize = 1000;
 /// The solver takes turns between all rows and the unsettled ones.
 const STEPS_ON_ALL: usize = 300;
