@@ -54,7 +54,8 @@ pub(crate) fn read(mut table: Table, ledger: &mut Ledger, genes: &Choice<'_>) ->
     ledger.describe(&crate::error::counted(columns.len(), "feature"));
     let finish = |(column, _, values): (usize, Content, Vec<f64>)| {
         let name = table.column_name(column);
-        let is_p_value = Named::of(name) != Named::Other && !values.iter().any(|&value| value < 0.0 || value > 1.0);
+        let is_p_value =
+            Named::of(name) != Named::Other && values.iter().all(|value| value.is_nan() || (0.0..=1.0).contains(value));
         Column {
             name: if name.is_empty() { format!("column_{}", column + 1) } else { name.to_owned() },
             is_p_value,

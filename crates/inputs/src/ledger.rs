@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::error::quoted;
-use crate::genes::{Basis, Identity, Meaning, Names};
+use crate::genes::{Basis, Identity, Meaning, Names, Short};
 use crate::{Error, Result, Role, Row, Source, Table, limits};
 
 /// No name, gene or reason.
@@ -46,6 +46,8 @@ pub(crate) struct Ledger {
     /// Reasons, and the names in refused rows.
     pub texts: Names,
     pub notes: Vec<String>,
+    /// Names yet to be looked up, with their row and side. In a batch, the waits for memory overlap.
+    waiting: Vec<(Short, u32, u8)>,
 }
 
 impl Ledger {
@@ -62,6 +64,7 @@ impl Ledger {
             plain_rows: 0,
             texts: Names::default(),
             notes: Vec::new(),
+            waiting: Vec::new(),
         }
     }
 
@@ -117,17 +120,39 @@ impl Ledger {
         }
     }
 
+    /// Gives the last row a name.
     #[inline(always)]
-    fn name_id(&mut self, line: u32, name: &[u8]) -> Result<u32> {
-        match self.names.find(name) {
-            Some(id) => Ok(id),
-            None => self.new_name(name).map_err(|error| error.at(line)),
+    fn set_name(&mut self, side: u8, name: &[u8]) -> Result<()> {
+        let row = self.rows.len() - 1;
+        if let Some(short) = Short::new(name) {
+            self.waiting.push((short, row as u32, side));
+            return if self.waiting.len() < 1024 { Ok(()) } else { self.close() };
         }
+        self.rows[row].names[usize::from(side)] = match self.names.find(name) {
+            Some(id) => id,
+            None => self.new_name(name).map_err(|error| error.at(self.rows[row].line))?,
+        };
+        Ok(())
+    }
+
+    /// Completes the names of the rows taken so far. It must follow the last row.
+    pub fn close(&mut self) -> Result<()> {
+        let mut waiting = std::mem::take(&mut self.waiting);
+        for (name, row, side) in waiting.drain(..) {
+            self.rows[row as usize].names[usize::from(side)] = match self.names.find_short(name) {
+                Some(id) => id,
+                None => {
+                    self.new_name(name.spell(&mut [0; 8])).map_err(|error| error.at(self.rows[row as usize].line))?
+                }
+            };
+        }
+        self.waiting = waiting;
+        Ok(())
     }
 
     #[inline(never)]
     fn new_name(&mut self, name: &[u8]) -> Result<u32> {
-        let name = &*String::from_utf8_lossy(name);
+        let name = str::from_utf8(name).unwrap_or("\u{fffd}");
         if self.names.len() == limits::GENES {
             return Err(limits::exceeded(&self.name, limits::GENES, "distinct genes"));
         }
@@ -150,21 +175,18 @@ impl Ledger {
     }
 
     /// Takes a row about one gene.
-    #[inline]
+    #[inline(always)]
     pub fn keep(&mut self, line: u32, gene: impl AsRef<[u8]>) -> Result<()> {
         self.check_room(line)?;
-        let names = [self.name_id(line, gene.as_ref())?, NONE];
-        self.rows.push(Entry { line, names, reason: NONE });
-        Ok(())
+        self.rows.push(Entry { line, names: [NONE; 2], reason: NONE });
+        self.set_name(0, gene.as_ref())
     }
 
     /// Takes a row about two genes.
     #[inline]
     pub fn keep_pair(&mut self, line: u32, a: &[u8], b: &[u8]) -> Result<()> {
-        self.check_room(line)?;
-        let names = [self.name_id(line, a)?, self.name_id(line, b)?];
-        self.rows.push(Entry { line, names, reason: NONE });
-        Ok(())
+        self.keep(line, a)?;
+        self.set_name(1, b)
     }
 
     pub fn keep_plain(&mut self, row: &Row<'_>) -> Result<()> {
@@ -192,6 +214,8 @@ impl Ledger {
     }
 
     pub fn resolve_with(&mut self, mut resolve: impl FnMut(&str) -> Result<Meaning, String>) {
+        self.waiting = Vec::new();
+        self.meanings.reserve_exact(self.names.len());
         let mut reasons = vec![NONE; self.names.len()];
         for (name, reason) in self.names.iter().zip(&mut reasons) {
             self.meanings.push(resolve(name).unwrap_or_else(|why| {

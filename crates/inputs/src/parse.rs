@@ -91,6 +91,7 @@ fn accounted(
 ) -> Result<(Ledger, Parsed)> {
     let mut ledger = Ledger::open(role, source, &table)?;
     let parsed = read(table, &mut ledger)?;
+    ledger.close()?;
     ledger.digest = source.digest()?;
     Ok((ledger, parsed))
 }

@@ -44,11 +44,10 @@ impl Named {
         };
         let is_p =
             has(&["pval"]) || words.contains(&"p") || is_dndscv('p') || ["pcv", "pcl", "pfn", "pmax"].contains(&&*key);
+        let is_adjusted = is_p && has(&["adj", "corrected", "bonferroni"]);
         if words.iter().any(is_logarithm) || has(&["log10"]) {
             Self::Other
-        } else if has(&["qval", "fdr", "padj", "adjp"]) || words.contains(&"q") || is_dndscv('q') {
-            Self::QValue
-        } else if is_p && has(&["adj", "corrected", "bonferroni"]) {
+        } else if has(&["qval", "fdr", "padj", "adjp"]) || words.contains(&"q") || is_dndscv('q') || is_adjusted {
             Self::QValue
         } else if is_p {
             Self::PValue
@@ -61,9 +60,7 @@ impl Named {
 /// The columns that could be a score or a feature: not the gene, an identifier or the row number.
 pub(crate) fn value_columns(table: &Table, gene: usize) -> Vec<usize> {
     let identifiers = table.all_named(&["id", "gene_id", "entrez", "entrez_id", "entrez_gene_id", "hgnc_id"]);
-    let numbers_rows = |column: usize| {
-        (column < gene || !table.column_name(column).is_empty() && column == 0) && table.is_row_number(column)
-    };
+    let numbers_rows = |column: usize| (column < gene && table.is_row_number(column)) || table.is_index(column);
     (0..table.width())
         .filter(|&column| column != gene && !identifiers.contains(&column) && !numbers_rows(column))
         .collect()

@@ -150,6 +150,7 @@ impl Study {
         for (line, gene) in (1..).zip(written.as_string::<i32>()) {
             ledger.keep(line, gene.unwrap_or("").trim())?;
         }
+        ledger.close()?;
         ledger.resolve(&mut self.identity);
         self.identity.settle();
 

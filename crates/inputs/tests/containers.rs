@@ -96,3 +96,11 @@ fn a_pipe_is_read_like_a_file() {
     writer.join().unwrap().unwrap();
     assert_eq!(scores(&study), ["TP53 0.5"]);
 }
+
+#[test]
+fn a_data_frames_index_is_no_score_or_weight() {
+    let study = read(Role::Features, parquet(&batch("gene\tz\t__index_level_0__\nTP53\t0.5\t7\n")));
+    assert_eq!(rows(&study.features.unwrap()), ["TP53 0.5"]);
+    let study = read(Role::Network, parquet(&batch("gene1\tgene2\t__index_level_0__\nTP53\tATM\t7\n")));
+    assert_eq!(rows(&study.networks[0]), ["TP53 ATM 1.0"]);
+}

@@ -101,7 +101,7 @@ fn dates_are_read_back_unless_they_are_ambiguous() {
 #[test]
 fn a_gene_named_na_is_kept_and_pointed_out() {
     assert_eq!([false, true].map(|table| resolved("NA", table)), ["NA", "NA"]);
-    assert_notes(&read(Role::Network, "NA\tTP53\n"), "`NA` is read as the name of a gene");
+    assert_notes(&read(Role::Network, "NA\tTP53\nATM\tTP53\n"), "`NA` is read as the name of a gene");
 }
 
 #[test]
@@ -125,4 +125,11 @@ fn with_symbols_turned_off_names_are_exact_and_near_misses_are_pointed_out() {
     let study = try_read(&files, &Options { no_symbols: true, ..Options::default() }).unwrap();
     assert_ne!(study.labels, study.genes);
     assert_notes(&study, "differ only by case are different genes: C1orf112 and C1ORF112");
+}
+
+#[test]
+fn names_of_every_length_stay_apart_and_intact() {
+    let names: Vec<String> =
+        (1..=20).flat_map(|length| ["A".repeat(length), "BCDEFGHIJKLMNOPQRSTU"[..length].to_owned()]).collect();
+    assert_eq!(read(Role::Labels, (names.join("\n") + "\n").repeat(60)).labels.unwrap(), names);
 }

@@ -5,7 +5,7 @@ mod names;
 mod repair;
 
 pub(crate) use hgnc::Hgnc;
-pub(crate) use names::Names;
+pub(crate) use names::{Names, Short};
 pub(crate) use repair::{NO_GENE, SUMMARY, is_identifier};
 
 /// Why a name was taken for a gene, surest first.

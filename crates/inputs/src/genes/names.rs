@@ -21,8 +21,38 @@ struct Slot {
     id: u32,
 }
 
-/// The longest string that its fingerprint and length spell out. Most gene symbols are no longer.
-const SHORT: usize = 8;
+/// A string of up to eight bytes, as most gene symbols are, held as a number.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Short {
+    /// The first four bytes and the last four, which may overlap. Of fewer, the first, middle and last.
+    fingerprint: u64,
+    length: u32,
+}
+
+impl Short {
+    #[inline(always)]
+    pub fn new(name: &[u8]) -> Option<Self> {
+        let fingerprint = match (name.first_chunk(), name.last_chunk()) {
+            _ if name.len() > 8 => return None,
+            (Some(first), Some(last)) => {
+                u64::from(u32::from_le_bytes(*first)) | u64::from(u32::from_le_bytes(*last)) << 32
+            }
+            _ if name.is_empty() => 0,
+            _ => u64::from(u32::from_le_bytes([name[0], name[name.len() / 2], name[name.len() - 1], 0])),
+        };
+        Some(Self { fingerprint, length: name.len() as u32 })
+    }
+
+    /// The string again, written into `buffer`.
+    pub fn spell(self, buffer: &mut [u8; 8]) -> &[u8] {
+        let length = self.length as usize;
+        *buffer = self.fingerprint.to_le_bytes();
+        if length >= 4 {
+            buffer.copy_within(4.., length - 4);
+        }
+        &buffer[..length]
+    }
+}
 
 impl Names {
     pub fn len(&self) -> usize {
@@ -40,28 +70,22 @@ impl Names {
     }
 
     #[inline(always)]
-    fn fingerprint(&self, name: &[u8]) -> u64 {
-        match (name.first_chunk(), name.last_chunk(), name) {
-            _ if name.len() > SHORT => self.hasher.hash_one(name),
-            (Some(first), Some(last), _) => {
-                u64::from(u32::from_le_bytes(*first)) << 32 | u64::from(u32::from_le_bytes(*last))
+    pub fn find(&self, name: &(impl AsRef<[u8]> + ?Sized)) -> Option<u32> {
+        let name = name.as_ref();
+        match Short::new(name) {
+            Some(short) => self.find_short(short),
+            None => {
+                let fingerprint = self.hasher.hash_one(name);
+                let is_name = |slot: &Slot| slot.fingerprint == fingerprint && self.bytes(slot.id) == name;
+                self.table.find(self.hasher.hash_one(fingerprint), is_name).map(|slot| slot.id)
             }
-            (_, _, []) => 0,
-            _ => u64::from(u32::from_le_bytes([name[0], name[name.len() / 2], name[name.len() - 1], 0])),
         }
     }
 
     #[inline(always)]
-    pub fn find(&self, name: &(impl AsRef<[u8]> + ?Sized)) -> Option<u32> {
-        let name = name.as_ref();
-        let fingerprint = self.fingerprint(name);
-        let is_alike = |slot: &Slot| slot.fingerprint == fingerprint && slot.length as usize == name.len();
-        let hash = self.hasher.hash_one(fingerprint);
-        if name.len() <= SHORT {
-            self.table.find(hash, is_alike).map(|slot| slot.id)
-        } else {
-            self.table.find(hash, |slot| is_alike(slot) && self.bytes(slot.id) == name).map(|slot| slot.id)
-        }
+    pub fn find_short(&self, name: Short) -> Option<u32> {
+        let is_name = |slot: &Slot| slot.fingerprint == name.fingerprint && slot.length == name.length;
+        self.table.find(self.hasher.hash_one(name.fingerprint), is_name).map(|slot| slot.id)
     }
 
     #[inline]
@@ -78,7 +102,8 @@ impl Names {
     /// Adds a name that is known to be new.
     pub fn push(&mut self, name: &str) -> u32 {
         let slot = Slot {
-            fingerprint: self.fingerprint(name.as_bytes()),
+            fingerprint: Short::new(name.as_bytes())
+                .map_or_else(|| self.hasher.hash_one(name.as_bytes()), |short| short.fingerprint),
             length: name.len() as u32,
             id: self.spans.len() as u32,
         };

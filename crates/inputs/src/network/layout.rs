@@ -197,6 +197,7 @@ fn weight(table: &Table, ends: [usize; 2], flag: &str) -> Result<Option<usize>> 
                 || ["entrez", "pubmed", "year", "tax", "direct"].iter().any(|word| name.contains(word));
             !ends.contains(&column)
                 && !is_no_weight
+                && !table.is_index(column)
                 && !(column < ends[0] && (name.is_empty() || table.is_row_number(column)))
         };
         candidates = table.holding(Content::Numbers).into_iter().filter(is_other).collect();

@@ -8,6 +8,7 @@ use arrow_cast::display::{ArrayFormatter, FormatOptions};
 use arrow_ipc::reader::{FileReader, StreamReader};
 use bytes::Bytes;
 use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
+use parquet::basic::Compression;
 use parquet::errors::ParquetError;
 use parquet::file::reader::{ChunkReader, Length};
 
@@ -29,6 +30,9 @@ pub(super) fn parquet(source: &Source) -> Result<Container> {
         return Err(limits::exceeded(source.name(), limits::MUTATIONS, "rows"));
     }
     let chunks = builder.metadata().row_groups().iter().flat_map(|group| group.columns());
+    if chunks.clone().any(|chunk| matches!(chunk.compression(), Compression::BROTLI(_) | Compression::LZO)) {
+        return Err(Error::new(source.name(), "it is compressed with Brotli or LZO", "Write it with Snappy or zstd"));
+    }
     let unpacked = chunks.fold(0_u64, |sum, chunk| sum.saturating_add(chunk.uncompressed_size() as u64));
     limits::check_unpacked(source.name(), source.size()?, unpacked)?;
     // Few rows at once, since a dictionary can make each of them as long as the limit.
@@ -86,15 +90,18 @@ impl Batches {
             self.next_row = 0;
         }
         let options = FormatOptions::new();
-        let columns = self.batch.columns().iter().map(|column| ArrayFormatter::try_new(column, &options));
-        let columns = columns.collect::<Result<Vec<_>, _>>().map_err(damaged)?;
+        // A column that cannot be written as text, such as a time in a named zone, holds no gene or score.
+        let columns: Vec<_> =
+            self.batch.columns().iter().map(|column| ArrayFormatter::try_new(column, &options).ok()).collect();
         let end = self.batch.num_rows().min(self.next_row + CELLS_AT_ONCE.div_ceil(columns.len()));
         for row in self.next_row..end {
             self.rows_read += 1;
             let mut record = Record { line: self.rows_read, ..Record::default() };
             for column in &columns {
                 let start = record.text.len() as u32;
-                column.value(row).write(&mut record.text).map_err(damaged)?;
+                if let Some(column) = column {
+                    column.value(row).write(&mut record.text).map_err(damaged)?;
+                }
                 if record.text.len() > limits::LINE_BYTES {
                     return Err(limits::too_large(&self.name, limits::LINE_BYTES as u64, "the row").at(record.line));
                 }

@@ -127,13 +127,18 @@ impl Table {
 
     /// Whether a column only numbers the rows: it is named so, or has no name and rises in whole numbers.
     pub(crate) fn is_row_number(&self, column: usize) -> bool {
-        let numbers = || self.values(column).map(|cell| cell.parse::<u64>().ok());
+        let numbers = || self.values(column).map(|cell| cell.strip_suffix(".0").unwrap_or(cell).parse::<u64>().ok());
         match key(self.column_name(column)).as_str() {
             "" if self.columns.is_empty() => numbers().all(|n| n.is_some()) && numbers().is_sorted_by(|a, b| a < b),
             "" | "index" | "row" | "rowid" | "rank" | "no" => numbers().all(|n| n.is_some()),
             "x" => column == 0 && numbers().all(|n| n.is_some()),
             _ => false,
         }
+    }
+
+    /// Whether a column is a data frame's index, which pandas puts last in Parquet and Arrow.
+    pub(crate) fn is_index(&self, column: usize) -> bool {
+        self.columns.get(column).is_some_and(String::is_empty) && self.is_row_number(column)
     }
 
     /// The column that holds genes, by its name or else as the only one with text.

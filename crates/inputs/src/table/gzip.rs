@@ -9,7 +9,7 @@ use crate::limits;
 
 /// Below this size, a thread costs more than it saves.
 const THREAD_BYTES: u64 = 1 << 20;
-const CHUNK_BYTES: usize = 128 << 10;
+const CHUNK_BYTES: usize = 64 << 10;
 
 /// The content of `packed`, which has `size` bytes.
 pub(super) fn unpack(name: &str, packed: impl Read + Send + 'static, size: u64) -> io::Result<Box<dyn Read + Send>> {
@@ -48,7 +48,7 @@ struct Ahead {
 
 impl Ahead {
     fn new(mut stream: impl Read + Send + 'static) -> io::Result<Self> {
-        let (sender, chunks) = sync_channel(8);
+        let (sender, chunks) = sync_channel(16);
         std::thread::Builder::new().name("gunzip".to_owned()).spawn(move || {
             loop {
                 let mut chunk = vec![0; CHUNK_BYTES];

@@ -13,7 +13,7 @@ use super::record::{Record, Records, is_comment};
 use super::sniff;
 use crate::{Error, Result, limits};
 
-const CHUNK_BYTES: usize = 128 << 10;
+const CHUNK_BYTES: usize = 64 << 10;
 
 pub(super) struct Text {
     name: String,
