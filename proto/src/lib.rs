@@ -1,11 +1,17 @@
-//! The gRPC API, and Arrow streaming over it.
+//! The gRPC API, and what its clients and servers have in common.
 
-mod embed;
+mod link;
+mod run;
+pub mod status;
 pub mod stream;
 
-pub use embed::embed;
+pub use link::{Link, Orchestrator, RUN_HEADER, Token};
+pub use run::{RUN_ID_DIGITS, is_file_id, is_run_id};
 
 tonic::include_proto!("oncoprop.v1");
 
 /// The compiled protos, for reflection.
 pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
+
+/// The largest message that the orchestrator takes: a spec with some 100,000 files.
+pub const MESSAGE_BYTES: usize = 32 << 20;

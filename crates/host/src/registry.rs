@@ -55,6 +55,17 @@ impl Registry {
         Ok(problems)
     }
 
+    /// Loads one library, whose plugins take the place of any of the same names.
+    pub fn load_library(&mut self, path: &Path) -> Result<Vec<Handle>> {
+        let path = std::path::absolute(path).map_err(Error::bad_input)?;
+        let handles = loader::load(&path)?;
+        let entry = |handle: &Handle| {
+            (handle.description().name.clone(), Entry { handle: handle.clone(), library: Some(path.clone()) })
+        };
+        self.0.extend(handles.iter().map(entry));
+        Ok(handles)
+    }
+
     fn add(&mut self, handle: Handle, library: &Path) -> Result<()> {
         let name = handle.description().name.clone();
         if let Some(first) = self.0.get(&name).and_then(|entry| entry.library.as_ref()) {

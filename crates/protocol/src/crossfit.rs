@@ -12,6 +12,7 @@ use crate::sampling::{Stream, rng, stratified_folds};
 const FOLDS: usize = 10;
 
 /// An extractor's output for a split's training rows and then its scored rows.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Values {
     /// One column for each described feature. NaN where the extractor gave nothing.
     pub columns: Vec<Vec<f64>>,
@@ -51,4 +52,64 @@ pub fn values(extractor: &Opened, genes: &[String], split: &Split, host: &Host) 
         }
     }
     Ok(values)
+}
+
+#[cfg(test)]
+mod tests {
+    use oncoprop_host::{Registry, Session};
+    use oncoprop_plugin::{Description, Extractor, FeatureKind, Plugin, Settings, Tables};
+
+    use super::*;
+    use crate::{Balanced, Population};
+
+    /// Gives away all that it is told: each gene's own label, and how many positives it saw.
+    struct Gossip;
+
+    impl Extractor for Gossip {
+        fn describe() -> Description {
+            let description = Description::extractor("gossip", "1", "").uses_labels();
+            description.feature("own", FeatureKind::Score).feature("seen", FeatureKind::Score)
+        }
+
+        fn open(_: Tables, _: &Settings, _: &Host) -> Result<Self> {
+            Ok(Self)
+        }
+
+        fn extract(&self, labels: Option<&Labels>, _: u64, _: &Host) -> Result<Tables> {
+            let labels = labels.unwrap();
+            let seen = labels.positives().count() as f64;
+            let features = table::new([
+                ("gene", table::of_texts(labels.iter().map(|(gene, _)| gene))),
+                ("own", table::of_numbers(labels.iter().map(|(_, label)| label.map_or(-1.0, f64::from)))),
+                ("seen", table::of_numbers(labels.iter().map(|_| seen))),
+            ]);
+            Ok(Tables::default().with(FEATURES, features?))
+        }
+    }
+
+    #[test]
+    fn no_gene_gets_a_value_from_its_own_label_or_from_a_held_out_one() {
+        let registry = Registry::linked(&[&[Plugin::extractor::<Gossip>()]]).unwrap();
+        let session = Session::new(&registry);
+        let host = session.host();
+        let opened =
+            registry.extractor("gossip").unwrap().open(Tables::default(), &Settings::default(), &host).unwrap();
+        let genes: Vec<String> = (0..200).map(|gene| format!("G{gene}")).collect();
+        let population = Population {
+            known: (0..200).map(|row| row < 40).collect(),
+            pool: (40..200).collect(),
+            pool_is_negative: false,
+        };
+
+        let plan = Balanced { draws: 1, folds: 4, ratio: 1.0 }.plan(&population, 1).unwrap();
+        for (split, positives) in plan.splits.iter().zip([30.0, 30.0, 30.0, 30.0, 40.0]) {
+            let Values { columns, .. } = values(&opened, &genes, split, &host).unwrap();
+            assert!(columns[0].iter().all(|&own| own == -1.0));
+            let (training, scored) = columns[1].split_at(split.training.rows.len());
+            assert!(
+                training.iter().all(|&seen| seen == positives * 9.0 / 10.0)
+                    && scored.iter().all(|&seen| seen == positives)
+            );
+        }
+    }
 }

@@ -29,7 +29,7 @@ pub fn study(genes: usize, seed: u64) -> Study {
     let names: Vec<String> = (1..=genes).map(|number| format!("SIM{number:04}")).collect();
     let pathway_count = genes.div_ceil(PATHWAY_SIZE);
     let pathway_of: Vec<usize> = (0..genes).map(|_| rng.random_range(0..pathway_count)).collect();
-    let risk = |&gene: &usize| if pathway_of[gene] % 12 == 0 { 60.0 } else { 1.0 };
+    let risk = |&gene: &usize| if pathway_of[gene].is_multiple_of(12) { 60.0 } else { 1.0 };
     let mut drivers = vec![false; genes];
     let all: Vec<usize> = (0..genes).collect();
     let chosen = all.sample_weighted(&mut rng, genes / GENES_PER_DRIVER, risk).into_iter().flatten();
@@ -37,7 +37,8 @@ pub fn study(genes: usize, seed: u64) -> Study {
 
     let mut pathways = vec![Vec::new(); pathway_count];
     all.iter().for_each(|&gene| pathways[pathway_of[gene]].push(gene));
-    let (mut scores, mut known, mut planted, mut sets) = ("gene\tp\n".to_owned(), String::new(), String::new(), String::new());
+    let (mut scores, mut known, mut planted, mut sets) =
+        ("gene\tp\n".to_owned(), String::new(), String::new(), String::new());
     for (name, &is_driver) in names.iter().zip(&drivers) {
         // A third of the drivers are too rarely mutated to show at all, so only the network can find them.
         let strength = if is_driver && rng.random_bool(0.67) { rng.random_range(2.0..9.0) } else { 1.0 };

@@ -7,7 +7,7 @@ use oncoprop_plugin::{Error, Result};
 use oncoprop_proto::{EmbedOptions, PathRule, Recipe};
 
 use crate::backend::Backend;
-use crate::commands::{demo, embed, extract, plugins, rank, recipes, serve};
+use crate::commands::{apply, demo, embed, extract, plugins, rank, recipes, runs, serve, worker};
 
 /// Ranks cancer driver genes.
 ///
@@ -31,7 +31,12 @@ pub enum Command {
     Embed(embed::Args),
     /// Run one method, or import its original program's output
     Extract(extract::Args),
-    /// Show the classifiers and extractors
+    /// Score a new feature table with a ranking's saved models
+    Apply(apply::Args),
+    /// List, follow, fetch, cancel and delete a server's runs
+    #[command(subcommand)]
+    Runs(runs::Args),
+    /// List, check and start classifiers and extractors
     #[command(subcommand)]
     Plugins(plugins::Args),
     /// Show the built-in recipes
@@ -39,6 +44,14 @@ pub enum Command {
     Recipes(recipes::Args),
     /// Serve the gRPC API
     Serve(serve::Args),
+    #[command(hide = true)]
+    Worker(worker::Args),
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum LogFormat {
+    Text,
+    Json,
 }
 
 #[derive(Args, Default)]

@@ -1,120 +1,117 @@
-//! Where the services run: in this process, or at `--server`. Either way a command gets a gRPC channel.
+//! Where the services run: in this process, or at `--server`. Either way a command speaks gRPC to them.
 
-use std::error::Error as _;
+use std::collections::HashMap;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::process::Command;
+use std::sync::Arc;
 
 use clap::Args;
-use hyper_util::rt::TokioIo;
 use oncoprop_embedding::Embedding;
 use oncoprop_host::Registry;
-use oncoprop_orchestrator::Orchestrator;
+use oncoprop_inputs::Source;
+use oncoprop_orchestrator::{Executor, Limits, Orchestrator, Worker};
 use oncoprop_plugin::{Error, Result};
 use oncoprop_proto::embedding_service_server::EmbeddingServiceServer;
-use oncoprop_proto::orchestrator_service_client::OrchestratorServiceClient;
 use oncoprop_proto::orchestrator_service_server::OrchestratorServiceServer;
-use oncoprop_proto::stream::PIECE_BYTES;
-use tokio_stream::wrappers::UnboundedReceiverStream;
+use oncoprop_proto::{Link, MESSAGE_BYTES};
+use oncoprop_store::Store;
 use tonic::service::Routes;
-use tonic::transport::{Channel, Endpoint, Server};
-use tonic::{Code, Status};
 
-use crate::console;
+use crate::args::LogFormat;
+use crate::transport::{Credentials, from_status, in_process};
 
-/// HTTP/2's default window and frame are sized for web pages, and would throttle tables.
-const WINDOW_BYTES: u32 = 8 << 20;
-
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Where it runs")]
 pub struct Backend {
     /// Use the server at this address instead of computing here
-    #[arg(long, global = true, value_name = "URL", conflicts_with = "plugin_dir")]
+    #[arg(long, global = true, value_name = "URL", conflicts_with_all = ["plugin_dir", "store"])]
     pub server: Option<String>,
     /// Load every shared library in this folder as plugins
     #[arg(long, global = true, value_name = "DIR")]
-    plugin_dir: Vec<PathBuf>,
-    /// Threads to compute on in this process; results do not depend on it [default: one for each core]
+    pub plugin_dir: Vec<PathBuf>,
+    /// A folder or s3://BUCKET/PREFIX that keeps finished work, and a server's runs [default for serve: oncoprop-store]
+    #[arg(long, global = true, value_name = "URL")]
+    pub store: Option<String>,
+    /// Threads to compute on; results do not depend on it [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
+    /// The form of a server's logs
+    #[arg(long, global = true, value_name = "FORMAT", default_value = "text")]
+    pub log_format: LogFormat,
+    #[command(flatten)]
+    pub credentials: Credentials,
 }
 
 impl Backend {
-    pub fn registry(&self) -> Result<Registry> {
+    /// The plugins, and why any library was left out.
+    pub fn registry(&self) -> Result<(Registry, Vec<String>)> {
         let mut registry = Registry::linked(&[
             oncoprop_classifiers::PLUGINS,
             oncoprop_gene_extractors::PLUGINS,
             oncoprop_network_extractors::PLUGINS,
             oncoprop_importers::PLUGINS,
         ])?;
-        for folder in &self.plugin_dir {
-            registry.load_folder(folder)?.iter().for_each(|problem| console::say(&format!("warning: {problem}")));
-        }
-        Ok(registry)
+        let problems = self.plugin_dir.iter().map(|folder| registry.load_folder(folder)).collect::<Result<Vec<_>>>()?;
+        Ok((registry, problems.concat()))
     }
 
-    pub async fn embedding(&self) -> Result<Channel> {
+    pub async fn store(&self) -> Result<Option<Store>> {
+        let Some(location) = &self.store else { return Ok(None) };
+        Store::open(location).await.map(Some).map_err(Error::bad_input)
+    }
+
+    /// A worker with an embedding service of its own.
+    pub fn worker(&self, store: Store) -> Result<Worker> {
+        let ((registry, problems), runtime) = (self.registry()?, tokio::runtime::Handle::current());
+        Ok(Worker {
+            registry,
+            problems,
+            embedding: local_embedding(),
+            units: store.clone(),
+            store,
+            files: HashMap::new(),
+            runtime,
+        })
+    }
+
+    pub async fn embedding(&self) -> Result<Link> {
         match &self.server {
-            Some(url) => connect(url).await,
+            Some(url) => self.credentials.connect(url).await,
             None => Ok(local_embedding()),
         }
     }
 
-    pub async fn orchestrator(&self) -> Result<OrchestratorServiceClient<Channel>> {
-        Ok(OrchestratorServiceClient::new(match &self.server {
-            Some(url) => connect(url).await?,
-            None => in_process(Routes::new(OrchestratorServiceServer::new(Orchestrator::new(
-                self.registry()?,
-                local_embedding(),
-            )))),
-        }))
-    }
-}
-
-pub fn server() -> Server {
-    let server = Server::builder().max_frame_size(PIECE_BYTES as u32);
-    server.initial_stream_window_size(WINDOW_BYTES).initial_connection_window_size(WINDOW_BYTES)
-}
-
-fn widen(endpoint: Endpoint) -> Endpoint {
-    endpoint.initial_stream_window_size(WINDOW_BYTES).initial_connection_window_size(WINDOW_BYTES)
-}
-
-/// Takes `http://host:port` or `host:port`.
-pub fn endpoint(url: &str) -> Result<Endpoint> {
-    let full = if url.contains("://") { url.into() } else { format!("http://{url}") };
-    let endpoint = Endpoint::from_shared(full)
-        .map_err(|_| Error::bad_input(format!("{url} is not an address such as http://127.0.0.1:7070")))?;
-    Ok(widen(endpoint).connect_timeout(Duration::from_secs(10)))
-}
-
-async fn connect(url: &str) -> Result<Channel> {
-    endpoint(url)?.connect().await.map_err(|error| {
-        let cause = std::iter::successors(error.source(), |&cause| cause.source()).last().unwrap_or(&error);
-        Error::failed(format!("cannot reach {url}: {cause}. Check that `oncoprop serve` is running there."))
-    })
-}
-
-pub fn local_embedding() -> Channel {
-    in_process(Routes::new(EmbeddingServiceServer::new(Embedding)))
-}
-
-/// Serves `routes` over pipes in memory: the same HTTP/2 as between machines, but no port that others could reach.
-fn in_process(routes: Routes) -> Channel {
-    let (dial, incoming) = tokio::sync::mpsc::unbounded_channel::<std::io::Result<_>>();
-    tokio::spawn(server().add_routes(routes).serve_with_incoming(UnboundedReceiverStream::new(incoming)));
-    widen(Endpoint::from_static("http://in-process")).connect_with_connector_lazy(tower::service_fn(move |_| {
-        let (near, far) = tokio::io::duplex(PIECE_BYTES);
-        std::future::ready(dial.send(Ok(far)).map(|()| TokioIo::new(near)))
-    }))
-}
-
-pub fn from_status(status: Status) -> Error {
-    match status.code() {
-        Code::InvalidArgument => Error::bad_input(status.message()),
-        Code::Unimplemented => {
-            Error::bad_input("the server does not offer the service that this command needs; check --server")
+    /// One in this process reads `files` where they lie, and keeps its run in memory.
+    pub async fn orchestrator(&self, files: HashMap<String, Vec<Source>>) -> Result<Link> {
+        if let Some(url) = &self.server {
+            return self.credentials.connect(url).await;
         }
-        Code::Internal => Error::failed(status.message()),
-        code => Error::failed(format!("the call to the server failed ({code:?}): {}", status.message())),
+        let store = Store::memory();
+        let worker =
+            Worker { files, units: self.store().await?.unwrap_or_else(Store::memory), ..self.worker(store.clone())? };
+        let orchestrator = Orchestrator::start(store, Executor::InProcess(Arc::new(worker)), Limits::default()).await;
+        Ok(in_process(Routes::new(orchestrator_service(orchestrator.map_err(from_status)?))))
     }
+
+    /// Gives a child process the same settings. The token, if it is in the environment, goes along there.
+    pub fn pass_to(&self, child: &mut Command) {
+        let Credentials { token_file, tls_ca, tls_cert, tls_key } = &self.credentials;
+        let paths =
+            [("--token-file", token_file), ("--tls-ca", tls_ca), ("--tls-cert", tls_cert), ("--tls-key", tls_key)];
+        let paths = paths.into_iter().filter_map(|(flag, path)| Some((flag, path.as_ref()?)));
+        for (flag, path) in paths.chain(self.plugin_dir.iter().map(|folder| ("--plugin-dir", folder))) {
+            child.arg(flag).arg(path);
+        }
+        child.args(self.store.iter().map(|location| format!("--store={location}")));
+        child.args(self.threads.map(|threads| format!("--threads={threads}")));
+        child.args(matches!(self.log_format, LogFormat::Json).then_some("--log-format=json"));
+    }
+}
+
+pub fn orchestrator_service(orchestrator: Orchestrator) -> OrchestratorServiceServer<Orchestrator> {
+    OrchestratorServiceServer::new(orchestrator).max_decoding_message_size(MESSAGE_BYTES)
+}
+
+fn local_embedding() -> Link {
+    in_process(Routes::new(EmbeddingServiceServer::new(Embedding::default())))
 }

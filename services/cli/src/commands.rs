@@ -1,9 +1,12 @@
 //! One module for each command: its flags and what it does.
 
+pub mod apply;
 pub mod demo;
 pub mod embed;
 pub mod extract;
 pub mod plugins;
 pub mod rank;
 pub mod recipes;
+pub mod runs;
 pub mod serve;
+pub mod worker;

@@ -40,7 +40,7 @@ impl Bar {
     }
 
     pub fn show(&self, Progress { stage, done, total }: Progress) {
-        if done == 0 {
+        if self.0.message() != printable(&stage) {
             let template = if total == 0 {
                 "{spinner} {elapsed:>3} {msg}"
             } else {

@@ -88,6 +88,11 @@ fn method_and_file(text: &str) -> Result<(String, PathBuf), &'static str> {
     Ok((method.to_lowercase(), file.into()))
 }
 
+/// A file as the orchestrator takes it. It gets its id when it is sent.
+pub fn input_file(role: &str, method: &str, source: Source) -> (InputFile, Source) {
+    (InputFile { role: role.into(), name: source.name().into(), method: method.into(), file_id: String::new() }, source)
+}
+
 /// Opens the files of each role, so that a missing one is found before anything starts.
 pub fn open(roles: &[(Role, &[PathBuf])]) -> Result<Vec<(Role, Source)>> {
     let mut opened = Vec::new();
@@ -134,13 +139,10 @@ impl InputFlags {
             (Role::Features, &self.features),
             (Role::GeneSets, &self.gene_sets),
         ]);
-        let file = |role: &str, method: &str, source: Source| {
-            (InputFile { role: role.into(), name: source.name().into(), method: method.into() }, source)
-        };
         let opened = self.network.open()?.into_iter().chain(own?).chain(open(lists)?);
-        let mut files: Vec<_> = opened.map(|(role, source)| file(role.name(), "", source)).collect();
+        let mut files: Vec<_> = opened.map(|(role, source)| input_file(role.name(), "", source)).collect();
         for (method, path) in &self.import {
-            files.push(file(IMPORT_ROLE, method, Source::open(path).map_err(Error::bad_input)?));
+            files.push(input_file(IMPORT_ROLE, method, Source::open(path).map_err(Error::bad_input)?));
         }
         Ok(files)
     }

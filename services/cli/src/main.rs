@@ -2,32 +2,38 @@
 
 mod args;
 mod backend;
+mod client;
 mod commands;
 mod console;
 mod input_flags;
 mod output;
-mod transfer;
+mod transport;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 use oncoprop_plugin::{Error, Result};
+use tracing::Level;
 
-use args::{Cli, Command};
+use args::{Cli, Command, LogFormat};
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    tracing_subscriber::fmt().with_writer(std::io::stderr).with_max_level(tracing::Level::INFO).init();
+    // Never finer than this, since the libraries' debug logs hold headers and bodies.
+    let level = if matches!(cli.command, Command::Serve(_) | Command::Worker(_)) { Level::INFO } else { Level::WARN };
+    let logs = tracing_subscriber::fmt().with_writer(std::io::stderr).with_max_level(level).with_target(false);
+    match cli.backend.log_format {
+        LogFormat::Text => logs.init(),
+        LogFormat::Json => logs.json().init(),
+    }
     let Err(error) = run(cli) else { return ExitCode::SUCCESS };
     console::say(&format!("error: {error}"));
     ExitCode::from(if matches!(error, Error::BadInput(_)) { 2 } else { 1 })
 }
 
 fn run(Cli { command, backend }: Cli) -> Result<()> {
-    rayon::ThreadPoolBuilder::new()
-        .num_threads(backend.threads.map_or(0, usize::from))
-        .build_global()
-        .map_err(Error::failed)?;
+    let threads = backend.threads.map_or(0, usize::from);
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build_global().map_err(Error::failed)?;
     // These threads only move bytes; the work is done on rayon's.
     let runtime =
         tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build().map_err(Error::failed)?;
@@ -37,9 +43,12 @@ fn run(Cli { command, backend }: Cli) -> Result<()> {
             Command::Embed(args) => commands::embed::run(args, &backend).await,
             Command::Extract(args) => commands::extract::run(args, &backend).await,
             Command::Rank(args) => commands::rank::run(args, &backend).await,
+            Command::Apply(args) => commands::apply::run(args, &backend).await,
+            Command::Runs(args) => commands::runs::run(args, &backend).await,
             Command::Plugins(args) => commands::plugins::run(args, &backend).await,
             Command::Recipes(args) => commands::recipes::run(args, &backend).await,
             Command::Serve(args) => commands::serve::run(args, &backend).await,
+            Command::Worker(args) => commands::worker::run(args, &backend).await,
         }
     });
     // Work that is still running has nobody left to report to.

@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use oncoprop_plugin::{Error, Result, Value};
 use oncoprop_tables::{Format, check_writable, write_files};
 
-use crate::transfer::inside;
+use crate::client::{Files, inside};
+use crate::console::say;
 
 const MANIFEST: &str = "manifest.json";
+const WORK: &str = ".oncoprop-work";
 
 /// The folder that a command writes into.
 pub struct Destination {
@@ -70,8 +72,8 @@ impl TableFile {
         self.name.extension().unwrap_or_default().to_string_lossy().to_lowercase()
     }
 
-    /// The first file is the main table. Returns where each went.
-    pub fn write(&self, mut files: Vec<(PathBuf, Vec<u8>)>) -> Result<Vec<PathBuf>> {
+    /// The first file is the main table.
+    pub fn write(&self, mut files: Files) -> Result<()> {
         for (index, (name, _)) in files.iter_mut().enumerate() {
             *name = if index == 0 {
                 self.name.clone()
@@ -80,7 +82,8 @@ impl TableFile {
             };
         }
         self.destination.write(&files)?;
-        Ok(files.iter().map(|(name, _)| self.destination.folder.join(name)).collect())
+        files.iter().for_each(|(name, _)| say(&format!("Wrote {}", self.destination.folder.join(name).display())));
+        Ok(())
     }
 }
 
@@ -105,6 +108,17 @@ impl RunFolder {
         run.earlier.iter().try_for_each(|name| run.destination.spare_inputs(name))?;
         [MANIFEST, "ranking.tsv"].into_iter().try_for_each(|name| run.spare_others(name.as_ref()))?;
         Ok(run)
+    }
+
+    /// Where finished work waits until the run is whole, so that the same command can resume. It is not in a new
+    /// folder, which must not exist until then.
+    pub fn work_store(&self) -> PathBuf {
+        let folder = &self.destination.folder;
+        let beside = folder.ancestors().skip(1).find(|path| path.as_os_str().is_empty() || path.exists());
+        match beside.zip(folder.file_name()).filter(|_| !folder.exists()) {
+            Some((parent, name)) => parent.join(format!(".{}{WORK}", name.display())),
+            None => folder.join(WORK),
+        }
     }
 
     fn spare_others(&self, name: &Path) -> Result<()> {

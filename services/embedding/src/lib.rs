@@ -3,18 +3,33 @@
 mod table;
 
 use std::sync::Arc;
+use std::time::Instant;
 
+use oncoprop_inputs::Source;
+use oncoprop_inputs::table::whole;
 use oncoprop_proto::embed_request::Part;
 use oncoprop_proto::embedding_service_server::EmbeddingService;
-use oncoprop_proto::stream::{decode, encode, pieces};
+use oncoprop_proto::status::{busy, invalid};
+use oncoprop_proto::stream::{encode, next, pieces};
 use oncoprop_proto::{EmbedOptions, EmbedRequest, EmbedResponse};
+use tokio::sync::Semaphore;
 use tonic::codegen::BoxStream;
 use tonic::{Request, Response, Status, Streaming};
 
 /// Both tables together. Thirty million edges take about 1 GiB.
-const MOST_BYTES: usize = 4 << 30;
+const MOST_BYTES: usize = 2 << 30;
+/// One call keeps every core busy, so more at once would only add memory.
+const MOST_CALLS: usize = 4;
 
-pub struct Embedding;
+pub struct Embedding {
+    calls: Arc<Semaphore>,
+}
+
+impl Default for Embedding {
+    fn default() -> Self {
+        Self { calls: Arc::new(Semaphore::new(MOST_CALLS)) }
+    }
+}
 
 #[derive(Default)]
 struct Received {
@@ -29,19 +44,27 @@ impl EmbeddingService for Embedding {
     type EmbedStream = BoxStream<EmbedResponse>;
 
     async fn embed(&self, request: Request<Streaming<EmbedRequest>>) -> Result<Response<Self::EmbedStream>, Status> {
+        let place = self.calls.clone().try_acquire_owned().map_err(|_| busy("the embedding service is busy"))?;
         let received = receive(request.into_inner()).await?;
-        // This future is dropped when the client goes away, and the work watches for that.
+        let start = Instant::now();
+        // This future is dropped when the client goes away or its deadline passes, and the work watches for that.
         let waiting = Arc::new(());
         let watcher = Arc::downgrade(&waiting);
-        let work = tokio::task::spawn_blocking(move || received.embed(&|| watcher.strong_count() == 0));
-        let features = work.await.map_err(|error| Status::internal(error.to_string()))??;
-        Ok(Response::new(Box::pin(tokio_stream::iter(pieces(features).map(|features| Ok(EmbedResponse { features }))))))
+        let work = tokio::task::spawn_blocking(move || (received.embed(&|| watcher.strong_count() == 0), place));
+        let (features, place) = work.await.map_err(|error| Status::internal(error.to_string()))?;
+        tracing::info!(seconds = start.elapsed().as_secs_f64(), ok = features.is_ok(), "embedded");
+        let responses = pieces(features?).map(move |features| {
+            // The result is in memory until its last piece has gone.
+            let _held = &place;
+            Ok(EmbedResponse { features })
+        });
+        Ok(Response::new(Box::pin(tokio_stream::iter(responses))))
     }
 }
 
 async fn receive(mut requests: Streaming<EmbedRequest>) -> Result<Received, Status> {
     let (mut received, mut names) = (Received::default(), 0);
-    while let Some(request) = requests.message().await? {
+    while let Some(request) = next(&mut requests).await? {
         match request.part {
             Some(Part::Options(options)) => received.options = options,
             Some(Part::Network(piece)) => received.network.extend_from_slice(&piece),
@@ -53,7 +76,7 @@ async fn receive(mut requests: Streaming<EmbedRequest>) -> Result<Received, Stat
             None => {}
         }
         if received.network.len() + received.scores.len() + names > MOST_BYTES {
-            return Err(Status::invalid_argument(format!("the tables pass the limit of {} GiB", MOST_BYTES >> 30)));
+            return Err(Status::resource_exhausted(format!("the tables pass the limit of {} GiB", MOST_BYTES >> 30)));
         }
     }
     Ok(received)
@@ -61,10 +84,8 @@ async fn receive(mut requests: Streaming<EmbedRequest>) -> Result<Received, Stat
 
 impl Received {
     fn embed(self, cancelled: &(dyn Fn() -> bool + Sync)) -> Result<Vec<u8>, Status> {
-        let table = |name: &str, stream: Vec<u8>| {
-            decode(&stream)
-                .map_err(|error| Status::invalid_argument(format!("`{name}` is not an Arrow IPC stream: {error}")))
-        };
+        let table =
+            |name, stream| whole::arrow_stream(&Source::from_bytes(name, stream)).map_err(|error| invalid(name, error));
         let (network, scores) = (table("network", self.network)?, table("scores", self.scores)?);
         let features = table::embed(&network, &scores, &self.p_value_columns, self.options, cancelled)?;
         encode(&features).map_err(|error| Status::internal(error.to_string()))

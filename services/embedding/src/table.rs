@@ -10,6 +10,7 @@ use arrow_schema::DataType;
 use foldhash::HashMap;
 use oncoprop_network::mopro::{self, Options, PathRule};
 use oncoprop_network::{Error, Graph};
+use oncoprop_proto::status::invalid;
 use oncoprop_proto::{self as proto, EmbedOptions};
 use tonic::Status;
 
@@ -25,9 +26,9 @@ pub fn embed(
     let genes = column(scores, "scores", "gene", &DataType::Utf8)?;
     let mut rows: HashMap<&str, usize> = HashMap::default();
     for (row, gene) in genes.as_string::<i32>().iter().enumerate() {
-        let gene = gene.ok_or_else(|| invalid(format!("row {} of the scores has no gene", row + 1)))?;
+        let gene = gene.ok_or_else(|| invalid("scores", format!("row {} of the scores has no gene", row + 1)))?;
         if rows.insert(gene, row).is_some() {
-            return Err(invalid(format!("the scores list {gene} twice")));
+            return Err(invalid("scores", format!("the scores list {gene} twice")));
         }
     }
 
@@ -37,17 +38,20 @@ pub fn embed(
             edges.push((name, column(network, "network", name, &kind)?));
         }
     }
-    let edges = RecordBatch::try_from_iter(edges).map_err(invalid)?;
+    let edges = RecordBatch::try_from_iter(edges).map_err(|error| Status::internal(error.to_string()))?;
     let is_scored = |gene: &str| rows.get(gene).is_some_and(|&row| values.iter().any(|column| !column[row].is_nan()));
     let graph = Graph::from_table_where(&edges, is_scored).map_err(status)?;
     if graph.is_empty() {
-        return Err(invalid(format!(
-            "the scores and the network have no overlap: no edge joins two genes with a score. The scores name genes \
+        return Err(invalid(
+            "scores",
+            format!(
+                "the scores and the network have no overlap: no edge joins two genes with a score. The scores name genes \
              such as {}, and the network such as {}. Use one kind of identifier in both, or resolve them with an HGNC \
              table (--symbols).",
-            examples(&genes),
-            examples(edges.column(0)),
-        )));
+                examples(&genes),
+                examples(edges.column(0)),
+            ),
+        ));
     }
 
     let order: Vec<usize> = graph.genes().iter().map(|gene| rows[gene.as_str()]).collect();
@@ -55,7 +59,7 @@ pub fn embed(
     let columns = mopro::embed(&graph, &values, options, cancelled).map_err(status)?.into_iter().map(nullable);
     let genes = ("gene".to_owned(), Arc::new(StringArray::from_iter_values(graph.genes())) as ArrayRef);
     RecordBatch::try_from_iter(std::iter::once(genes).chain(options.column_names(&names).into_iter().zip(columns)))
-        .map_err(invalid)
+        .map_err(|error| Status::internal(error.to_string()))
 }
 
 fn resolve(options: EmbedOptions) -> Result<Options, Status> {
@@ -63,7 +67,9 @@ fn resolve(options: EmbedOptions) -> Result<Options, Status> {
     Ok(Options {
         hops: options.hops.map_or(default.hops, |hops| hops as usize),
         steps: options.steps.map_or(default.steps, |steps| steps as usize),
-        path: match proto::PathRule::try_from(options.path).map_err(|_| invalid("the path rule is not known"))? {
+        path: match proto::PathRule::try_from(options.path)
+            .map_err(|_| invalid("options.path", "the path rule is not known"))?
+        {
             proto::PathRule::Unspecified => default.path,
             proto::PathRule::None => PathRule::None,
             proto::PathRule::Max => PathRule::Max,
@@ -77,19 +83,23 @@ fn score_columns(scores: &RecordBatch, p_values: &[String]) -> Result<(Vec<Strin
     let names: Vec<String> =
         scores.schema().fields().iter().map(|f| f.name().clone()).filter(|name| name != "gene").collect();
     if let Some(absent) = p_values.iter().find(|name| !names.contains(name)) {
-        return Err(invalid(format!("the scores have no column `{absent}` to take as P-values")));
+        return Err(invalid("scores", format!("the scores have no column `{absent}` to take as P-values")));
     }
     if names.is_empty() || names.iter().collect::<foldhash::HashSet<_>>().len() < names.len() {
-        return Err(invalid("the scores need one or more numeric columns besides `gene`, each with a name of its own"));
+        return Err(invalid(
+            "scores",
+            "the scores need one or more numeric columns besides `gene`, each with a name of its own",
+        ));
     }
     let read = |name: &String| {
         let (values, is_p) = (column(scores, "scores", name, &DataType::Float64)?, p_values.contains(name));
         let check = |value: Option<f64>| match value.unwrap_or(f64::NAN) {
             x if x.is_nan() || (!is_p && x.is_finite()) => Ok(x),
             p if (0.0..=1.0).contains(&p) => Ok(oncoprop_stats::significance(p)),
-            x => {
-                Err(invalid(format!("`{name}` holds {x}, which is not {}", if is_p { "a P-value" } else { "finite" })))
-            }
+            x => Err(invalid(
+                "scores",
+                format!("`{name}` holds {x}, which is not {}", if is_p { "a P-value" } else { "finite" }),
+            )),
         };
         values.as_primitive::<Float64Type>().iter().map(check).collect()
     };
@@ -99,9 +109,11 @@ fn score_columns(scores: &RecordBatch, p_values: &[String]) -> Result<(Vec<Strin
 
 /// Other languages write large, view and dictionary strings and narrower numbers, so a column is cast.
 fn column(table: &RecordBatch, table_name: &str, name: &str, kind: &DataType) -> Result<ArrayRef, Status> {
-    let column = table.column_by_name(name).ok_or_else(|| invalid(format!("`{table_name}` has no column `{name}`")))?;
+    let column = table
+        .column_by_name(name)
+        .ok_or_else(|| invalid(table_name, format!("`{table_name}` has no column `{name}`")))?;
     cast_with_options(column, kind, &CastOptions { safe: false, ..CastOptions::default() })
-        .map_err(|error| invalid(format!("`{name}` of `{table_name}`: {error}")))
+        .map_err(|error| invalid(table_name, format!("`{name}` of `{table_name}`: {error}")))
 }
 
 fn nullable(values: Vec<f64>) -> ArrayRef {
@@ -119,12 +131,13 @@ fn examples(genes: &ArrayRef) -> String {
     shown.join(", ")
 }
 
-fn invalid(message: impl ToString) -> Status {
-    Status::invalid_argument(message.to_string())
-}
-
 fn status(error: Error) -> Status {
-    if matches!(error, Error::Cancelled) { Status::cancelled("cancelled") } else { invalid(error) }
+    match error {
+        Error::Cancelled => Status::cancelled("cancelled"),
+        Error::Column(..) | Error::Weight { .. } => invalid("network", error),
+        Error::Reach | Error::TooLarge { .. } => invalid("options", error),
+        Error::Overflow => invalid("scores", error),
+    }
 }
 
 #[cfg(test)]

@@ -1,14 +1,13 @@
-//! The orchestrator service: runs recipes on uploaded files.
+//! The orchestrator service.
+//!
+//! The [`Orchestrator`] keeps the runs and answers the API. A [`Worker`] computes one run. They share nothing but the
+//! store, so the worker can be a thread or another process.
 
-mod embedding;
-mod evidence;
-mod extract;
-mod inputs;
-mod job;
-mod methods;
-mod rank;
 mod recipe;
-mod service;
+mod records;
+mod server;
+mod work;
 
-pub use inputs::{IMPORT_ROLE, NOT_EMBEDDED, describe_inputs, read_options};
-pub use service::Orchestrator;
+pub use records::{IMPORT_ROLE, MODEL_ROLE};
+pub use server::{Children, Executor, Limits, Orchestrator};
+pub use work::{NOT_EMBEDDED, Worker, describe_inputs, read_options};

@@ -28,6 +28,7 @@ pub struct Recipe {
     pub genes: Genes,
     pub features: Vec<String>,
     pub p_values: Scale,
+    pub scores: Scale,
     pub fill: bool,
     pub negatives: Negatives,
     pub call: CallRule,
@@ -49,6 +50,7 @@ impl Default for Recipe {
             genes: Genes::All,
             features: vec!["*".into()],
             p_values: Scale::Log,
+            scores: Scale::Raw,
             fill: false,
             negatives: Negatives::Any,
             call: CallRule::Probability(0.5),
@@ -78,7 +80,10 @@ pub enum Genes {
 #[serde(rename_all = "kebab-case")]
 pub enum Scale {
     Raw,
+    /// −log10 of a P-value, or ln(1 + x) of a score.
     Log,
+    /// ln(1 + x) of that.
+    LogLog,
 }
 
 /// Which unlabeled genes may be drawn as negatives.
@@ -265,8 +270,16 @@ impl Recipe {
         Ok(Self { name, ..recipe })
     }
 
+    pub fn of_rank(task: &proto::RankTask) -> Result<Self> {
+        Self::read(task.recipe.clone(), "mopro")?.with(&task.classifiers, task.embedding.unwrap_or_default())
+    }
+
+    pub fn of_extract(task: &proto::ExtractTask) -> Result<Self> {
+        Self::read(task.recipe.clone(), "ensemble")
+    }
+
     /// Applies what the command line says.
-    pub fn with(mut self, classifiers: &[String], embedding: proto::EmbedOptions) -> Result<Self> {
+    fn with(mut self, classifiers: &[String], embedding: proto::EmbedOptions) -> Result<Self> {
         if !classifiers.is_empty() {
             let chosen = classifiers.iter().map(|name| {
                 let own = self.classifier.iter().find(|own| own.name() == name && own.votes());
@@ -287,15 +300,17 @@ impl Recipe {
 
     fn check(&self) -> Result<()> {
         let is_share = |x: f64| x > 0.0 && x <= 1.0;
-        let (
-            (CallRule::Recall(level) | CallRule::Probability(level)),
-            (Significance::P(alpha) | Significance::Q(alpha)),
-        ) = (self.call, self.baselines.call);
+        let (CallRule::Recall(level) | CallRule::Probability(level)) = self.call;
+        let (Significance::P(alpha) | Significance::Q(alpha)) = self.baselines.call;
         let has_choices =
             |e: &Embedding| !(e.hops.all().is_empty() || e.steps.all().is_empty() || e.path.all().is_empty());
         let rules = [
             (is_share(level) && is_share(alpha), "`call` must be above 0 and at most 1"),
             ((2..=20).contains(&self.tuning_folds), "`tuning_folds` must be from 2 to 20"),
+            (
+                self.classifier.len().max(self.extractor.len()) <= 100,
+                "a recipe has at most 100 classifiers and 100 extractors",
+            ),
             (self.top >= 1, "`top` must be 1 or more"),
             (self.genes != Genes::Embedded || self.embedding.is_some(), "`genes = \"embedded\"` needs an [embedding]"),
             (self.embedding.iter().all(has_choices), "a list in [embedding] is empty"),

@@ -60,7 +60,14 @@ pub async fn run(Args { out, seed }: Args, backend: &Backend) -> Result<()> {
         let inputs = InputFlags { labels: file("known_drivers.txt"), ..flags };
         let later_labels = file("planted_drivers.txt");
         rank::run(
-            rank::Args { out, recipe: Some(recipe.into()), seed, inputs, later_labels, ..Default::default() },
+            rank::Args {
+                out: Some(out),
+                recipe: Some(recipe.into()),
+                seed,
+                inputs,
+                later_labels,
+                ..Default::default()
+            },
             backend,
         )
         .await?;

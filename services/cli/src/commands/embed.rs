@@ -3,12 +3,14 @@ use std::path::PathBuf;
 use oncoprop_inputs::{Study, is_p_value};
 use oncoprop_orchestrator::{NOT_EMBEDDED, describe_inputs, read_options};
 use oncoprop_plugin::{Error, Result, table};
+use oncoprop_proto::status::{is_busy, retry};
 
 use crate::args::EmbedFlags;
-use crate::backend::{Backend, from_status};
+use crate::backend::Backend;
 use crate::console::say;
 use crate::input_flags::NetworkFlags;
 use crate::output::TableFile;
+use crate::transport::from_status;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,9 +33,10 @@ pub async fn run(args: Args, backend: &Backend) -> Result<()> {
     let ([network], Some(scores)) = (&study.networks[..], &study.scores) else {
         return Err(Error::bad_input("embed needs one --network and one or more --scores"));
     };
-    let p_values =
+    let p_values: Vec<_> =
         scores.schema().fields().iter().filter(|field| is_p_value(field)).map(|field| field.name().clone()).collect();
-    let call = oncoprop_proto::embed(backend.embedding().await?, args.embedding.options(), network, scores, p_values);
+    let link = backend.embedding().await?;
+    let call = retry(is_busy, async || link.embed(None, args.embedding.options(), [network, scores], &p_values).await);
     let features = call.await.map_err(from_status)?;
 
     let genes = table::texts(&features, "gene")?;
@@ -50,12 +53,6 @@ pub async fn run(args: Args, backend: &Backend) -> Result<()> {
             out.format.encode(&study.excluded()).map_err(Error::failed)?,
         ));
     }
-    out.write(files)?;
-    say(&format!(
-        "Wrote {} genes with {} features to {}",
-        features.num_rows(),
-        features.num_columns() - 1,
-        args.out.display()
-    ));
-    Ok(())
+    say(&format!("Embedded {} genes with {} features", features.num_rows(), features.num_columns() - 1));
+    out.write(files)
 }

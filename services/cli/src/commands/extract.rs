@@ -1,16 +1,15 @@
 use std::path::PathBuf;
 
 use oncoprop_plugin::Result;
-use oncoprop_proto::extract_request::Part;
-use oncoprop_proto::{ExtractOptions, ExtractRequest};
-use tokio_stream::StreamExt;
+use oncoprop_proto::run_spec::Task;
+use oncoprop_proto::{ExtractTask, RunSpec};
 
 use crate::args::recipe;
 use crate::backend::Backend;
-use crate::console::say;
+
+use crate::client::Client;
 use crate::input_flags::InputFlags;
 use crate::output::TableFile;
-use crate::transfer;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -39,21 +38,12 @@ fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
 pub async fn run(args: Args, backend: &Backend) -> Result<()> {
     let files = args.inputs.open(&[])?;
     let out = TableFile::new(&args.out, files.iter().map(|(file, _)| &*file.name))?;
-    let options = Part::Options(ExtractOptions {
+    let task = Task::Extract(ExtractTask {
         method: args.method.to_lowercase(),
         settings: args.set.into_iter().collect(),
         recipe: args.recipe.as_deref().map(recipe).transpose()?,
         format: out.ending(),
-        seed: args.seed,
-        read: Some(args.inputs.options()),
     });
-
-    let mut client = backend.orchestrator().await?;
-    let call = async |uploads: tokio_stream::wrappers::ReceiverStream<_>| {
-        let parts = tokio_stream::once(options).chain(uploads.map(Part::Upload));
-        client.extract(parts.map(|part| ExtractRequest { part: Some(part) })).await
-    };
-    let received = transfer::run(files, call, |response| response.event).await?;
-    out.write(received.files)?.iter().for_each(|path| say(&format!("Wrote {}", path.display())));
-    Ok(())
+    let spec = RunSpec { task: Some(task), inputs: Vec::new(), read: Some(args.inputs.options()), seed: args.seed };
+    out.write(Client::run(backend, spec, files).await?.1)
 }

@@ -1,17 +1,80 @@
+use std::path::{Path, PathBuf};
+
+use oncoprop_conformance::{Outcome, checks};
+use oncoprop_host::Session;
 use oncoprop_plugin::{Description, Error, Kind, Result, json};
 use oncoprop_proto::ListPluginsRequest;
 
-use crate::backend::{Backend, from_status};
-use crate::console::{print, print_table};
+use crate::backend::Backend;
+use crate::client::Client;
+use crate::console::{print, print_table, say};
+use crate::transport::from_status;
 
 #[derive(clap::Subcommand)]
 pub enum Args {
     /// List the plugins, or describe one in full
     List { name: Option<String> },
+    /// Run the conformance suite on every plugin in a shared library
+    Check { library: PathBuf },
+    /// Write a small Rust crate with a classifier to start from
+    New { name: String },
 }
 
-pub async fn run(Args::List { name }: Args, backend: &Backend) -> Result<()> {
-    let listed = backend.orchestrator().await?.list_plugins(ListPluginsRequest {}).await.map_err(from_status)?;
+pub async fn run(args: Args, backend: &Backend) -> Result<()> {
+    match args {
+        Args::List { name } => list(name, backend).await,
+        Args::Check { library } => check(&library, backend),
+        Args::New { name } => new(&name),
+    }
+}
+
+fn check(library: &Path, backend: &Backend) -> Result<()> {
+    let (mut registry, _) = backend.registry()?;
+    let handles =
+        registry.load_library(library).map_err(|error| Error::bad_input(format!("{}: {error}", library.display())))?;
+    // What a plugin says of the suite's odd inputs is expected.
+    let session = Session { warn: &|_| (), ..Session::new(&registry) };
+    let mut failures = 0;
+    for handle in &handles {
+        print(&handle.description().name);
+        for check in checks(handle) {
+            // The name goes first, so that it is the last thing on the screen if the plugin crashes.
+            print(&format!("  {}", check.name()));
+            match check.run(handle, &session.host()) {
+                Outcome::Passed => {}
+                Outcome::Skipped(reason) => print(&format!("    skipped: {reason}")),
+                Outcome::Failed(reason) => {
+                    print(&format!("    FAILED: {reason}"));
+                    failures += 1;
+                }
+            }
+        }
+    }
+    match (handles.len(), failures) {
+        (0, _) => Err(Error::bad_input(format!("{} holds no plugin", library.display()))),
+        (_, 0) => {
+            print("All checks passed.");
+            Ok(())
+        }
+        _ => Err(Error::failed(format!("{failures} of the checks failed"))),
+    }
+}
+
+fn new(name: &str) -> Result<()> {
+    let files = oncoprop_scaffold::files(name).map_err(Error::bad_input)?;
+    if Path::new(name).exists() {
+        return Err(Error::bad_input(format!("{name} exists already; choose another name or folder")));
+    }
+    oncoprop_tables::write_files(name.as_ref(), &files).map_err(|error| Error::failed(format!("{name}: {error}")))?;
+    print(&format!(
+        "Wrote the crate {name}. Edit {name}/src/lib.rs; {name}/README.md says how to build, check and use it."
+    ));
+    Ok(())
+}
+
+async fn list(name: Option<String>, backend: &Backend) -> Result<()> {
+    let listed = Client::connect(backend).await?.api.list_plugins(ListPluginsRequest {}).await.map_err(from_status)?;
+    listed.get_ref().problems.iter().for_each(|problem| say(&format!("warning: {problem}")));
     let mut rows = Vec::new();
     for plugin in listed.into_inner().plugins {
         let description: Description = serde_json::from_str(&plugin.description).map_err(Error::failed)?;

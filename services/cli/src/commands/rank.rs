@@ -1,23 +1,25 @@
 use std::path::PathBuf;
 
 use oncoprop_inputs::Role;
-use oncoprop_plugin::Result;
-use oncoprop_proto::rank_request::Part;
-use oncoprop_proto::{RankOptions, RankRequest, Summary};
-use tokio_stream::StreamExt;
+use oncoprop_plugin::{Error, Result};
+use oncoprop_proto::run_spec::Task;
+use oncoprop_proto::{RankTask, RunSpec, Summary};
 
 use crate::args::{EmbedFlags, recipe};
 use crate::backend::Backend;
+use crate::client::Client;
 use crate::console::{print, print_table};
 use crate::input_flags::InputFlags;
 use crate::output::RunFolder;
-use crate::transfer;
 
 #[derive(clap::Args, Default)]
 pub struct Args {
     /// The folder for the results; an earlier run in it is replaced
-    #[arg(long, value_name = "DIR")]
-    pub out: PathBuf,
+    #[arg(long, value_name = "DIR", required_unless_present = "detach")]
+    pub out: Option<PathBuf>,
+    /// Print the run's id and leave it to the server; see `oncoprop runs`
+    #[arg(long, requires = "server", conflicts_with = "out")]
+    pub detach: bool,
     /// A built-in recipe (see `oncoprop recipes list`) or a recipe file [default: mopro]
     #[arg(long, value_name = "NAME|FILE")]
     pub recipe: Option<String>,
@@ -60,28 +62,32 @@ pub async fn run(args: Args, backend: &Backend) -> Result<()> {
         (Role::Folds, args.folds.as_slice()),
         (Role::LaterLabels, &args.later_labels),
     ])?;
-    let folder = RunFolder::new(&args.out, files.iter().map(|(file, _)| &*file.name))?;
-    let options = Part::Options(RankOptions {
+    let task = Task::Rank(RankTask {
         recipe: args.recipe.as_deref().map(recipe).transpose()?,
         classifiers: args.classifier.iter().map(|name| name.to_lowercase()).collect(),
         embedding: Some(args.embedding.options()),
-        seed: args.seed,
-        read: Some(args.inputs.options()),
     });
-
-    let mut client = backend.orchestrator().await?;
-    let call = async |uploads: tokio_stream::wrappers::ReceiverStream<_>| {
-        let parts = tokio_stream::once(options).chain(uploads.map(Part::Upload));
-        client.rank(parts.map(|part| RankRequest { part: Some(part) })).await
+    let spec = RunSpec { task: Some(task), inputs: Vec::new(), read: Some(args.inputs.options()), seed: args.seed };
+    let Some(out) = args.out else {
+        print(&Client::submit(backend, spec, files).await?.1);
+        return Ok(());
     };
-    let received = transfer::run(files, call, |response| response.event).await?;
-    folder.write(&received.files)?;
-    print_summary(&received.summary);
-    print(&format!("\nThe whole ranking is in {}", args.out.join("ranking.tsv").display()));
+
+    let folder = RunFolder::new(&out, files.iter().map(|(file, _)| &*file.name))?;
+    let work = (backend.server.is_none() && backend.store.is_none()).then(|| folder.work_store());
+    let store = work.as_ref().map(|work| work.display().to_string()).or(backend.store.clone());
+    let ran = Client::run(&Backend { store, ..backend.clone() }, spec, files).await;
+    let written = ran.and_then(|(run, files)| folder.write(&files).map(|()| run));
+    // Only a run that was cut short is worth resuming.
+    if let (Some(work), Ok(_) | Err(Error::BadInput(_))) = (work, &written) {
+        _ = std::fs::remove_dir_all(work);
+    }
+    written?.summary.iter().for_each(print_summary);
+    print(&format!("\nThe whole ranking is in {}", out.join("ranking.tsv").display()));
     Ok(())
 }
 
-fn print_summary(Summary { genes, positives, splits, metrics, candidates }: &Summary) {
+pub fn print_summary(Summary { genes, positives, splits, metrics, candidates }: &Summary) {
     print(&format!("\nRanked {genes} genes, with {positives} positives (known drivers), over {splits} splits."));
     let later =
         metrics.iter().map(|row| &*row.metric).find(|name| name.starts_with("later_top") && name.ends_with("_hits"));

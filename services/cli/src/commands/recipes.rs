@@ -1,8 +1,10 @@
 use oncoprop_plugin::{Error, Result};
 use oncoprop_proto::ListRecipesRequest;
 
-use crate::backend::{Backend, from_status};
+use crate::backend::Backend;
+use crate::client::Client;
 use crate::console::{print, print_table};
+use crate::transport::from_status;
 
 #[derive(clap::Subcommand)]
 pub enum Args {
@@ -13,7 +15,7 @@ pub enum Args {
 }
 
 pub async fn run(args: Args, backend: &Backend) -> Result<()> {
-    let listed = backend.orchestrator().await?.list_recipes(ListRecipesRequest {}).await.map_err(from_status)?;
+    let listed = Client::connect(backend).await?.api.list_recipes(ListRecipesRequest {}).await.map_err(from_status)?;
     let mut recipes = listed.into_inner().recipes.into_iter();
     match args {
         Args::List => print_table(&recipes.map(|recipe| vec![recipe.name, recipe.summary]).collect::<Vec<_>>()),

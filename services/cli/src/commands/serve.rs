@@ -1,31 +1,75 @@
+//! Checks all the configuration, binds, serves, and drains with a deadline.
+
+mod guard;
+mod observe;
+
+use std::path::PathBuf;
+use std::process::Command;
 use std::time::Duration;
 
 use oncoprop_embedding::Embedding;
-use oncoprop_orchestrator::Orchestrator;
+use oncoprop_orchestrator::{Children, Executor, Limits, Orchestrator};
 use oncoprop_plugin::{Error, Result};
 use oncoprop_proto::embedding_service_server::{self, EmbeddingServiceServer};
-use oncoprop_proto::orchestrator_service_server::{self, OrchestratorServiceServer};
-use tokio::net::TcpListener;
+use oncoprop_proto::orchestrator_service_server;
+use oncoprop_store::Store;
 use tokio::signal::unix::{SignalKind, signal};
 use tonic::service::Routes;
 use tonic::transport::server::TcpIncoming;
 use tonic_health::ServingStatus;
 
-use crate::backend::{self, Backend};
+use crate::backend::{Backend, orchestrator_service};
+use crate::transport::from_status;
+use guard::Guard;
 
-/// How long running calls get to finish after a signal.
-const DRAIN: Duration = Duration::from_secs(25);
+const DEFAULT_STORE: &str = "oncoprop-store";
+/// How long calls such as downloads get after the runs have stopped, at the least.
+const LAST_CALLS: Duration = Duration::from_secs(3);
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The one service to offer [default: both]
     service: Option<Service>,
-    /// A loopback address; port 0 takes any free port
+    /// Port 0 takes any free port. An address beyond loopback needs a token or --tls-client-ca
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7070")]
     listen: String,
-    /// The embedding service that the orchestrator calls [default: one in this process]
+    /// The embedding service that runs call [default: each has its own]
     #[arg(long, value_name = "URL")]
     embedding: Option<String>,
+    /// Admit only clients whose certificate this authority signed
+    #[arg(long, value_name = "PEM", requires = "tls_cert")]
+    tls_client_ca: Option<PathBuf>,
+    /// Serve Prometheus metrics at /metrics here, over plain HTTP
+    #[arg(long, value_name = "ADDR")]
+    metrics_listen: Option<String>,
+
+    /// Runs computed at once
+    #[arg(long, value_name = "N", default_value_t = Limits::default().running as u16, value_parser = at_least_one(), help_heading = LIMITS)]
+    max_runs: u16,
+    /// Runs that may wait besides those
+    #[arg(long, value_name = "N", default_value_t = Limits::default().queued as u16, help_heading = LIMITS)]
+    max_queue: u16,
+    /// Uploads and downloads at once
+    #[arg(long, value_name = "N", default_value_t = Limits::default().transfers as u16, value_parser = at_least_one(), help_heading = LIMITS)]
+    max_transfers: u16,
+    /// The size of one uploaded file
+    #[arg(long, value_name = "MIB", default_value_t = (Limits::default().upload_bytes >> 20) as u32, help_heading = LIMITS)]
+    max_upload: u32,
+    /// The memory of one run
+    #[arg(long, value_name = "MIB", default_value_t = 8192, help_heading = LIMITS)]
+    run_memory: u32,
+    /// The time of one run, such as 90s or 2h
+    #[arg(long, value_name = "TIME", default_value = "6h", value_parser = humantime::parse_duration, help_heading = LIMITS)]
+    run_timeout: Duration,
+    /// How long running work gets to finish after SIGTERM; the rest is resumed by the next server
+    #[arg(long, value_name = "TIME", default_value = "20s", value_parser = humantime::parse_duration, help_heading = LIMITS)]
+    drain_timeout: Duration,
+}
+
+const LIMITS: &str = "Limits";
+
+fn at_least_one() -> impl clap::builder::TypedValueParser<Value = u16> {
+    clap::value_parser!(u16).range(1..)
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -40,41 +84,86 @@ pub async fn run(args: Args, backend: &Backend) -> Result<()> {
             "serve takes --listen, and --embedding for another embedding service; not --server",
         ));
     }
+    let guard = Guard::new(&backend.credentials, args.tls_client_ca.as_deref())?;
+    let mut server = guard.server()?.trace_fn(observe::call);
+    args.embedding.iter().try_for_each(|url| backend.credentials.connect_later(url).map(drop))?;
+    let listener = guard.bind(&args.listen).await?;
+    let [terminate, interrupt] = [SignalKind::terminate(), SignalKind::interrupt()].map(signal);
+    let (mut terminate, mut interrupt) = (terminate.map_err(Error::failed)?, interrupt.map_err(Error::failed)?);
+    if let Some(address) = &args.metrics_listen {
+        observe::serve_metrics(address).await?;
+    }
+
     let (health, health_service) = tonic_health::server::health_reporter();
-    let reflection = tonic_reflection::server::Builder::configure()
-        .register_encoded_file_descriptor_set(oncoprop_proto::DESCRIPTORS);
-    let mut routes = Routes::new(health_service).add_service(reflection.build_v1().map_err(Error::failed)?);
+    let reflection = || {
+        let files = tonic_reflection::server::Builder::configure()
+            .register_encoded_file_descriptor_set(oncoprop_proto::DESCRIPTORS);
+        files.register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
+    };
+    let mut routes = Routes::new(health_service)
+        .add_service(guard.protect(reflection().build_v1().map_err(Error::failed)?))
+        .add_service(guard.protect(reflection().build_v1alpha().map_err(Error::failed)?));
+    let mut services = vec![""];
     if args.service != Some(Service::Orchestrator) || args.embedding.is_none() {
-        routes = routes.add_service(EmbeddingServiceServer::new(Embedding));
-        health.set_service_status(embedding_service_server::SERVICE_NAME, ServingStatus::Serving).await;
+        routes = routes.add_service(guard.protect(EmbeddingServiceServer::new(Embedding::default())));
+        services.push(embedding_service_server::SERVICE_NAME);
     }
+    let mut orchestrator = None;
     if args.service != Some(Service::Embedding) {
-        let remote = args.embedding.as_deref().map(backend::endpoint).transpose()?;
-        let embedding = remote.map_or_else(backend::local_embedding, |endpoint| endpoint.connect_lazy());
-        routes = routes.add_service(OrchestratorServiceServer::new(Orchestrator::new(backend.registry()?, embedding)));
-        health.set_service_status(orchestrator_service_server::SERVICE_NAME, ServingStatus::Serving).await;
+        let (started, _) = orchestrator.insert(start_orchestrator(&args, backend).await?);
+        routes = routes.add_service(guard.protect(orchestrator_service(started.clone())));
+        services.push(orchestrator_service_server::SERVICE_NAME);
     }
+    let report = async |status| {
+        for service in &services {
+            health.set_service_status(service, status).await;
+        }
+    };
+    report(ServingStatus::Serving).await;
 
-    let unusable =
-        |cause: &dyn std::fmt::Display| Error::bad_input(format!("cannot listen on {}: {cause}", args.listen));
-    let addresses: Vec<_> = tokio::net::lookup_host(&args.listen).await.map_err(|error| unusable(&error))?.collect();
-    if !addresses.iter().all(|address| address.ip().is_loopback()) {
-        return Err(unusable(&"calls are neither authenticated nor encrypted, so only a loopback address is allowed"));
-    }
-    let listener = TcpListener::bind(&addresses[..]).await.map_err(|error| unusable(&error))?;
-    let mut terminate = signal(SignalKind::terminate()).map_err(Error::failed)?;
-    let mut interrupt = signal(SignalKind::interrupt()).map_err(Error::failed)?;
-    tracing::info!("listening on http://{}", listener.local_addr().map_err(Error::failed)?);
-
+    tracing::info!("listening on {}://{}", guard.scheme(), listener.local_addr().map_err(Error::failed)?);
     let (stop, stopped) = tokio::sync::oneshot::channel::<()>();
     let incoming = TcpIncoming::from(listener).with_nodelay(Some(true));
-    let serving =
-        backend::server().add_routes(routes).serve_with_incoming_shutdown(incoming, async { _ = stopped.await });
-    let deadline = async {
+    let serving = server.add_routes(routes).serve_with_incoming_shutdown(incoming, async { _ = stopped.await });
+    let draining = async {
         tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} }
         tracing::info!("draining");
+        let start = tokio::time::Instant::now();
+        report(ServingStatus::NotServing).await;
+        if let Some((orchestrator, _)) = &orchestrator {
+            orchestrator.drain(args.drain_timeout).await;
+        }
         drop(stop);
-        tokio::time::sleep(DRAIN).await;
+        tokio::time::sleep(args.drain_timeout.saturating_sub(start.elapsed()).max(LAST_CALLS)).await;
     };
-    tokio::select! { ended = serving => ended.map_err(Error::failed), () = deadline => Ok(()) }
+    tokio::select! { ended = serving => ended.map_err(Error::failed), () = draining => Ok(()) }
+}
+
+/// Also gives the claim on the store, to be held while the server runs.
+async fn start_orchestrator(args: &Args, backend: &Backend) -> Result<(Orchestrator, Option<std::fs::File>)> {
+    if let Some(folder) = backend.plugin_dir.iter().find(|folder| !folder.is_dir()) {
+        return Err(Error::bad_input(format!("the plugin folder {} does not exist", folder.display())));
+    }
+    let location = backend.store.clone().unwrap_or(DEFAULT_STORE.into());
+    let store = Store::open(&location).await.map_err(Error::bad_input)?;
+    let claim = store.claim().map_err(Error::bad_input)?;
+    tracing::info!(store = location, "keeping runs");
+
+    let (program, backend) =
+        (std::env::current_exe().map_err(Error::failed)?, Backend { store: Some(location), ..backend.clone() });
+    let (embedding, memory) = (args.embedding.clone(), args.run_memory);
+    let command = move |run: Option<&str>| {
+        let mut child = Command::new(&program);
+        child.arg("worker").arg(format!("--memory={memory}")).args(run.map(|id| format!("--run={id}")));
+        backend.pass_to(child.args(embedding.iter().map(|url| format!("--embedding={url}"))));
+        child
+    };
+    let limits = Limits {
+        running: args.max_runs.into(),
+        queued: args.max_queue.into(),
+        transfers: args.max_transfers.into(),
+        upload_bytes: u64::from(args.max_upload) << 20,
+    };
+    let executor = Executor::Children(Children::new(command, args.run_timeout));
+    Ok((Orchestrator::start(store, executor, limits).await.map_err(from_status)?, claim))
 }

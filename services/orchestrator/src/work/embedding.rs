@@ -3,13 +3,14 @@
 use std::collections::HashSet;
 
 use oncoprop_network::mopro;
-use oncoprop_plugin::{Error, FeatureKind, RecordBatch, Result, Settings, table};
+use oncoprop_plugin::{Error, FeatureKind, RecordBatch, Result, Settings, Tables, table};
 use oncoprop_proto::EmbedOptions;
+use oncoprop_proto::status::{is_passing, retry};
 use tonic::{Code, Status};
 
-use crate::evidence::{Evidence, Found, selects};
-use crate::job::Job;
-use crate::methods::genes_of;
+use super::evidence::{Evidence, Found, selects};
+use super::job::Job;
+use super::methods::genes_of;
 use crate::recipe::Embedding;
 
 pub const GROUP: &str = "embedding";
@@ -49,13 +50,19 @@ pub fn embed(job: &Job, recipe: &Embedding, network: Option<RecordBatch>, found:
     for &path in &paths {
         let options =
             EmbedOptions { hops: hops.last().copied(), steps: steps.last().copied(), path: path.rule().into() };
-        let call = oncoprop_proto::embed(job.embedding.clone(), options, &network, &scores, p_values.clone());
-        let features = tokio::runtime::Handle::current().block_on(call).map_err(from_status)?;
+        let key = job.key(GROUP).and((options.hops, options.steps, options.path, &p_values))?;
+        let tables = job.unit_of_tables(&key.and_table(&network)?.and_table(&scores)?, |_| {
+            let (id, link) = (job.with_run(|run| run.id.clone()), &job.worker.embedding);
+            // The service keeps no state, so a restart of it costs only the call.
+            let call = retry(is_passing, async || link.embed(Some(&id), options, [&network, &scores], &p_values).await);
+            Ok(Tables::default().with(GROUP, job.worker.runtime.block_on(call).map_err(from_status)?))
+        })?;
+        let features = tables.get(GROUP)?;
         let rename = |name: String| if paths.len() > 1 { format!("{}.{name}", path.name()) } else { name };
         embedded
             .columns
-            .extend(Found::all(GROUP, &features).into_iter().map(|found| Found { name: rename(found.name), ..found }));
-        embedded.genes = genes_of([&features]);
+            .extend(Found::all(GROUP, features).into_iter().map(|found| Found { name: rename(found.name), ..found }));
+        embedded.genes = genes_of([features]);
         for (&hops, &steps) in hops.iter().flat_map(|hops| steps.iter().map(move |steps| (hops, steps))) {
             let shape = mopro::Options { hops: hops as usize, steps: steps as usize, ..Default::default() };
             embedded.shapes.push(Shape {

@@ -11,8 +11,8 @@ use oncoprop_plugin::{
     Description, Error, ExtractorHandle, FEATURES, Handle, Host, Opened, RecordBatch, Result, Settings, Tables, table,
 };
 
-use crate::inputs::Imports;
-use crate::job::Job;
+use super::inputs::Imports;
+use super::job::{Job, Key};
 use crate::recipe::Step;
 
 /// A step of the recipe, with the plugin that will do it.
@@ -24,8 +24,8 @@ pub struct Method<'a> {
 
 pub enum Outcome {
     Done(Tables),
-    /// It uses labels, so it is run for each split.
-    Waiting(Opened),
+    /// It uses labels, so it is run for each split. The key stands for its settings and inputs.
+    Waiting(Opened, Box<Key>),
     /// Why it cannot run on these inputs.
     Skipped(String),
 }
@@ -67,11 +67,7 @@ impl<'a> Method<'a> {
 
     /// A stand-in's results go under its own name, never under that of the method that it replaces.
     pub fn name(&self) -> &str {
-        if self.description().imports.is_some() { &self.step.name } else { self.stand_in().unwrap_or(&self.step.name) }
-    }
-
-    fn stand_in(&self) -> Option<&str> {
-        self.step.plugin.as_deref()
+        if self.description().imports.is_some() { &self.step.name } else { self.step.plugin() }
     }
 
     /// The step's settings are meant for the native method, so an importer takes only those that it knows.
@@ -128,7 +124,7 @@ impl Shelf {
     }
 
     /// Runs one method, and shelves its tables as `STEP` and `STEP.TABLE`.
-    pub fn run(&mut self, method: &Method, seed: u64, job: &Job, host: &Host) -> Result<Outcome> {
+    pub fn run(&mut self, method: &Method, seed: u64, job: &Job) -> Result<Outcome> {
         let (description, step) = (method.description(), &method.step.name);
         let (mut inputs, mut missing) = (Tables::default(), Vec::new());
         for (input, source) in description.inputs.iter().zip(method.sources()) {
@@ -146,13 +142,18 @@ impl Shelf {
         if !missing.is_empty() {
             return skip(format!("{} needs {}", method.name(), missing.join(" and ")));
         }
-        let outcome = job.stage(method.name(), 0, |_| {
-            let opened = method.plugin.open(inputs, &method.settings(), host)?;
-            Ok(if description.uses_labels {
-                Outcome::Waiting(opened)
-            } else {
-                Outcome::Done(opened.extract(None, seed, host)?)
-            })
+        let settings = method.settings();
+        let key = job.key("extract").and((&description.name, &settings, seed))?;
+        let key = inputs.0.iter().try_fold(key, |key, (name, table)| key.and(name)?.and_table(table))?;
+        let open = |host: &Host| method.plugin.open(inputs, &settings, host);
+        let outcome = job.stage(&description.name, 0, |_| {
+            if description.uses_labels {
+                return Ok(Outcome::Waiting(job.with_host(open)?, Box::new(key)));
+            }
+            let extract = |host: &Host| open(host)?.extract(None, seed, host);
+            // An importer is not cached, because it also adds its files to the account of the inputs.
+            if description.imports.is_some() { job.with_host(extract) } else { job.unit_of_tables(&key, extract) }
+                .map(Outcome::Done)
         });
         let outcome =
             outcome.or_else(|error| if let Error::BadInput(reason) = error { skip(reason) } else { Err(error) })?;

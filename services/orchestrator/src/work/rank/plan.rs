@@ -4,8 +4,8 @@ use oncoprop_inputs::{Folds, Study};
 use oncoprop_plugin::{Error, Result};
 use oncoprop_protocol::{Plan, Population, given_folds};
 
-use crate::evidence::Evidence;
 use crate::recipe::{Negatives, Protocol, Recipe};
+use crate::work::evidence::Evidence;
 
 /// For each gene whether it is a known driver, and the splits.
 pub fn make(recipe: &Recipe, study: &Study, evidence: &Evidence, seed: u64) -> Result<(Vec<bool>, Plan)> {

@@ -1,21 +1,20 @@
 //! Gathers a run's evidence and decides which genes are ranked.
 
 use std::collections::HashSet;
-use std::sync::Mutex;
 
 use oncoprop_inputs::{Role, Study};
 use oncoprop_network::{Graph, gene_order};
-use oncoprop_plugin::{Error, FEATURES, Host, Opened, RecordBatch, Result, Tables, table};
+use oncoprop_plugin::{Error, FEATURES, Opened, RecordBatch, Result, Tables, table};
 use oncoprop_protocol::{Split, crossfit};
 use rayon::prelude::*;
 
 use super::verdict::{majority, mean_by_gene};
-use crate::embedding::{self, Embedded, Shape};
-use crate::evidence::{Evidence, Found, selects};
-use crate::inputs::NOT_EMBEDDED;
-use crate::job::{Job, lock};
-use crate::methods::{Method, Outcome, Shelf, USER_TABLES, genes_of};
 use crate::recipe::{Genes, Recipe};
+use crate::work::embedding::{self, Embedded, Shape};
+use crate::work::evidence::{Evidence, Found, selects};
+use crate::work::inputs::NOT_EMBEDDED;
+use crate::work::job::{Job, Key, lock};
+use crate::work::methods::{Method, Outcome, Shelf, USER_TABLES, genes_of};
 
 pub struct Features {
     pub evidence: Evidence,
@@ -23,21 +22,13 @@ pub struct Features {
     /// What each label-free method gave, by its name.
     pub outputs: Vec<(String, Tables)>,
     /// The methods that use labels, by step.
-    waiting: Vec<(String, Opened)>,
+    waiting: Vec<(String, Opened, Key)>,
 }
 
 /// All that needs no labels.
-pub fn gather(
-    job: &Job,
-    host: &Host,
-    recipe: &Recipe,
-    methods: &[Method],
-    shelf: &mut Shelf,
-    study: &Mutex<Study>,
-    seed: u64,
-) -> Result<Features> {
+pub fn gather(job: &Job, recipe: &Recipe, methods: &[Method], shelf: &mut Shelf, seed: u64) -> Result<Features> {
     let (scores, features) = {
-        let study = lock(study);
+        let study = lock(&job.study);
         (study.scores.clone(), study.features.clone())
     };
     let mut found: Vec<Found> = scores.iter().flat_map(|batch| Found::all("scores", batch)).collect();
@@ -49,12 +40,12 @@ pub fn gather(
     let (mut outputs, mut waiting) = (Vec::new(), Vec::new());
     for method in methods {
         let mut output = None;
-        match shelf.run(method, seed, job, host)? {
+        match shelf.run(method, seed, job)? {
             Outcome::Done(tables) => {
                 output = Some(tables.get(FEATURES)?.clone());
                 outputs.push((method.name().to_owned(), tables));
             }
-            Outcome::Waiting(opened) => waiting.push((method.step.name.clone(), opened)),
+            Outcome::Waiting(opened, key) => waiting.push((method.step.name.clone(), opened, *key)),
             Outcome::Skipped(_) if method.step.optional => {}
             Outcome::Skipped(reason) => job.note(&format!("Skipped: {reason}")),
         }
@@ -65,7 +56,7 @@ pub fn gather(
     // The embedding goes first so that its columns keep their names.
     found.splice(..0, columns);
 
-    let study = &mut lock(study);
+    let study = &mut lock(&job.study);
     let mut genes = if recipe.genes == Genes::Embedded { genes } else { listed_genes(recipe, study, &found) };
     if let Some(network) = study.networks.first() {
         found.insert(0, degrees(network, &genes)?);
@@ -139,16 +130,16 @@ fn note_unused(job: &Job, recipe: &Recipe, study: &Study, shelf: &Shelf, found: 
 
 impl Features {
     /// Fills the columns of the methods that use labels, anew for each split.
-    pub fn add_label_aware(&mut self, job: &Job, host: &Host, splits: &[Split]) -> Result<()> {
+    pub fn add_label_aware(&mut self, job: &Job, splits: &[Split]) -> Result<()> {
         let Evidence { genes, columns, .. } = &mut self.evidence;
-        for (group, opened) in &self.waiting {
-            let mut values: Vec<crossfit::Values> =
-                job.stage(&format!("{group} in each split"), splits.len(), |step| {
-                    splits
-                        .par_iter()
-                        .map(|split| crossfit::values(opened, genes, split, host).inspect(|_| step()))
-                        .collect()
-                })?;
+        for (group, opened, key) in &self.waiting {
+            let (stage, key) = (format!("{} in each split", opened.description().name), key.clone().and(&genes)?);
+            let mut values: Vec<crossfit::Values> = job.stage(&stage, splits.len(), |step| {
+                let unit = |split| {
+                    job.unit(&key.clone().and_split(split)?, |host| crossfit::values(opened, genes, split, host))
+                };
+                splits.par_iter().map(|split| unit(split).inspect(|_| step(1))).collect()
+            })?;
             let scored = |split: &Split| split.training.rows.len()..;
             let calls = splits
                 .iter()

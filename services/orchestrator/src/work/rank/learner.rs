@@ -1,17 +1,13 @@
-//! Fits every classifier and baseline on every split.
+//! From a recipe's classifiers to plugins, grids and columns.
 
-use arrow_buffer::ScalarBuffer;
 use oncoprop_host::Registry;
-use oncoprop_plugin::{ClassifierHandle, Error, FeatureKind, Grid, Host, Matrix, Prepared, Result, Settings};
-use oncoprop_protocol::{self as protocol, Fit, Split, Tuner};
-use oncoprop_stats::significance;
-use rayon::prelude::*;
+use oncoprop_plugin::{ClassifierHandle, Error, Grid, Host, Result, Settings};
+use oncoprop_protocol::{Split, Tuner};
 
 use super::features::Features;
-use crate::embedding;
-use crate::evidence::{Column, Evidence};
-use crate::job::Job;
-use crate::recipe::{Classifier, Recipe, Scale};
+use crate::recipe::{Classifier, Recipe};
+use crate::work::embedding;
+use crate::work::evidence::Evidence;
 
 const MOST_GRID_POINTS: usize = 1000;
 
@@ -21,7 +17,7 @@ pub struct Learner {
     pub plugin: ClassifierHandle,
     pub grid: Vec<Settings>,
     pub role: Role,
-    training_size: Option<usize>,
+    pub training_size: Option<usize>,
     splits: Option<usize>,
     features: Vec<String>,
 }
@@ -40,23 +36,6 @@ pub struct View {
     /// The settings of the embedding, if it has a part in it.
     pub settings: Settings,
     pub columns: Vec<usize>,
-}
-
-pub struct Fitted<'a> {
-    pub learner: &'a Learner,
-    pub views: Vec<View>,
-    /// For each split, from the first on.
-    pub fits: Vec<Saved>,
-}
-
-/// A [`Fit`] with its model as bytes, which are far smaller.
-pub struct Saved {
-    pub model: Vec<u8>,
-    pub choice: (usize, usize),
-    pub threshold: Option<f64>,
-    pub scores: Vec<f64>,
-    pub probabilities: Vec<f64>,
-    pub calls: Vec<bool>,
 }
 
 impl Learner {
@@ -117,7 +96,7 @@ impl Learner {
         })
     }
 
-    fn views(&self, Features { evidence, shapes, .. }: &Features) -> Result<Vec<View>> {
+    pub fn views(&self, Features { evidence, shapes, .. }: &Features) -> Result<Vec<View>> {
         let selected =
             if let Role::Baseline(index) = self.role { vec![index] } else { evidence.select(&self.features) };
         if selected.iter().all(|&i| evidence.columns[i].is_empty()) {
@@ -142,11 +121,11 @@ impl Learner {
         Ok(views)
     }
 
-    fn splits<'s>(&self, splits: &'s [Split]) -> &'s [Split] {
+    pub fn splits<'s>(&self, splits: &'s [Split]) -> &'s [Split] {
         &splits[..splits.partition_point(|split| self.splits.is_none_or(|rounds| split.round < rounds))]
     }
 
-    fn tuner<'a>(&'a self, recipe: &Recipe, host: &'a Host, step: &'a (dyn Fn() + Sync)) -> Tuner<'a> {
+    pub fn tuner<'a>(&'a self, recipe: &Recipe, host: &'a Host, step: &'a (dyn Fn() + Sync)) -> Tuner<'a> {
         Tuner {
             grid: &self.grid,
             folds: recipe.tuning_folds,
@@ -156,91 +135,4 @@ impl Learner {
             step,
         }
     }
-}
-
-/// The evidence as classifiers see it.
-struct Inputs<'a> {
-    recipe: &'a Recipe,
-    columns: &'a [Column],
-    /// The label-free columns, filled and scaled.
-    fixed: Vec<ScalarBuffer<f64>>,
-}
-
-impl<'a> Inputs<'a> {
-    fn new(recipe: &'a Recipe, columns: &'a [Column]) -> Self {
-        let mut inputs = Self { recipe, columns, fixed: Vec::new() };
-        let fixed = |c: &Column| inputs.convert(c.kind, if c.by_split.is_none() { &c.values } else { &[] });
-        inputs.fixed = columns.iter().map(fixed).collect();
-        inputs
-    }
-
-    fn convert(&self, kind: FeatureKind, values: &[f64]) -> ScalarBuffer<f64> {
-        let is_p = kind == FeatureKind::PValue;
-        let filled = values.iter().map(|&x| if x.is_nan() && self.recipe.fill { f64::from(is_p) } else { x });
-        filled.map(|x| if is_p && self.recipe.p_values == Scale::Log { significance(x) } else { x }).collect()
-    }
-
-    /// The view for every gene or, given a split and its position, for its training rows and then its scored rows.
-    fn prepare(
-        &self,
-        view: &View,
-        split: Option<(usize, &Split)>,
-        learner: &Learner,
-        host: &Host,
-    ) -> Result<(Matrix, Prepared)> {
-        let column = |&i: &usize| match (split, &self.columns[i].by_split) {
-            (None, _) => self.fixed[i].clone(),
-            (Some((index, _)), Some(by_split)) => self.convert(self.columns[i].kind, &by_split[index]),
-            (Some((_, split)), None) => {
-                split.training.rows.iter().chain(&split.scored).map(|&row| self.fixed[i][row as usize]).collect()
-            }
-        };
-        let names: Vec<String> = view.columns.iter().map(|&i| self.columns[i].name.clone()).collect();
-        let matrix = Matrix::new(names, view.columns.iter().map(column).collect())?;
-        let prepared = learner.plugin.prepare(&matrix, host)?;
-        Ok((matrix, prepared))
-    }
-
-    fn fit(&self, learner: &Learner, views: &[View], splits: &[Split], tuner: &Tuner) -> Result<Vec<Saved>> {
-        let prepare =
-            |split| views.iter().map(|view| self.prepare(view, split, learner, tuner.host)).collect::<Result<Vec<_>>>();
-        let split_only = views.iter().flat_map(|view| &view.columns).any(|&i| self.columns[i].by_split.is_some());
-        let shared = if split_only { Vec::new() } else { prepare(None)? };
-        let fit = |(index, split)| {
-            let own = if split_only { prepare(Some((index, split)))? } else { Vec::new() };
-            let choices =
-                shared.iter().chain(&own).map(|(matrix, prepared)| protocol::Features { matrix, prepared, split_only });
-            let Fit { model, choice, threshold, predictions, calls } =
-                tuner.fit(&choices.collect::<Vec<_>>(), split)?;
-            let model = if learner.role == Role::Votes { model.save(tuner.host)? } else { Vec::new() };
-            Ok(Saved {
-                model,
-                choice,
-                threshold,
-                scores: predictions.scores,
-                probabilities: predictions.probabilities,
-                calls,
-            })
-        };
-        splits.par_iter().enumerate().with_max_len(1).map(fit).collect()
-    }
-}
-
-pub fn fit_all<'a>(
-    job: &Job,
-    host: &Host,
-    recipe: &Recipe,
-    learners: &'a [Learner],
-    features: &Features,
-    splits: &[Split],
-) -> Result<Vec<Fitted<'a>>> {
-    let inputs = Inputs::new(recipe, &features.evidence.columns);
-    let views = learners.iter().map(|learner| learner.views(features)).collect::<Result<Vec<_>>>()?;
-    let fit = |(learner, views): (&'a Learner, Vec<View>)| {
-        let splits = learner.splits(splits);
-        let steps = splits.len() * learner.tuner(recipe, host, &|| ()).steps(views.len());
-        let work = |step: &(dyn Fn() + Sync)| inputs.fit(learner, &views, splits, &learner.tuner(recipe, host, step));
-        Ok(Fitted { learner, fits: job.stage(&learner.name, steps, work)?, views })
-    };
-    learners.iter().zip(views).map(fit).collect()
 }

@@ -7,32 +7,38 @@ use arrow_array::{ArrayRef, LargeBinaryArray};
 use oncoprop_plugin::table::{self, of_counts, of_flags, of_numbers, of_texts};
 use oncoprop_plugin::{FEATURES, RecordBatch, Result, Tables, json};
 use oncoprop_proto::Metric;
+use oncoprop_protocol::Split;
 
-use super::fitting::{Fitted, Role};
+use super::fitting::Fitted;
+use super::learner::Role;
 use super::{Run, enrichment};
-use crate::evidence::Column;
-use crate::job::Job;
+use crate::work::conversion::Conversion;
+use crate::work::evidence::Column;
+use crate::work::job::Job;
 
-pub fn send(job: &Job, run: &Run, metrics: &[Metric], outputs: &[(String, Tables)]) -> Result<()> {
+/// The folder of the saved models, one file for each voting classifier.
+pub const MODELS: &str = "models/";
+
+pub fn put(job: &Job, run: &Run, metrics: &[Metric], outputs: &[(String, Tables)]) -> Result<()> {
     let order = run.verdicts.consensus.order();
     let ranking = run.ranking(&order)?;
-    job.send_table("ranking.tsv", &ranking)?;
-    job.send_table("ranking.parquet", &ranking)?;
-    job.send_table("metrics.tsv", &metric_table(metrics)?)?;
-    job.send_table("holdout.parquet", &run.holdout()?)?;
-    job.send_table("splits.parquet", &run.split_table()?)?;
-    job.send_table("excluded.tsv", &run.study.excluded())?;
-    job.send_table("renamed.tsv", &run.renamed()?)?;
-    job.send_table("methods.tsv", &run.methods(&order)?)?;
-    job.send_table("candidates.tsv", &run.candidates(&order)?)?;
-    job.send_table("overlap.tsv", &enrichment::of_methods(run)?)?;
+    job.put_table("ranking.tsv", &ranking)?;
+    job.put_table("ranking.parquet", &ranking)?;
+    job.put_table("metrics.tsv", &metric_table(metrics)?)?;
+    job.put_table("holdout.parquet", &run.holdout()?)?;
+    job.put_table("splits.parquet", &run.split_table()?)?;
+    job.put_table("excluded.tsv", &run.study.excluded())?;
+    job.put_table("renamed.tsv", &run.renamed()?)?;
+    job.put_table("methods.tsv", &run.methods(&order)?)?;
+    job.put_table("candidates.tsv", &run.candidates(&order)?)?;
+    job.put_table("overlap.tsv", &enrichment::of_methods(run)?)?;
     if let Some(gene_sets) = &run.study.gene_sets {
-        job.send_table("enrichment.tsv", &enrichment::of_pathways(run, gene_sets)?)?;
+        job.put_table("enrichment.tsv", &enrichment::of_pathways(run, gene_sets)?)?;
     }
     for (method, tables) in outputs {
         for (name, table) in &tables.0 {
             let stem = if name == FEATURES { method.clone() } else { format!("{method}.{name}") };
-            job.send_table(&format!("methods/{stem}.tsv"), table)?;
+            job.put_table(&format!("methods/{stem}.tsv"), table)?;
         }
     }
 
@@ -41,15 +47,15 @@ pub fn send(job: &Job, run: &Run, metrics: &[Metric], outputs: &[(String, Tables
     let (label_aware, label_free): (Vec<_>, Vec<_>) =
         learned.into_iter().map(|i| &run.evidence.columns[i]).partition(|column| column.by_split.is_some());
     let columns = label_free.iter().map(|column| (&*column.name, of_numbers(column.values.iter().copied())));
-    job.send_table(
+    job.put_table(
         "features.parquet",
         &table::new([("gene", of_texts(&run.evidence.genes))].into_iter().chain(columns))?,
     )?;
     if !label_aware.is_empty() {
-        job.send_table("models/label-aware.features.parquet", &run.label_aware(&label_aware)?)?;
+        job.put_table(&format!("{MODELS}features/label-aware.parquet"), &run.label_aware(&label_aware)?)?;
     }
     run.voters()
-        .try_for_each(|model| job.send_table(&format!("models/{}.parquet", model.learner.name), &run.models(model)?))
+        .try_for_each(|model| job.put_table(&format!("{MODELS}{}.parquet", model.learner.name), &run.models(model)?))
 }
 
 fn metric_table(metrics: &[Metric]) -> Result<RecordBatch> {
@@ -163,8 +169,16 @@ impl Run<'_> {
 
     fn models(&self, Fitted { learner, views, fits }: &Fitted) -> Result<RecordBatch> {
         let description = learner.plugin.description();
-        let columns =
-            |view: usize| views[view].columns.iter().map(|&i| &self.evidence.columns[i].name).collect::<Vec<_>>();
+        let trained = |split: &Split| {
+            split.training.rows.iter().map(|&row| &self.evidence.genes[row as usize]).collect::<Vec<_>>()
+        };
+        let columns = |view: usize| {
+            views[view]
+                .columns
+                .iter()
+                .map(|&i| Conversion::of(&self.evidence.columns[i], self.recipe))
+                .collect::<Vec<_>>()
+        };
         table::new([
             ("split", of_counts(self.splits.iter().map(|split| split.round))),
             ("fit", of_counts(0..fits.len())),
@@ -172,6 +186,7 @@ impl Run<'_> {
             ("version", of_texts(fits.iter().map(|_| &description.version))),
             ("settings", of_texts(fits.iter().map(|fit| json!(learner.grid[fit.choice.1]).to_string()))),
             ("columns", of_texts(fits.iter().map(|fit| json!(columns(fit.choice.0)).to_string()))),
+            ("trained", of_texts(self.splits.iter().map(|split| json!(trained(split)).to_string()))),
             ("threshold", of_numbers(fits.iter().map(|fit| fit.threshold))),
             ("model", Arc::new(LargeBinaryArray::from_iter_values(fits.iter().map(|fit| &fit.model)))),
         ])

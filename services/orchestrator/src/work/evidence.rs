@@ -7,7 +7,7 @@ use oncoprop_inputs::is_p_value;
 use oncoprop_plugin::{FeatureKind, RecordBatch, Result, table};
 use wildmatch::WildMatch;
 
-use crate::methods::Method;
+use super::methods::Method;
 
 /// A column of evidence in the table that it came in.
 #[derive(Clone)]

@@ -4,9 +4,10 @@ use oncoprop_plugin::FeatureKind;
 use oncoprop_protocol::Split;
 use oncoprop_stats::benjamini_hochberg;
 
-use super::fitting::{Fitted, Role};
-use crate::evidence::{Column, Evidence};
+use super::fitting::Fitted;
+use super::learner::Role;
 use crate::recipe::{Recipe, Significance};
+use crate::work::evidence::{Column, Evidence};
 
 /// The name of the voting classifiers taken together.
 pub const CONSENSUS: &str = "consensus";

@@ -5,7 +5,8 @@ use oncoprop_protocol::CallRule;
 use oncoprop_protocol::metrics::{Confusion, Curve};
 use oncoprop_stats::mean_and_sd;
 
-use super::fitting::{Fitted, Role};
+use super::fitting::Fitted;
+use super::learner::Role;
 use super::verdict::Verdict;
 use super::{Run, comparison};
 

@@ -4,26 +4,20 @@ use std::collections::BTreeMap;
 
 use oncoprop_host::Entry;
 use oncoprop_inputs::Report;
-use oncoprop_plugin::{Error, FeatureKind, Result, Value, json};
-use oncoprop_proto::ReadOptions;
+use oncoprop_plugin::{Error, Result, Value, json};
+use oncoprop_proto::{ReadOptions, RunSpec};
 
 use super::Run;
 use super::fitting::Fitted;
-use crate::inputs::{IMPORT_ROLE, Imports};
-use crate::job::Job;
-use crate::methods::Method;
+use crate::records::IMPORT_ROLE;
+use crate::work::inputs::Imports;
+use crate::work::job::{Job, lock};
+use crate::work::methods::Method;
 
 /// The version of the run folder's layout.
 const FORMAT: u32 = 1;
 
-pub fn write(
-    job: &Job,
-    run: &Run,
-    methods: &[Method],
-    imports: &Imports,
-    read: Option<ReadOptions>,
-    seed: u64,
-) -> Result<Vec<u8>> {
+pub fn write(job: &Job, run: &Run, methods: &[Method], imports: &Imports, spec: &RunSpec) -> Result<Vec<u8>> {
     let mut inputs: Vec<Value> = run.study.reports().iter().map(input).collect();
     for (method, file) in imports.iter().flat_map(|(method, files)| files.iter().map(move |file| (method, file))) {
         let digest = file.digest().map_err(Error::bad_input)?;
@@ -37,24 +31,24 @@ pub fn write(
         let settings = method.description().complete(&method.settings())?;
         Ok((method.name().to_owned(), json!({ "plugin": method.description().name, "settings": settings })))
     };
-    let p_values = run.evidence.columns.iter().filter(|column| column.kind == FeatureKind::PValue);
-    let mut manifest = json!({
+    let state = job.with_run(|state| state.clone());
+    let manifest = json!({
         "format_version": FORMAT,
         "program": { "name": "oncoprop", "version": env!("CARGO_PKG_VERSION") },
         "recipe": run.recipe,
-        "seed": seed,
+        "seed": spec.seed,
         "genes": run.known.len(),
         "positives": run.known.iter().filter(|&&known| known).count(),
         "inputs": inputs,
-        "read_options": read_options(read.unwrap_or_default()),
-        "p_value_columns": p_values.map(|column| &column.name).collect::<Vec<_>>(),
-        "plugins": job.registry.entries().map(plugin).collect::<BTreeMap<_, _>>(),
+        "read_options": read_options(spec.read.clone().unwrap_or_default()),
+        "notes": state.notes,
+        "files": state.files,
+        "timings": *lock(&job.timings),
+        "units": { "computed": state.units_computed, "reused": state.units_reused },
+        "plugins": job.worker.registry.entries().map(plugin).collect::<BTreeMap<_, _>>(),
         "methods": methods.iter().map(method).collect::<Result<BTreeMap<_, _>>>()?,
         "chosen": run.fitted.iter().map(|model| (&model.learner.name, chosen(model))).collect::<BTreeMap<_, _>>(),
     });
-    if let (Value::Object(manifest), Value::Object(record)) = (&mut manifest, json!(job.record())) {
-        manifest.extend(record);
-    }
     serde_json::to_vec_pretty(&manifest).map_err(Error::failed)
 }
 

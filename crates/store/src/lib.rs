@@ -1,0 +1,199 @@
+//! The run store: named objects in a folder, in S3 or in memory. An object appears whole or not at all.
+
+mod location;
+
+use std::io::Read;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use bytes::Bytes;
+use object_store::buffered::BufWriter;
+use object_store::path::Path;
+use object_store::{ObjectStore, ObjectStoreExt};
+use tokio::io::AsyncWriteExt;
+use tokio_stream::{Stream, StreamExt};
+
+/// The version of the layout below. It is kept in [`MARKER`].
+pub const FORMAT: u32 = 1;
+const MARKER: &str = "oncoprop-store-format";
+
+/// Uploaded files, by the hash of their content.
+pub const FILES: &str = "files";
+/// A folder for each run.
+pub const RUNS: &str = "runs";
+/// Finished units of work, in a folder for each set of input files.
+pub const UNITS: &str = "units";
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot use {location} as a store: {cause}")]
+    Unusable { location: String, cause: String },
+    #[error("the store's disk is full, and nothing was harmed; free some space and try again")]
+    Full,
+    #[error("the store failed: {0}")]
+    Failed(String),
+}
+
+fn failure(error: impl std::error::Error + 'static) -> Error {
+    use std::io::ErrorKind::{QuotaExceeded, StorageFull};
+    let mut causes = std::iter::successors(Some(&error as &dyn std::error::Error), |&error| {
+        // An I/O error's own `source` skips the error that it wraps.
+        let wrapped = error.downcast_ref::<std::io::Error>().and_then(std::io::Error::get_ref);
+        wrapped.map(|wrapped| wrapped as _).or(error.source())
+    });
+    let is_full = causes.any(|cause| {
+        cause.downcast_ref().is_some_and(|io: &std::io::Error| matches!(io.kind(), StorageFull | QuotaExceeded))
+    });
+    if is_full { Error::Full } else { Error::Failed(error.to_string()) }
+}
+
+fn found<T>(result: object_store::Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(object_store::Error::NotFound { .. }) => Ok(None),
+        result => result.map(Some).map_err(failure),
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Store {
+    /// Has reached the disk when a write returns.
+    durable: Arc<dyn ObjectStore>,
+    /// The same objects, without that wait.
+    quick: Arc<dyn ObjectStore>,
+    folder: Option<std::path::PathBuf>,
+}
+
+/// What lies directly under a prefix.
+pub struct Listing {
+    pub folders: Vec<String>,
+    pub objects: Vec<(String, SystemTime)>,
+}
+
+impl Store {
+    pub async fn put(&self, name: &str, bytes: impl Into<Bytes>) -> Result<()> {
+        self.durable.put(&name.into(), bytes.into().into()).await.map(drop).map_err(failure)
+    }
+
+    /// As [`Self::put`], in bounded memory. `content` should be quick to read.
+    pub async fn put_from(&self, name: &str, mut content: impl Read) -> Result<()> {
+        const PIECE_BYTES: u64 = 1 << 20;
+        let mut writer = BufWriter::new(self.durable.clone(), name.into()).with_max_concurrency(2);
+        loop {
+            let mut piece = Vec::new();
+            match content.by_ref().take(PIECE_BYTES).read_to_end(&mut piece).map_err(failure)? {
+                0 => return writer.shutdown().await.map_err(failure),
+                _ => {
+                    if let Err(error) = writer.put(piece.into()).await {
+                        // The first error is the one to report.
+                        let _ = writer.abort().await;
+                        return Err(failure(error));
+                    }
+                }
+            }
+        }
+    }
+
+    pub async fn get(&self, name: &str) -> Result<Option<Bytes>> {
+        found(async { self.durable.get(&name.into()).await?.bytes().await }.await)
+    }
+
+    pub async fn stream(&self, name: &str) -> Result<Option<impl Stream<Item = Result<Bytes>> + Unpin + use<>>> {
+        Ok(found(self.durable.get(&name.into()).await)?
+            .map(|got| got.into_stream().map(|piece| piece.map_err(failure))))
+    }
+
+    pub async fn has(&self, name: &str) -> Result<bool> {
+        Ok(found(self.durable.head(&name.into()).await)?.is_some())
+    }
+
+    /// Keeps what can be computed again. It carries a checksum, so it need not wait for the disk.
+    pub async fn put_cached(&self, name: &str, mut bytes: Vec<u8>) -> Result<()> {
+        bytes.extend(*blake3::hash(&bytes).as_bytes());
+        self.quick.put(&name.into(), bytes.into()).await.map(drop).map_err(failure)
+    }
+
+    /// What [`Self::put_cached`] kept. A damaged object counts as missing.
+    pub async fn get_cached(&self, name: &str) -> Result<Option<Bytes>> {
+        Ok(self.get(name).await?.and_then(|mut bytes| {
+            let checksum = bytes.split_off(bytes.len().checked_sub(blake3::OUT_LEN)?);
+            (blake3::hash(&bytes) == checksum[..]).then_some(bytes)
+        }))
+    }
+
+    pub async fn list(&self, prefix: &str) -> Result<Listing> {
+        let listed = self.durable.list_with_delimiter(Some(&prefix.into())).await.map_err(failure)?;
+        let name = |path: &Path| path.filename().unwrap_or_default().to_owned();
+        Ok(Listing {
+            folders: listed.common_prefixes.iter().map(name).collect(),
+            objects: listed
+                .objects
+                .iter()
+                .map(|object| (name(&object.location), object.last_modified.into()))
+                .collect(),
+        })
+    }
+
+    pub async fn delete(&self, name: &str) -> Result<()> {
+        found(self.durable.delete(&name.into()).await).map(drop)
+    }
+
+    pub async fn delete_folder(&self, prefix: &str) -> Result<()> {
+        let prefix = Path::from(prefix);
+        // On disk this also takes the pieces that a killed writer left, which a listing hides.
+        if let Some(path) = self.folder.as_ref().map(|folder| folder.join(prefix.as_ref())) {
+            let remove = move || if path.exists() { std::fs::remove_dir_all(path) } else { Ok(()) };
+            return tokio::task::spawn_blocking(remove).await.map_err(failure)?.map_err(failure);
+        }
+        let names = self.durable.list(Some(&prefix)).map(|object| Ok(object?.location));
+        self.durable
+            .delete_stream(Box::pin(names))
+            .collect::<object_store::Result<Vec<_>>>()
+            .await
+            .map(drop)
+            .map_err(failure)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    async fn open(folder: &tempfile::TempDir) -> Result<Store> {
+        Store::open(folder.path().to_str().unwrap()).await
+    }
+
+    #[tokio::test]
+    async fn a_damaged_unit_counts_as_missing() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = open(&folder).await.unwrap();
+        store.put_cached("units/a/b", b"result".into()).await.unwrap();
+        assert_eq!(store.get_cached("units/a/b").await.unwrap().unwrap(), "result");
+        let path = folder.path().join("units/a/b");
+        let whole = std::fs::read(&path).unwrap();
+        for damaged in [&whole[1..], &whole[..5], &[]] {
+            std::fs::write(&path, damaged).unwrap();
+            assert_eq!(store.get_cached("units/a/b").await.unwrap(), None);
+        }
+    }
+
+    #[tokio::test]
+    async fn a_newer_format_or_someone_elses_folder_is_refused() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::create_dir(folder.path().join(RUNS)).unwrap();
+        assert!(open(&folder).await.unwrap_err().to_string().contains("is not a store"));
+        std::fs::write(folder.path().join(MARKER), "2\n").unwrap();
+        assert!(open(&folder).await.unwrap_err().to_string().contains("format 2"));
+    }
+
+    #[tokio::test]
+    async fn only_one_server_can_claim_a_folder() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = open(&folder).await.unwrap();
+        let first = store.claim().unwrap();
+        assert!(store.claim().is_err());
+        drop(first);
+        assert!(store.claim().is_ok());
+    }
+}

@@ -1,0 +1,99 @@
+//! Opens a store from what the user typed.
+
+use std::fs::{DirBuilder, File};
+use std::os::unix::fs::DirBuilderExt;
+use std::sync::Arc;
+
+use object_store::aws::AmazonS3Builder;
+use object_store::local::LocalFileSystem;
+use object_store::memory::InMemory;
+use object_store::prefix::PrefixStore;
+
+use crate::{Error, FILES, FORMAT, MARKER, RUNS, Result, Store, UNITS, failure};
+
+/// Without one of these, the S3 client would go looking for a cloud metadata service.
+const CREDENTIALS: [&str; 5] = [
+    "AWS_ACCESS_KEY_ID",
+    "AWS_WEB_IDENTITY_TOKEN_FILE",
+    "AWS_CONTAINER_CREDENTIALS_RELATIVE_URI",
+    "AWS_CONTAINER_CREDENTIALS_FULL_URI",
+    "AWS_METADATA_ENDPOINT",
+];
+
+type Cause = Box<dyn std::error::Error + Send + Sync>;
+
+impl Store {
+    pub fn memory() -> Self {
+        let objects = Arc::new(InMemory::new());
+        Self { durable: objects.clone(), quick: objects, folder: None }
+    }
+
+    /// Takes a folder, `file://FOLDER` or `s3://BUCKET/PREFIX`, and makes the store if it is new.
+    pub async fn open(location: &str) -> Result<Self> {
+        let open = async {
+            let store = match location.split_once("://") {
+                None => Self::in_folder(location)?,
+                Some(("file", folder)) => Self::in_folder(folder)?,
+                Some(("s3", place)) => Self::in_bucket(place)?,
+                Some(_) => return Err("give a folder or s3://BUCKET/PREFIX".into()),
+            };
+            store.check_format().await.map(|()| store)
+        };
+        open.await.map_err(|cause: Cause| Error::Unusable { location: location.into(), cause: cause.to_string() })
+    }
+
+    fn in_folder(folder: &str) -> std::result::Result<Self, Cause> {
+        // It will hold patients' mutations.
+        DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
+        let objects = |durable| LocalFileSystem::new_with_prefix(folder).map(|disk| Arc::new(disk.with_fsync(durable)));
+        Ok(Self { durable: objects(true)?, quick: objects(false)?, folder: Some(folder.into()) })
+    }
+
+    fn in_bucket(place: &str) -> std::result::Result<Self, Cause> {
+        let has = |name: &str| std::env::var_os(name).is_some();
+        // A web identity counts only together with its role, and a full URI with its token.
+        let is_complete = |name: &&str| match *name {
+            "AWS_WEB_IDENTITY_TOKEN_FILE" => has("AWS_ROLE_ARN"),
+            "AWS_CONTAINER_CREDENTIALS_FULL_URI" => has("AWS_CONTAINER_AUTHORIZATION_TOKEN_FILE"),
+            _ => true,
+        };
+        if !CREDENTIALS.into_iter().filter(is_complete).any(has) {
+            return Err(format!("there are no S3 credentials; set one of {}", CREDENTIALS.join(", ")).into());
+        }
+        // An error means only that it is installed already.
+        #[allow(deprecated, reason = "tonic uses ring too; aws-lc adds post-quantum keys, and minutes to every build")]
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        let (bucket, prefix) = place.split_once('/').unwrap_or((place, ""));
+        let objects = Arc::new(PrefixStore::new(AmazonS3Builder::from_env().with_bucket_name(bucket).build()?, prefix));
+        Ok(Self { durable: objects.clone(), quick: objects, folder: None })
+    }
+
+    async fn check_format(&self) -> std::result::Result<(), Cause> {
+        match self.get(MARKER).await?.map(|marker| String::from_utf8_lossy(&marker).trim().to_owned()) {
+            Some(format) if format == FORMAT.to_string() => Ok(()),
+            Some(format) => {
+                Err(format!("it has format {format}, and this program knows {FORMAT}; upgrade oncoprop").into())
+            }
+            // What no run refers to gets deleted from these folders, so they must be ours.
+            None if self
+                .list("")
+                .await?
+                .folders
+                .iter()
+                .any(|folder| [FILES, RUNS, UNITS].contains(&folder.as_str())) =>
+            {
+                Err("it has folders of the names that a store uses, but is not a store; choose a new place".into())
+            }
+            None => Ok(self.put(MARKER, format!("{FORMAT}\n")).await?),
+        }
+    }
+
+    /// Keeps other servers out of a folder until the result is dropped or the process ends. S3 has no such lock.
+    pub fn claim(&self) -> Result<Option<File>> {
+        let Some(folder) = &self.folder else { return Ok(None) };
+        let file = File::options().append(true).open(folder.join(MARKER)).map_err(failure)?;
+        let cause = "another server is using it; give this one its own --store".into();
+        file.try_lock().map_err(|_| Error::Unusable { location: folder.display().to_string(), cause })?;
+        Ok(Some(file))
+    }
+}

@@ -1,0 +1,165 @@
+//! The client's half of a run: upload, submit, watch, download. Each step outlasts a restart of the server.
+
+use std::collections::{HashMap, HashSet};
+use std::io::Read;
+use std::path::{Component, PathBuf};
+
+use oncoprop_inputs::Source;
+use oncoprop_plugin::{Error, Result};
+use oncoprop_proto::status::{Patience, is_passing, retry};
+use oncoprop_proto::stream::PIECE_BYTES;
+use oncoprop_proto::*;
+use rayon::prelude::*;
+
+use crate::backend::Backend;
+use crate::console::{Bar, say};
+use crate::transport::from_status;
+
+/// Names with contents.
+pub type Files = Vec<(PathBuf, Vec<u8>)>;
+
+pub struct Client {
+    pub api: Orchestrator,
+    is_remote: bool,
+}
+
+impl Client {
+    pub async fn connect(backend: &Backend) -> Result<Self> {
+        Self::holding(backend, HashMap::new()).await
+    }
+
+    async fn holding(backend: &Backend, files: HashMap<String, Vec<Source>>) -> Result<Self> {
+        Ok(Self { api: backend.orchestrator(files).await?.orchestrator(), is_remote: backend.server.is_some() })
+    }
+
+    /// Uploads the files that the server lacks, and queues the run. Gives its id.
+    pub async fn submit(
+        backend: &Backend,
+        mut spec: RunSpec,
+        files: Vec<(InputFile, Source)>,
+    ) -> Result<(Self, String)> {
+        let ids = files
+            .par_iter()
+            .map(|(_, source)| source.digest().map_err(Error::bad_input))
+            .collect::<Result<Vec<_>>>()?;
+        let mut sources: HashMap<String, Vec<Source>> = HashMap::new();
+        for ((file, source), file_id) in files.into_iter().zip(ids) {
+            sources.entry(file_id.clone()).or_default().push(source);
+            spec.inputs.push(InputFile { file_id, ..file });
+        }
+        let mut client = Self::holding(backend, sources.clone()).await?;
+        // Not tried again, so that a wrong address or certificate fails at once.
+        let missing = client
+            .api
+            .find_missing_files(FindMissingFilesRequest { file_ids: sources.keys().cloned().collect() })
+            .await;
+        let missing: HashSet<String> = missing.map_err(from_status)?.into_inner().file_ids.into_iter().collect();
+        for (id, copies) in sources.iter().filter(|(id, _)| missing.contains(*id)) {
+            client.upload(&copies[0], id).await?;
+        }
+
+        let mut random = [0; 16];
+        getrandom::fill(&mut random).map_err(Error::failed)?;
+        let request = SubmitRunRequest { spec: Some(spec), request_id: u128::from_le_bytes(random).to_string() };
+        let accepted =
+            retry(is_passing, async || client.api.submit_run(request.clone()).await).await.map_err(from_status)?;
+        Ok((client, accepted.into_inner().run.unwrap_or_default().id))
+    }
+
+    async fn upload(&mut self, source: &Source, id: &str) -> Result<()> {
+        let call = async || {
+            let mut reader = source.reader().map_err(|error| tonic::Status::invalid_argument(error.to_string()))?;
+            let pieces = std::iter::from_fn(move || {
+                let mut data = Vec::new();
+                let read = reader.by_ref().take(PIECE_BYTES as u64).read_to_end(&mut data);
+                read.is_ok_and(|length| length > 0).then(|| UploadFileRequest { data: data.into() })
+            });
+            self.api.upload_file(tokio_stream::iter(pieces)).await
+        };
+        let stored = retry(is_passing, call).await.map_err(|status| from_status(status).within(source.name()))?;
+        // A read that failed midway shows here too.
+        if stored.get_ref().file_id != id {
+            return Err(Error::bad_input(format!(
+                "{}: it changed or could not be read while it was sent",
+                source.name()
+            )));
+        }
+        Ok(())
+    }
+
+    /// Shows the run's progress and notes, and gives it once it has succeeded.
+    pub async fn watch(&mut self, id: &str) -> Result<Run> {
+        let (bar, mut said, mut patience) = (Bar::new(), HashSet::new(), Patience::default());
+        loop {
+            let follow = async {
+                let mut changes = self.api.watch_run(WatchRunRequest { run_id: id.into() }).await?.into_inner();
+                while let Some(WatchRunResponse { run: Some(run) }) = changes.message().await? {
+                    patience = Patience::default();
+                    run.notes.iter().filter(|&note| said.insert(note.clone())).for_each(|note| bar.say(note));
+                    if run.is_final() {
+                        return Ok(run);
+                    }
+                    bar.show(run.progress.unwrap_or(Progress { stage: "waiting".into(), done: 0, total: 0 }));
+                }
+                Err(tonic::Status::unavailable("the server ended the call before the run"))
+            };
+            match follow.await {
+                Ok(run) => return run.outcome().map(|()| run).map_err(from_status),
+                Err(status) => patience.wait(status, is_passing).await.map_err(from_status)?,
+            }
+        }
+    }
+
+    pub async fn download(&mut self, run: &Run) -> Result<Files> {
+        let mut files = Vec::new();
+        for name in &run.files {
+            let path = inside(name).ok_or_else(|| Error::failed(format!("the server offered a file named {name}")))?;
+            let call = async || {
+                let request = DownloadResultRequest { run_id: run.id.clone(), name: name.clone() };
+                let (mut pieces, mut bytes) = (self.api.download_result(request).await?.into_inner(), Vec::new());
+                while let Some(piece) = pieces.message().await? {
+                    bytes.extend_from_slice(&piece.data);
+                }
+                Ok(bytes)
+            };
+            files.push((path, retry(is_passing, call).await.map_err(from_status)?));
+        }
+        Ok(files)
+    }
+
+    /// A whole run. Ctrl-C stops it, on a server too.
+    pub async fn run(backend: &Backend, spec: RunSpec, files: Vec<(InputFile, Source)>) -> Result<(Run, Files)> {
+        let (mut client, id) = Self::submit(backend, spec, files).await?;
+        let (mut api, is_remote) = (client.api.clone(), client.is_remote);
+        if is_remote {
+            say(&format!("The server accepted run {id}"));
+        }
+        let finish = async {
+            let run = client.watch(&id).await?;
+            client.download(&run).await.map(|files| (run, files))
+        };
+        tokio::select! {
+            finished = finish => finished,
+            _ = async { tokio::signal::ctrl_c().await }, if is_remote => {
+                api.cancel_run(CancelRunRequest { run_id: id.clone() }).await.map_err(from_status)?;
+                Err(Error::Cancelled)
+            }
+        }
+    }
+}
+
+/// The name as a path, if that cannot lead out of a folder.
+pub fn inside(name: &str) -> Option<PathBuf> {
+    let path = PathBuf::from(name);
+    (!name.is_empty() && path.components().all(|part| matches!(part, Component::Normal(_)))).then_some(path)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_name_from_a_server_stays_inside_the_folder() {
+        let allowed =
+            ["models/svm.parquet", "../x", "/etc/x", "a/../../x", ""].map(|name| super::inside(name).is_some());
+        assert_eq!(allowed, [true, false, false, false, false]);
+    }
+}

@@ -1,0 +1,60 @@
+use std::path::{Path, PathBuf};
+
+use oncoprop_inputs::{Role, Source};
+use oncoprop_orchestrator::MODEL_ROLE;
+use oncoprop_plugin::{Error, Result};
+use oncoprop_proto::run_spec::Task;
+use oncoprop_proto::{ApplyTask, ReadOptions, RunSpec};
+use oncoprop_tables::Format;
+
+use crate::backend::Backend;
+use crate::client::Client;
+use crate::input_flags::{input_file, open};
+use crate::output::TableFile;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A run's folder or, with --server, a run's id
+    #[arg(value_name = "DIR|ID")]
+    run: String,
+    /// Tables that together have the columns that the models learned from
+    #[arg(long, value_name = "FILE", num_args = 1.., required = true)]
+    features: Vec<PathBuf>,
+    /// The gene column of those tables, by name or number
+    #[arg(long, value_name = "COLUMN")]
+    gene_column: Option<String>,
+    /// The HGNC table, if the run used one and the features' symbols are unresolved
+    #[arg(long, value_name = "FILE")]
+    symbols: Option<PathBuf>,
+    /// The scores: .parquet, .arrow, .tsv or .csv
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+}
+
+pub async fn run(args: Args, backend: &Backend) -> Result<()> {
+    let tables = open(&[(Role::Features, &args.features), (Role::Symbols, args.symbols.as_slice())])?;
+    let mut files: Vec<_> = tables.into_iter().map(|(role, source)| input_file(role.name(), "", source)).collect();
+    let is_id = backend.server.is_some() && !Path::new(&args.run).exists();
+    if !is_id {
+        files.extend(models(args.run.as_ref())?.into_iter().map(|source| input_file(MODEL_ROLE, "", source)));
+    }
+    let out = TableFile::new(&args.out, files.iter().map(|(file, _)| &*file.name))?;
+    let spec = RunSpec {
+        task: Some(Task::Apply(ApplyTask {
+            run_id: if is_id { args.run } else { String::new() },
+            format: out.ending(),
+        })),
+        read: Some(ReadOptions { gene_column: args.gene_column, ..Default::default() }),
+        ..Default::default()
+    };
+    out.write(Client::run(backend, spec, files).await?.1)
+}
+
+fn models(run: &Path) -> Result<Vec<Source>> {
+    let listed = run.join("models").read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> =
+        listed.map_err(|error| Error::bad_input(format!("{} is not a run's folder: {error}", run.display())))?;
+    paths.retain(|path| Format::of(path) == Some(Format::Parquet));
+    paths.sort();
+    paths.iter().map(|path| Source::open(path).map_err(Error::bad_input)).collect()
+}

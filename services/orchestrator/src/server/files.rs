@@ -1,0 +1,73 @@
+//! Moves files into and out of the store in bounded memory.
+
+use std::fs::File;
+use std::io::{Seek, Write};
+
+use bytes::Bytes;
+use oncoprop_proto::stream::pieces;
+use oncoprop_store::Store;
+use tokio::sync::mpsc::Sender;
+use tokio_stream::StreamExt;
+use tonic::Status;
+
+use crate::records::{self, from_store};
+
+/// A file on its way in. Its name is its hash, so it waits in an unnamed temporary file until it is whole.
+pub struct Upload {
+    spool: File,
+    hasher: blake3::Hasher,
+    most_bytes: u64,
+}
+
+fn no_room(error: std::io::Error) -> Status {
+    Status::resource_exhausted(format!("the server has no room for the upload in its temporary folder: {error}"))
+}
+
+impl Upload {
+    pub fn new(most_bytes: u64) -> Result<Self, Status> {
+        Ok(Self { spool: tempfile::tempfile().map_err(no_room)?, hasher: blake3::Hasher::new(), most_bytes })
+    }
+
+    pub fn add(&mut self, data: &[u8]) -> Result<(), Status> {
+        if self.hasher.count() + data.len() as u64 > self.most_bytes {
+            let limit = self.most_bytes >> 20;
+            return Err(Status::resource_exhausted(format!(
+                "a file passes this server's limit of {limit} MiB; compress it"
+            )));
+        }
+        tokio::task::block_in_place(|| {
+            self.hasher.update(data);
+            self.spool.write_all(data).map_err(no_room)
+        })
+    }
+
+    /// Gives the file's id.
+    pub async fn finish(mut self, store: &Store) -> Result<String, Status> {
+        let id = self.hasher.finalize().to_string();
+        self.spool.rewind().map_err(no_room)?;
+        store.put_from(&records::file(&id), self.spool).await.map_err(from_store)?;
+        metrics::counter!("oncoprop_uploaded_bytes_total").increment(self.hasher.count());
+        Ok(id)
+    }
+}
+
+pub async fn send<R>(sender: &Sender<Result<R, Status>>, response: R) -> Result<(), Status> {
+    sender.send(Ok(response)).await.map_err(|_| Status::cancelled("the client has gone"))
+}
+
+/// Sends a stored object as responses.
+pub async fn download<R>(
+    store: &Store,
+    name: &str,
+    sender: &Sender<Result<R, Status>>,
+    wrap: fn(Bytes) -> R,
+) -> Result<(), Status> {
+    let gone = || Status::not_found("the result has been deleted");
+    let mut stream = store.stream(name).await.map_err(from_store)?.ok_or_else(gone)?;
+    while let Some(bytes) = stream.next().await {
+        for piece in pieces(bytes.map_err(from_store)?) {
+            send(sender, wrap(piece)).await?;
+        }
+    }
+    Ok(())
+}

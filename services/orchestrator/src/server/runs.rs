@@ -1,0 +1,261 @@
+//! The queue, and each run's life from acceptance to deletion. The store is the truth; this is its index.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, SystemTime};
+
+use oncoprop_proto::{RUN_ID_DIGITS, Run, RunSpec, RunState};
+use oncoprop_store::{FILES, RUNS, Store, UNITS};
+use prost::Message;
+use tokio::sync::{Notify, Semaphore, watch};
+use tonic::Status;
+use tracing::Instrument;
+
+use super::{Executor, Limits, validate};
+use crate::records::{self, Accepted, from_store};
+use crate::work::lock;
+
+/// Each one is held in memory.
+const MOST_STORED_RUNS: usize = 10_000;
+/// How long an upload waits for a run to use it.
+const UNUSED_UPLOAD_LIFE: Duration = Duration::from_secs(24 * 3600);
+
+pub struct Runs {
+    pub store: Store,
+    pub executor: Executor,
+    pub phase: watch::Sender<Phase>,
+    entries: Mutex<HashMap<String, Arc<Entry>>>,
+    /// Held to add or remove a run, so that no file is deleted just as a new run takes it.
+    changing: tokio::sync::Mutex<()>,
+    turns: Semaphore,
+    limits: Limits,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Phase {
+    Serving,
+    /// Running work may finish, and nothing new starts.
+    Draining,
+    Stopped,
+}
+
+pub struct Entry {
+    pub run: watch::Sender<Run>,
+    cancel: Notify,
+    spec: blake3::Hash,
+    files: Vec<String>,
+    scope: String,
+}
+
+pub fn stopping() -> Status {
+    Status::unavailable("the server is stopping; its runs go on when it is back")
+}
+
+impl Runs {
+    /// Reads the store, and queues again what had not ended.
+    pub async fn resume(store: Store, executor: Executor, limits: Limits) -> Result<Arc<Self>, Status> {
+        let mut stored = Vec::new();
+        for id in store.list(RUNS).await.map_err(from_store)?.folders {
+            if let Some(Accepted { run, spec }) = records::read(&store, &records::accepted(&id)).await? {
+                stored.push((records::read(&store, &records::ended(&id)).await?.unwrap_or(run), spec));
+            }
+        }
+        stored.sort_by_key(|(run, _): &(Run, _)| position(run));
+        let (phase, turns) = (watch::Sender::new(Phase::Serving), Semaphore::new(limits.running));
+        let runs = Arc::new(Self {
+            store,
+            executor,
+            phase,
+            entries: Mutex::default(),
+            changing: Default::default(),
+            turns,
+            limits,
+        });
+        stored.into_iter().for_each(|(run, spec)| runs.enter(run, &spec));
+        Ok(runs)
+    }
+
+    pub async fn submit(self: &Arc<Self>, spec: RunSpec, request_id: &str) -> Result<Run, Status> {
+        let mut origin = request_id.as_bytes().to_vec();
+        if origin.is_empty() {
+            origin.resize(blake3::OUT_LEN, 0);
+            getrandom::fill(&mut origin).map_err(|error| Status::internal(error.to_string()))?;
+        }
+        let id = blake3::hash(&origin).to_hex()[..RUN_ID_DIGITS].into();
+        let run = Run { id, title: validate::spec(&spec)?, state: RunState::Queued.into(), ..Run::default() };
+        let runs = self.clone();
+        // A task of its own, so that a client that hangs up cannot leave a run stored but not queued.
+        tokio::spawn(async move { runs.accept(run, spec).await })
+            .await
+            .map_err(|error| Status::internal(error.to_string()))?
+    }
+
+    async fn accept(self: Arc<Self>, run: Run, spec: RunSpec) -> Result<Run, Status> {
+        let _changing = self.changing.lock().await;
+        if let Ok(entry) = self.get(&run.id) {
+            let differs = || Status::already_exists("this request_id was used for another spec");
+            return (entry.spec == blake3::hash(&spec.encode_to_vec()))
+                .then(|| entry.run.borrow().clone())
+                .ok_or_else(differs);
+        }
+        self.check_room()?;
+        for input in &spec.inputs {
+            if !self.has_file(&input.file_id).await? {
+                return Err(Status::failed_precondition(format!("the file {} has not been uploaded", input.file_id)));
+            }
+        }
+        let accepted = Accepted { run: Run { create_time: Some(SystemTime::now().into()), ..run }, spec };
+        self.store.put(&records::accepted(&accepted.run.id), accepted.encode_to_vec()).await.map_err(from_store)?;
+        self.enter(accepted.run.clone(), &accepted.spec);
+        Ok(accepted.run)
+    }
+
+    pub fn check_room(&self) -> Result<(), Status> {
+        let (entries, Limits { running, queued, .. }) = (self.all(), self.limits);
+        let refusal = if *self.phase.borrow() != Phase::Serving {
+            return Err(stopping());
+        } else if entries.iter().filter(|entry| !entry.run.borrow().is_final()).count() >= running + queued {
+            format!("the server's queue is full, with {running} running and {queued} waiting; try again later")
+        } else if entries.len() >= MOST_STORED_RUNS {
+            format!("the server holds {MOST_STORED_RUNS} runs, which is the limit; delete some")
+        } else {
+            return Ok(());
+        };
+        metrics::counter!("oncoprop_refusals_total", "reason" => "queue").increment(1);
+        Err(Status::resource_exhausted(refusal))
+    }
+
+    pub async fn has_file(&self, id: &str) -> Result<bool, Status> {
+        Ok(self.executor.holds(id) || self.store.has(&records::file(id)).await.map_err(from_store)?)
+    }
+
+    fn enter(self: &Arc<Self>, run: Run, spec: &RunSpec) {
+        let (id, has_ended) = (run.id.clone(), run.is_final());
+        let entry = Arc::new(Entry {
+            run: watch::Sender::new(run),
+            cancel: Notify::new(),
+            spec: blake3::hash(&spec.encode_to_vec()),
+            files: spec.inputs.iter().map(|input| input.file_id.clone()).collect(),
+            scope: records::scope(spec),
+        });
+        lock(&self.entries).insert(id.clone(), entry.clone());
+        if !has_ended {
+            tokio::spawn(self.clone().drive(entry).instrument(tracing::info_span!(parent: None, "run", run_id = id)));
+        }
+    }
+
+    async fn drive(self: Arc<Self>, entry: Arc<Entry>) {
+        tracing::info!("queued");
+        let (mut phase, mut turn, unfinished) =
+            (self.phase.subscribe(), None, metrics::gauge!("oncoprop_unfinished_runs"));
+        unfinished.increment(1);
+        let work = async {
+            turn = self.turns.acquire().await.ok();
+            if *self.phase.borrow() != Phase::Serving {
+                return None;
+            }
+            entry.run.send_modify(|run| run.set_state(RunState::Running));
+            Some(self.executor.execute(&entry.run).await)
+        };
+        let ended = tokio::select! {
+            ended = work => ended,
+            () = entry.cancel.notified() => {
+                let mut run = entry.run.borrow().clone();
+                run.end(Err(Status::cancelled("")));
+                Some(run)
+            }
+            _ = phase.wait_for(|&phase| phase == Phase::Stopped) => None,
+        };
+        // Without an end in the store, the next server takes the run up again.
+        let Some(ended) = ended else { return };
+        // A worker that could not read the run knows only its id.
+        let Run { title, create_time, .. } = entry.run.borrow().clone();
+        let mut ended = Run { title, create_time, ..ended };
+        if let Err(error) = self.store.put(&records::ended(&ended.id), ended.encode_to_vec()).await {
+            tracing::error!(%error, "the run's end could not be stored");
+            ended.end(Err(from_store(error)));
+        }
+        // A failure's message may quote the input, so only its code is logged.
+        let state = ended.state().as_str_name();
+        tracing::info!(state, code = ended.failure.as_ref().map(|failure| failure.code), "ended");
+        metrics::counter!("oncoprop_runs_total", "state" => state).increment(1);
+        metrics::counter!("oncoprop_units_total", "origin" => "computed").increment(ended.units_computed);
+        metrics::counter!("oncoprop_units_total", "origin" => "reused").increment(ended.units_reused);
+        unfinished.decrement(1);
+        entry.run.send_replace(ended);
+    }
+
+    pub fn get(&self, id: &str) -> Result<Arc<Entry>, Status> {
+        validate::run_id("run_id", id)?;
+        lock(&self.entries).get(id).cloned().ok_or_else(|| Status::not_found(format!("there is no run {id}")))
+    }
+
+    pub fn all(&self) -> Vec<Arc<Entry>> {
+        lock(&self.entries).values().cloned().collect()
+    }
+
+    pub async fn cancel(&self, id: &str) -> Result<Run, Status> {
+        let entry = self.get(id)?;
+        let (mut run, mut phase) = (entry.run.subscribe(), self.phase.subscribe());
+        entry.cancel.notify_one();
+        tokio::select! {
+            ended = run.wait_for(Run::is_final) => ended.map(|run| run.clone()).map_err(|_| stopping()),
+            _ = phase.wait_for(|&phase| phase == Phase::Stopped) => Err(stopping()),
+        }
+    }
+
+    pub async fn delete(self: &Arc<Self>, id: String) -> Result<(), Status> {
+        let runs = self.clone();
+        let delete = async move {
+            let entry = runs.get(&id)?;
+            runs.cancel(&id).await?;
+            let _changing = runs.changing.lock().await;
+            runs.store.delete(&records::accepted(&id)).await.map_err(from_store)?;
+            lock(&runs.entries).remove(&id);
+            runs.sweep_with(&entry.files).await.map_err(from_store)
+        };
+        tokio::spawn(delete).await.map_err(|error| Status::internal(error.to_string()))?
+    }
+
+    /// Deletes what belongs to no run: old uploads, and whatever an interrupted deletion left.
+    pub async fn sweep(&self) -> oncoprop_store::Result<()> {
+        let _changing = self.changing.lock().await;
+        self.sweep_with(&[]).await
+    }
+
+    async fn sweep_with(&self, released: &[String]) -> oncoprop_store::Result<()> {
+        let entries = self.all();
+        let ids: HashSet<String> = entries.iter().map(|entry| entry.run.borrow().id.clone()).collect();
+        let scopes: HashSet<String> = entries.iter().map(|entry| entry.scope.clone()).collect();
+        for (prefix, kept) in [(RUNS, ids), (UNITS, scopes)] {
+            for folder in self.store.list(prefix).await?.folders.iter().filter(|folder| !kept.contains(*folder)) {
+                self.store.delete_folder(&format!("{prefix}/{folder}")).await?;
+            }
+        }
+        let used: HashSet<&String> = entries.iter().flat_map(|entry| &entry.files).collect();
+        let released: HashSet<&String> = released.iter().collect();
+        for (file, written) in self.store.list(FILES).await?.objects {
+            if !used.contains(&file)
+                && (released.contains(&file) || written.elapsed().is_ok_and(|age| age > UNUSED_UPLOAD_LIFE))
+            {
+                self.store.delete(&records::file(&file)).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Lets the running work finish for up to `patience`, then stops it.
+    pub async fn drain(&self, patience: Duration) {
+        self.phase.send_replace(Phase::Draining);
+        let idle = || self.turns.acquire_many(self.limits.running as u32);
+        _ = tokio::time::timeout(patience, idle()).await;
+        self.phase.send_replace(Phase::Stopped);
+        _ = idle().await;
+    }
+}
+
+/// Orders runs by age. It is also the page token, which thus survives deletions.
+pub fn position(run: &Run) -> String {
+    let time = run.create_time.unwrap_or_default();
+    format!("{:016x}{:08x}{}", time.seconds, time.nanos, run.id)
+}

@@ -1,0 +1,240 @@
+//! The gRPC methods.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use oncoprop_proto::orchestrator_service_server::OrchestratorService;
+use oncoprop_proto::status::{busy, invalid};
+use oncoprop_proto::stream::next;
+use oncoprop_proto::*;
+use oncoprop_store::Store;
+use tokio::sync::mpsc::{self, Sender};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio_stream::wrappers::ReceiverStream;
+use tonic::codegen::BoxStream;
+use tonic::{Request, Response, Status, Streaming};
+
+use super::files::{self, Upload};
+use super::runs::{Phase, Runs, position, stopping};
+use super::{Executor, execute, validate};
+use crate::recipe;
+use crate::records::{self, from_work};
+
+const MOST_WATCHERS: usize = 1024;
+const SWEEP_EVERY: Duration = Duration::from_secs(3600);
+
+#[derive(Debug, Clone, Copy)]
+pub struct Limits {
+    /// Runs computed at once.
+    pub running: usize,
+    /// Runs waiting besides those.
+    pub queued: usize,
+    /// Uploads and downloads at once.
+    pub transfers: usize,
+    pub upload_bytes: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { running: 2, queued: 32, transfers: 16, upload_bytes: 4 << 30 }
+    }
+}
+
+#[derive(Clone)]
+pub struct Orchestrator {
+    pub(super) runs: Arc<Runs>,
+    pub(super) limits: Limits,
+    transfers: Arc<Semaphore>,
+    watchers: Arc<Semaphore>,
+}
+
+type Answer<T> = Result<Response<T>, Status>;
+
+impl Orchestrator {
+    /// Takes up the store's unfinished runs at once.
+    pub async fn start(store: Store, executor: Executor, limits: Limits) -> Result<Self, Status> {
+        let runs = Runs::resume(store, executor, limits).await?;
+        let sweeper = Arc::downgrade(&runs);
+        tokio::spawn(async move {
+            while let Some(runs) = sweeper.upgrade() {
+                runs.sweep().await.unwrap_or_else(|error| tracing::warn!(%error, "the store could not be tidied"));
+                drop(runs);
+                tokio::time::sleep(SWEEP_EVERY).await;
+            }
+        });
+        let (transfers, watchers) =
+            (Arc::new(Semaphore::new(limits.transfers)), Arc::new(Semaphore::new(MOST_WATCHERS)));
+        Ok(Self { runs, limits, transfers, watchers })
+    }
+
+    /// Refuses new runs, gives the running ones `patience` to finish, and leaves the rest to the next server.
+    pub async fn drain(&self, patience: Duration) {
+        self.runs.drain(patience).await;
+    }
+
+    pub(super) fn transfer(&self) -> Result<OwnedSemaphorePermit, Status> {
+        place(&self.transfers, "transfers")
+    }
+
+    /// Sends the run whenever it changes, and gives its final state.
+    pub(super) async fn follow<R>(
+        &self,
+        id: &str,
+        sender: &Sender<Result<R, Status>>,
+        wrap: fn(Run) -> R,
+    ) -> Result<Run, Status> {
+        let (mut run, mut phase) = (self.runs.get(id)?.run.subscribe(), self.runs.phase.subscribe());
+        loop {
+            let now = run.borrow_and_update().clone();
+            files::send(sender, wrap(now.clone())).await?;
+            if now.is_final() {
+                return Ok(now);
+            }
+            tokio::select! {
+                biased;
+                Ok(()) = run.changed() => {}
+                () = sender.closed() => return Err(Status::cancelled("the client has gone")),
+                _ = phase.wait_for(|&phase| phase == Phase::Stopped) => return Err(stopping()),
+            }
+        }
+    }
+}
+
+fn place(places: &Arc<Semaphore>, kind: &'static str) -> Result<OwnedSemaphorePermit, Status> {
+    places.clone().try_acquire_owned().map_err(|_| {
+        metrics::counter!("oncoprop_refusals_total", "reason" => kind).increment(1);
+        busy(format!("the server has too many {kind} at once; try again shortly"))
+    })
+}
+
+/// Streams what `produce` sends, and then its error if it has one. It holds `place` until it ends.
+fn respond<R: Send + 'static, F>(
+    place: OwnedSemaphorePermit,
+    produce: impl FnOnce(Sender<Result<R, Status>>) -> F,
+) -> Answer<BoxStream<R>>
+where
+    F: Future<Output = Result<(), Status>> + Send + 'static,
+{
+    let (sender, responses) = mpsc::channel(2);
+    let producing = produce(sender.clone());
+    tokio::spawn(async move {
+        if let Err(status) = producing.await {
+            // If the client has gone, there is nobody to tell.
+            let _ = sender.send(Err(status)).await;
+        }
+        drop(place);
+    });
+    Ok(Response::new(Box::pin(ReceiverStream::new(responses))))
+}
+
+#[tonic::async_trait]
+impl OrchestratorService for Orchestrator {
+    type WatchRunStream = BoxStream<WatchRunResponse>;
+    type DownloadResultStream = BoxStream<DownloadResultResponse>;
+    type ExecuteStream = BoxStream<ExecuteResponse>;
+
+    async fn upload_file(&self, request: Request<Streaming<UploadFileRequest>>) -> Answer<UploadFileResponse> {
+        let (_place, mut requests) = (self.transfer()?, request.into_inner());
+        let mut upload = Upload::new(self.limits.upload_bytes)?;
+        while let Some(request) = next(&mut requests).await? {
+            upload.add(&request.data)?;
+        }
+        Ok(Response::new(UploadFileResponse { file_id: upload.finish(&self.runs.store).await? }))
+    }
+
+    async fn find_missing_files(&self, request: Request<FindMissingFilesRequest>) -> Answer<FindMissingFilesResponse> {
+        let mut file_ids = Vec::new();
+        for (index, id) in request.into_inner().file_ids.into_iter().enumerate() {
+            validate::file_id(&format!("file_ids[{index}]"), &id)?;
+            if !self.runs.has_file(&id).await? {
+                file_ids.push(id);
+            }
+        }
+        Ok(Response::new(FindMissingFilesResponse { file_ids }))
+    }
+
+    async fn submit_run(&self, request: Request<SubmitRunRequest>) -> Answer<SubmitRunResponse> {
+        let SubmitRunRequest { spec, request_id } = request.into_inner();
+        Ok(Response::new(SubmitRunResponse {
+            run: Some(self.runs.submit(spec.unwrap_or_default(), &request_id).await?),
+        }))
+    }
+
+    async fn get_run(&self, request: Request<GetRunRequest>) -> Answer<GetRunResponse> {
+        let run = self.runs.get(&request.get_ref().run_id)?.run.borrow().clone();
+        Ok(Response::new(GetRunResponse { run: Some(run) }))
+    }
+
+    async fn watch_run(&self, request: Request<WatchRunRequest>) -> Answer<Self::WatchRunStream> {
+        let (this, id) = (self.clone(), request.into_inner().run_id);
+        respond(place(&self.watchers, "watchers")?, |sender| async move {
+            this.follow(&id, &sender, |run| WatchRunResponse { run: Some(run) }).await.map(drop)
+        })
+    }
+
+    async fn list_runs(&self, request: Request<ListRunsRequest>) -> Answer<ListRunsResponse> {
+        let ListRunsRequest { page_size, page_token: token } = request.into_inner();
+        let size = match page_size {
+            ..0 => return Err(invalid("page_size", "page_size cannot be negative")),
+            0 => 50,
+            size => size.min(1000) as usize,
+        };
+        if !token.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            return Err(invalid("page_token", "page_token must come from an earlier answer"));
+        }
+        let mut entries: Vec<_> =
+            self.runs.all().into_iter().map(|entry| (position(&entry.run.borrow()), entry.clone())).collect();
+        entries.retain(|(position, _)| token.is_empty() || *position < token);
+        entries.sort_by(|a, b| b.0.cmp(&a.0));
+        let next_page_token = if entries.len() > size { entries[size - 1].0.clone() } else { String::new() };
+        let brief = |run: Run| Run { notes: Vec::new(), summary: None, files: Vec::new(), ..run };
+        let runs = entries.iter().take(size).map(|(_, entry)| brief(entry.run.borrow().clone())).collect();
+        Ok(Response::new(ListRunsResponse { runs, next_page_token }))
+    }
+
+    async fn cancel_run(&self, request: Request<CancelRunRequest>) -> Answer<CancelRunResponse> {
+        Ok(Response::new(CancelRunResponse { run: Some(self.runs.cancel(&request.get_ref().run_id).await?) }))
+    }
+
+    async fn delete_run(&self, request: Request<DeleteRunRequest>) -> Answer<DeleteRunResponse> {
+        self.runs.delete(request.into_inner().run_id).await.map(|()| Response::new(DeleteRunResponse {}))
+    }
+
+    async fn download_result(&self, request: Request<DownloadResultRequest>) -> Answer<Self::DownloadResultStream> {
+        let DownloadResultRequest { run_id, name } = request.into_inner();
+        let run = self.runs.get(&run_id)?.run.borrow().clone();
+        if run.state() != RunState::Succeeded {
+            return Err(Status::failed_precondition("only a run that has succeeded has results"));
+        }
+        if !run.files.contains(&name) {
+            return Err(Status::not_found("the run has no result of this name; see its `files`"));
+        }
+        let store = self.runs.store.clone();
+        respond(self.transfer()?, |sender| async move {
+            files::download(&store, &records::result(&run_id, &name), &sender, |data| DownloadResultResponse { data })
+                .await
+        })
+    }
+
+    async fn execute(&self, request: Request<Streaming<ExecuteRequest>>) -> Answer<Self::ExecuteStream> {
+        let this = self.clone();
+        respond(place(&self.watchers, "watchers")?, |sender| async move {
+            execute::run(&this, request.into_inner(), &sender).await
+        })
+    }
+
+    async fn list_plugins(&self, _: Request<ListPluginsRequest>) -> Answer<ListPluginsResponse> {
+        self.runs.executor.plugins().await.map(Response::new)
+    }
+
+    async fn list_recipes(&self, _: Request<ListRecipesRequest>) -> Answer<ListRecipesResponse> {
+        let recipes = recipe::BUILT_IN.iter().map(|&(name, text)| {
+            Ok(Recipe {
+                name: name.into(),
+                text: text.into(),
+                summary: recipe::Recipe::read(None, name).map_err(from_work)?.summary,
+            })
+        });
+        Ok(Response::new(ListRecipesResponse { recipes: recipes.collect::<Result<_, Status>>()? }))
+    }
+}

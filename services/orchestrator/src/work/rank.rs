@@ -1,0 +1,96 @@
+//! A ranking from start to end: features, splits, fits, measures, files.
+
+mod comparison;
+mod enrichment;
+mod features;
+mod fitting;
+mod folder;
+mod learner;
+mod manifest;
+mod measures;
+mod plan;
+mod verdict;
+
+use oncoprop_inputs::Study;
+use oncoprop_plugin::{Error, Result};
+use oncoprop_proto::{Candidate, Metric, RankTask, RunSpec, Summary};
+use oncoprop_protocol::Split;
+
+use super::evidence::Evidence;
+use super::inputs::{describe_inputs, imported, read};
+use super::job::{Job, lock};
+use super::methods::{Method, Shelf};
+use crate::recipe::Recipe;
+use fitting::Fitted;
+pub use folder::MODELS;
+use learner::Learner;
+use verdict::Verdicts;
+
+/// How many new candidates the summary lists.
+const CANDIDATES: usize = 15;
+
+/// Everything that the measures and the files are made from.
+struct Run<'a> {
+    recipe: &'a Recipe,
+    study: &'a Study,
+    evidence: &'a Evidence,
+    known: &'a [bool],
+    splits: &'a [Split],
+    fitted: &'a [Fitted<'a>],
+    verdicts: &'a Verdicts,
+}
+
+pub fn run(job: &Job, task: &RankTask, spec: &RunSpec) -> Result<()> {
+    // What can be wrong with the recipe comes out before any work is done.
+    let (recipe, registry) = (&Recipe::of_rank(task)?, &job.worker.registry);
+    let methods = Method::resolve(&recipe.extractor, &imported(spec), registry)?;
+    let mut learners = Learner::all(recipe, registry)?;
+
+    let imports = read(job, spec)?.imports;
+    let mut shelf = {
+        let study = lock(&job.study);
+        if study.labels.is_none() && study.folds.as_ref().is_none_or(|folds| folds.labels.is_none()) {
+            return Err(Error::bad_input("ranking learns from known driver genes; give a list of them with --labels"));
+        }
+        Shelf::new(&study, imports)
+    };
+    let mut features = features::gather(job, recipe, &methods, &mut shelf, spec.seed)?;
+    // The importers have run, so the accounts are final.
+    let study = &std::mem::take(&mut *lock(&job.study));
+    describe_inputs(study).iter().for_each(|line| job.note(line));
+    let (known, plan) = plan::make(recipe, study, &features.evidence, spec.seed)?;
+    plan.notes.iter().for_each(|note| job.note(note));
+    features.add_label_aware(job, &plan.splits)?;
+
+    let (evidence, splits) = (&features.evidence, &plan.splits);
+    learners.extend(Learner::baselines(recipe, evidence, registry)?);
+    let fitted = &fitting::fit_all(job, recipe, &learners, &features, splits)?;
+    let verdicts = &Verdicts::new(recipe, evidence, splits, fitted);
+    let run = Run { recipe, study, evidence, known: &known, splits, fitted, verdicts };
+
+    let metrics = measures::all(&run);
+    job.stage("writing", 0, |_| folder::put(job, &run, &metrics, &features.outputs))?;
+    job.put_file("manifest.json", manifest::write(job, &run, &methods, shelf.imports(), spec)?)?;
+    job.with_run(|state| state.summary = Some(run.summary(metrics)));
+    Ok(())
+}
+
+impl Run<'_> {
+    fn summary(&self, metrics: Vec<Metric>) -> Summary {
+        let consensus = &self.verdicts.consensus;
+        let new = (1..).zip(consensus.order()).filter(|&(_, row)| !self.known[row]);
+        let candidates = new.take(CANDIDATES).map(|(rank, row)| Candidate {
+            gene: self.evidence.genes[row].clone(),
+            rank,
+            score: consensus.scores[row],
+            called: consensus.calls[row],
+        });
+        Summary {
+            genes: self.known.len() as u64,
+            positives: self.known.iter().filter(|&&known| known).count() as u64,
+            splits: self.splits.last().map_or(0, |split| split.round as u64 + 1),
+            metrics,
+            candidates: candidates.collect(),
+        }
+    }
+}
