@@ -126,7 +126,7 @@ impl Ledger {
         let row = self.rows.len() - 1;
         if let Some(short) = Short::new(name) {
             self.waiting.push((short, row as u32, side));
-            return if self.waiting.len() < 1024 { Ok(()) } else { self.close() };
+            return if self.waiting.len() < 1024 { Ok(()) } else { self.look_up_waiting() };
         }
         self.rows[row].names[usize::from(side)] = match self.names.find(name) {
             Some(id) => id,
@@ -137,6 +137,14 @@ impl Ledger {
 
     /// Completes the names of the rows taken so far. It must follow the last row.
     pub fn close(&mut self) -> Result<()> {
+        self.look_up_waiting()?;
+        // Thousands of ledgers may be held at once.
+        self.waiting = Vec::new();
+        self.names.drop_index();
+        Ok(())
+    }
+
+    fn look_up_waiting(&mut self) -> Result<()> {
         let mut waiting = std::mem::take(&mut self.waiting);
         for (name, row, side) in waiting.drain(..) {
             self.rows[row as usize].names[usize::from(side)] = match self.names.find_short(name) {
@@ -214,7 +222,6 @@ impl Ledger {
     }
 
     pub fn resolve_with(&mut self, mut resolve: impl FnMut(&str) -> Result<Meaning, String>) {
-        self.waiting = Vec::new();
         self.meanings.reserve_exact(self.names.len());
         let mut reasons = vec![NONE; self.names.len()];
         for (name, reason) in self.names.iter().zip(&mut reasons) {

@@ -1,5 +1,6 @@
 //! Reads a study's files side by side, each by its role, with genes still as written.
 
+use std::cmp::Reverse;
 use std::sync::atomic::AtomicUsize;
 
 use rayon::prelude::*;
@@ -7,6 +8,7 @@ use rayon::prelude::*;
 use crate::choice::Choice;
 use crate::genes::Hgnc;
 use crate::ledger::Ledger;
+use crate::table::Opening;
 use crate::{
     Build, Error, Folds, Options, Result, Role, Source, Table, features, folds, frame, gene_sets, lists, maf, network,
     reference, scores,
@@ -56,7 +58,7 @@ pub(crate) fn parse(mut inputs: Vec<(Role, Source)>, options: &Options) -> Resul
     }
 
     let readers = Readers::new(&inputs, options)?;
-    let mut files = in_parallel(&inputs, |(role, source)| readers.read(*role, source))?;
+    let mut files = in_parallel(&inputs, |role, source| readers.read(role, source))?;
     readers.check()?;
 
     let mafs: Vec<_> = (files.iter())
@@ -65,22 +67,33 @@ pub(crate) fn parse(mut inputs: Vec<(Role, Source)>, options: &Options) -> Resul
     let mut notes = Vec::new();
     let build = (!mafs.is_empty()).then(|| maf::agree_on_build(&mafs, options.build, &mut notes)).transpose()?;
     // Only now is it known which site counts are needed.
-    let needed: Vec<_> =
-        references.iter().filter_map(|(file, source)| Some((reference::key_of(file, build?)?, source))).collect();
+    let needed: Vec<_> = references
+        .iter()
+        .filter_map(|(file, source)| Some((reference::key_of(file, build?)?, source.clone())))
+        .collect();
     let has_counts = references.iter().any(|(file, _)| file.starts_with("site_counts"));
     if let Some(build) = build.filter(|_| has_counts && needed.iter().all(|(key, _)| *key != "site_counts")) {
         notes.push(format!("The reference has no site counts for {build}, which the mutations are on."));
     }
-    files.extend(in_parallel(&needed, |&(key, source)| {
+    files.extend(in_parallel(&needed, |key, source| {
         let read = |table, ledger: &mut Ledger| reference::read(key, table, ledger).map(Parsed::Reference);
         accounted(Role::Reference, source, Table::open(source)?, read)
     })?);
     Ok(Files { files, build, notes })
 }
 
-/// Of several errors the first in order is returned, whichever thread met it.
-fn in_parallel<T: Sync, U: Send>(items: &[T], read: impl Fn(&T) -> Result<U> + Sync + Send) -> Result<Vec<U>> {
-    items.par_iter().with_max_len(1).map(read).collect::<Vec<_>>().into_iter().collect()
+/// Starts with the largest files, so that the threads end together. Results are in the order given, and of several
+/// errors the first is returned, whichever thread met it.
+fn in_parallel<T: Copy + Sync, U: Send>(
+    files: &[(T, Source)],
+    read: impl Fn(T, &Source) -> Result<U> + Sync,
+) -> Result<Vec<U>> {
+    let mut queue: Vec<_> = files.iter().enumerate().collect();
+    queue.sort_by_cached_key(|(_, (_, source))| Reverse(source.size().unwrap_or(0)));
+    let mut results: Vec<_> =
+        queue.into_iter().par_bridge().map(|(place, (kind, source))| (place, read(*kind, source))).collect();
+    results.sort_unstable_by_key(|(place, _)| *place);
+    results.into_iter().map(|(_, result)| result).collect()
 }
 
 fn accounted(
@@ -103,6 +116,7 @@ struct Readers<'a> {
     network_columns: Choice<'a>,
     label_column: Choice<'a>,
     mutation_count: AtomicUsize,
+    has_spare_thread: bool,
 }
 
 impl<'a> Readers<'a> {
@@ -114,6 +128,7 @@ impl<'a> Readers<'a> {
         if ![0, 2, 3].contains(&options.network_columns.len()) {
             return Err(Error::new("--network-columns", "it takes two or three columns", "Write A,B or A,B,WEIGHT"));
         }
+        let threads = rayon::current_num_threads();
         Ok(Self {
             options,
             gene_column: choice("--gene-column", options.gene_column.as_slice(), &[Scores, Features]),
@@ -125,13 +140,19 @@ impl<'a> Readers<'a> {
                 &[Labels, LaterLabels, Genes, Negatives, NotNegative],
             ),
             mutation_count: AtomicUsize::new(0),
+            // A handful of files differ in size, and the largest is soon read alone.
+            has_spare_thread: threads > 1 && inputs.len() <= 4 * threads,
         })
     }
 
     fn read(&self, role: Role, source: &Source) -> Result<(Ledger, Parsed)> {
-        let open = if role == Role::GeneSets { Table::open_without_header } else { Table::open_sheet };
         let options = self.options;
-        accounted(role, source, open(source, options.sheet.as_deref())?, |table, ledger| {
+        let opening = Opening {
+            sheet: options.sheet.as_deref(),
+            is_all_data: role == Role::GeneSets,
+            has_spare_thread: self.has_spare_thread,
+        };
+        accounted(role, source, Table::new(source, opening)?, |table, ledger| {
             if matches!(role, Role::Network | Role::Scores) && table.column(&["Variant_Classification"]).is_some() {
                 return Err(table.error(format!("this is a MAF, which --{role} does not take"), "Give it with --maf"));
             }

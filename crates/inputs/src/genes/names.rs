@@ -99,6 +99,11 @@ impl Names {
         self.find(name).unwrap_or_else(|| self.push(name))
     }
 
+    /// Frees most of the memory. After this, names can be listed and got by number, but not found or added.
+    pub fn drop_index(&mut self) {
+        self.table = HashTable::new();
+    }
+
     /// Adds a name that is known to be new.
     pub fn push(&mut self, name: &str) -> u32 {
         let slot = Slot {

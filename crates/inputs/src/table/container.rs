@@ -7,7 +7,7 @@ use zip::ZipArchive;
 use super::guard::guarded;
 use super::record::Records;
 use super::text::Text;
-use super::{columnar, gzip, workbook};
+use super::{Opening, columnar, gzip, workbook};
 use crate::error::listed;
 use crate::source::Reader;
 use crate::{Error, Result, Source, limits};
@@ -32,7 +32,7 @@ enum Kind {
     ArrowStream,
 }
 
-pub(super) fn open(source: &Source, sheet: Option<&str>) -> Result<Container> {
+pub(super) fn open(source: &Source, opening: Opening<'_>) -> Result<Container> {
     let name = source.name();
     let mut source = source.clone();
     for _ in 0..NESTING {
@@ -44,7 +44,11 @@ pub(super) fn open(source: &Source, sheet: Option<&str>) -> Result<Container> {
             Kind::ArrowFile => return guarded(name, || columnar::arrow_file(&source)),
             Kind::ArrowStream => return guarded(name, || columnar::arrow_stream(&source)),
             Kind::Gzip => {
-                match peek(name, gzip::unpack(name, bytes, size).map_err(|error| Error::unreadable(name, error))?)? {
+                match peek(
+                    name,
+                    gzip::unpack(name, bytes, opening.has_spare_thread && size >= gzip::THREAD_BYTES)
+                        .map_err(|error| Error::unreadable(name, error))?,
+                )? {
                     (Kind::Text, bytes) => return text(name, bytes),
                     (_, bytes) => Source::spool(name, bytes)?,
                 }
@@ -55,7 +59,7 @@ pub(super) fn open(source: &Source, sheet: Option<&str>) -> Result<Container> {
                 limits::check_unpacked(name, size, unpacked)?;
                 if archive.index_for_name("xl/workbook.xml").is_some() {
                     check_workbook(name, &mut archive, unpacked)?;
-                    return guarded(name, || workbook::open(&source, sheet));
+                    return guarded(name, || workbook::open(&source, opening.sheet));
                 }
                 only_member(name, &mut archive)?
             }

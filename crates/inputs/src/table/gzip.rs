@@ -8,19 +8,15 @@ use flate2::bufread::MultiGzDecoder;
 use crate::limits;
 
 /// Below this size, a thread costs more than it saves.
-const THREAD_BYTES: u64 = 1 << 20;
+pub(super) const THREAD_BYTES: u64 = 1 << 20;
 const CHUNK_BYTES: usize = 64 << 10;
 
-/// The content of `packed`, which has `size` bytes.
-pub(super) fn unpack(name: &str, packed: impl Read + Send + 'static, size: u64) -> io::Result<Box<dyn Read + Send>> {
+/// The content of `packed`, decompressed on a thread of its own if `ahead`.
+pub(super) fn unpack(name: &str, packed: impl Read + Send + 'static, ahead: bool) -> io::Result<Box<dyn Read + Send>> {
     // `Take` counts the bytes that pass.
     let decoder = MultiGzDecoder::new(BufReader::with_capacity(CHUNK_BYTES, packed.take(u64::MAX)));
     let content = Bounded { name: name.to_owned(), decoder, unpacked: 0 };
-    Ok(if size >= THREAD_BYTES && rayon::current_num_threads() > 1 {
-        Box::new(Ahead::new(content)?)
-    } else {
-        Box::new(content)
-    })
+    Ok(if ahead { Box::new(Ahead::new(content)?) } else { Box::new(content) })
 }
 
 /// Stops as soon as the output outgrows the input by more than the limit.

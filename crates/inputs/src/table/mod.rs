@@ -59,6 +59,15 @@ pub struct Table {
     current: Record,
 }
 
+/// How to open a table.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Opening<'a> {
+    pub sheet: Option<&'a str>,
+    pub is_all_data: bool,
+    /// Whether a core is free to decompress ahead of the parser.
+    pub has_spare_thread: bool,
+}
+
 impl Table {
     /// Opens a table and finds its header, if it has one.
     pub fn open(source: &Source) -> Result<Self> {
@@ -67,19 +76,19 @@ impl Table {
 
     /// As [`Table::open`], with the sheet to take if the source is a workbook with several.
     pub fn open_sheet(source: &Source, sheet: Option<&str>) -> Result<Self> {
-        Self::new(source, sheet, true)
+        Self::new(source, Opening { sheet, ..Opening::default() })
     }
 
     /// Opens a file in which every line is data, such as a GMT. Parquet and Arrow still name their columns.
     pub fn open_without_header(source: &Source, sheet: Option<&str>) -> Result<Self> {
-        Self::new(source, sheet, false)
+        Self::new(source, Opening { sheet, is_all_data: true, ..Opening::default() })
     }
 
-    fn new(source: &Source, sheet: Option<&str>, find_header: bool) -> Result<Self> {
-        let mut container = container::open(source, sheet)?;
+    pub(crate) fn new(source: &Source, opening: Opening<'_>) -> Result<Self> {
+        let mut container = container::open(source, opening)?;
         let mut rows = read_ahead(container.records.as_mut())?;
         let (mut titles, mut header, mut is_header_guessed) = (Vec::new(), None, false);
-        if find_header && container.columns.is_none() {
+        if !opening.is_all_data && container.columns.is_none() {
             let start = header::find(&rows);
             titles = rows.drain(..start.row).filter(|row| !is_comment(row.get(0))).collect();
             header = (start.header != Header::Absent).then(|| rows.remove(0));
