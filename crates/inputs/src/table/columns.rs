@@ -76,7 +76,7 @@ impl Table {
     /// The columns that have one of `names`, regardless of case and punctuation.
     pub(crate) fn all_named(&self, names: &[&str]) -> Vec<usize> {
         let keys: Vec<String> = names.iter().map(|name| key(name)).filter(|key| !key.is_empty()).collect();
-        (0..self.columns.len()).filter(|&column| keys.contains(&key(&self.columns[column]))).collect()
+        (0..self.columns.len()).filter(|&column| keys.contains(&self.keys[column])).collect()
     }
 
     /// The columns of exactly this name, or else those that differ only in case and punctuation.

@@ -48,6 +48,8 @@ pub struct Table {
     name: String,
     format: String,
     columns: Vec<String>,
+    /// The columns without case and punctuation.
+    keys: Vec<String>,
     /// The header as written, to know it when it comes again.
     header: Option<Record>,
     /// Whether the header has no known name, and was told only by how it differs from the rows.
@@ -111,6 +113,7 @@ impl Table {
         Ok(Self {
             name: source.name().to_owned(),
             format: container.format,
+            keys: columns.iter().map(|name| vocabulary::key(name)).collect(),
             columns,
             header,
             is_header_guessed,
@@ -183,6 +186,7 @@ impl Table {
     /// Takes the row just read as the header of those that follow, as in files joined end to end.
     pub(crate) fn adopt_header(&mut self) {
         self.columns = self.current.iter().map(str::to_owned).collect();
+        self.keys = self.current.iter().map(vocabulary::key).collect();
         self.header = None;
     }
 
