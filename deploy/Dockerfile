@@ -1,0 +1,22 @@
+# From the repository's root: docker build -f deploy/Dockerfile -t oncoprop:0.1.0 .
+
+FROM rust:1.95-bookworm AS build
+WORKDIR /source
+COPY . .
+RUN --mount=type=cache,target=/usr/local/cargo/registry --mount=type=cache,target=/source/target \
+    deploy/release /dist \
+    && mkdir /opt/oncoprop /data \
+    && tar -xzf /dist/*.tar.gz -C /opt/oncoprop --strip-components=1
+
+FROM debian:bookworm-slim
+# For S3 over HTTPS.
+COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
+COPY --from=build /opt/oncoprop /opt/oncoprop
+COPY --from=build --chown=65532:65532 /data /data
+ENV PATH=/opt/oncoprop/bin:$PATH
+# A number, so that Kubernetes can tell that it is not root.
+USER 65532:65532
+WORKDIR /data
+EXPOSE 7070 9090
+ENTRYPOINT ["/opt/oncoprop/bin/oncoprop"]
+CMD ["--help"]
