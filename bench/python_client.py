@@ -1,0 +1,86 @@
+"""Times the paper's ranking from the command line and from the Python client, each as a whole new process.
+
+pip install './clients/python[pandas]'
+ONCOPROP_BIN=target/release/oncoprop python bench/python_client.py "$ONCOPROP_DATA"
+"""
+
+import argparse
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+INPUTS = {"network": "networks/inweb3.tsv.gz", "scores": "scores/pancan.tsv", "labels": "labels/census_2020.txt"}
+TARGET = 0.10
+
+# Each starts a server with an empty store, so no work is reused, and writes the same folder as the command line.
+SCRIPT = """
+import sys, oncoprop
+out, recipe, network, scores, labels = sys.argv[1:]
+{load}
+with oncoprop.Client(tables={tables!r}) as client:
+    client.rank(network=network, scores=scores, labels=labels, recipe=recipe).save(out)
+"""
+LOAD = """
+import pandas
+network, scores = (pandas.read_csv(path, sep="\\t", float_precision="round_trip") for path in (network, scores))
+"""
+SCRIPTS = {
+    "Python, paths": SCRIPT.format(load="", tables="arrow"),
+    "Python, pandas": SCRIPT.format(load=LOAD, tables="pandas"),
+}
+CLI = "Command line"
+
+
+def command(way: str, out: str, recipe: str, paths: dict[str, Path]) -> list[str]:
+    if way in SCRIPTS:
+        return [sys.executable, "-c", SCRIPTS[way], out, recipe, *map(str, paths.values())]
+    flags = [f"--{role}={path}" for role, path in paths.items()]
+    return [os.environ.get("ONCOPROP_BIN", "oncoprop"), "rank", f"--out={out}", f"--recipe={recipe}", *flags]
+
+
+def run(way: str, recipe: str, paths: dict[str, Path]) -> tuple[float, bytes]:
+    """Returns the seconds from start to exit, and the ranking."""
+    with tempfile.TemporaryDirectory() as out:
+        start = time.perf_counter()
+        ended = subprocess.run(command(way, out, recipe, paths), capture_output=True, text=True, check=False)
+        seconds = time.perf_counter() - start
+        if ended.returncode:
+            sys.exit(ended.stderr)
+        return seconds, Path(out, "ranking.tsv").read_bytes()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path, help=f"the folder with {', '.join(INPUTS.values())}")
+    parser.add_argument("--recipe", default="mopro")
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--no-pandas", action="store_true", help="leave out the way that starts from data frames")
+    arguments = parser.parse_args()
+    paths = {role: arguments.data / name for role, name in INPUTS.items()}
+
+    ways = [way for way in (CLI, *SCRIPTS) if not (arguments.no_pandas and "pandas" in way)]
+    times: dict[str, list[float]] = {way: [] for way in ways}
+    rankings = set()
+    # In turns, so that a change in the machine's load falls on all alike.
+    for way in ways * arguments.repeats:
+        seconds, ranking = run(way, arguments.recipe, paths)
+        times[way].append(seconds)
+        rankings.add(ranking)
+
+    added = {way: statistics.median(times[way]) / statistics.median(times[CLI]) - 1 for way in ways}
+    print("| Way | Median seconds | Range | Added |\n|---|---|---|---|")
+    for way, seconds in times.items():
+        share = "" if way == CLI else f"{100 * added[way]:+.1f} %"
+        print(f"| {way} | {statistics.median(seconds):.2f} | {min(seconds):.2f} to {max(seconds):.2f} | {share} |")
+    if len(rankings) > 1:
+        sys.exit("The rankings differ.")
+    print(f"\nThe rankings are identical. The target of under {100 * TARGET:.0f} % is", end=" ")
+    print("met." if max(added.values()) < TARGET else "missed.")
+
+
+if __name__ == "__main__":
+    main()

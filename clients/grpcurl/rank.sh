@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Ranks genes in four steps (upload, submit, watch, download) with grpcurl and jq, and prints ranking.tsv.
+# The server describes its API by reflection, so no proto is needed.
+set -euo pipefail
+[[ $# -ge 4 ]] || { echo "usage: rank.sh URL NETWORK SCORES LABELS [RECIPE.toml]" >&2; exit 2; }
+url=$1 recipe=${5:-/dev/null}
+
+flags=(-d @)
+[[ $url == https://* ]] || flags+=(-plaintext)
+# shellcheck disable=SC2016 # grpcurl expands the variable, which keeps the token out of the process list.
+[[ -z ${ONCOPROP_TOKEN:-} ]] || flags+=(-expand-headers -H 'authorization: Bearer ${ONCOPROP_TOKEN}')
+call() { grpcurl "${flags[@]}" "${url#*://}" "oncoprop.v1.OrchestratorService/$1"; }
+
+# Uploads the file $2 in pieces of 768 KiB, and prints it as an input of the role $1.
+upload() {
+  base64 <"$2" | tr -d '\n' | fold -w 1048576 | jq -R '{data: .}' | call UploadFile |
+    jq --arg role "$1" --arg name "$2" '{$role, $name, fileId}'
+}
+
+inputs=$(upload network "$2" && upload scores "$3" && upload labels "$4")
+id=$(jq -s --rawfile text "$recipe" --arg name "${5:-}" '{spec: {rank: {recipe: {$name, $text}}, inputs: .}}' \
+  <<<"$inputs" | call SubmitRun | jq -r .run.id)
+
+# The call ends with the run. A run that failed is an answer, not a failed call.
+call WatchRun <<<"{\"runId\": \"$id\"}" |
+  jq -s 'last.run | select(.state != "RUN_STATE_SUCCEEDED") | "error: \(.failure.message // .state)\n" | halt_error(1)'
+
+call DownloadResult <<<"{\"runId\": \"$id\", \"name\": \"ranking.tsv\"}" | jq -r .data |
+  while read -r piece; do base64 -d <<<"$piece"; done

@@ -1,0 +1,96 @@
+"""The files of a run that has succeeded."""
+
+import json
+import tempfile
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import Any, Generic, TypeVar
+
+import pyarrow as pa
+
+from . import tables
+from .errors import Error, InputError, NotFound
+from .files import File, PathLike
+from .records import Run
+
+Table = TypeVar("Table")
+
+_MANIFEST = "manifest.json"
+
+
+class Result(Generic[Table]):
+    """A run's results. Each file is fetched when it is first asked for, which needs the client to be open."""
+
+    def __init__(self, run: Run, download: Callable[[str], bytes], convert: Callable[[pa.Table], Table]) -> None:
+        self.run = run
+        self._download, self._convert = download, convert
+        self._fetched: dict[str, bytes] = {}
+
+    def __repr__(self) -> str:
+        return f"<Result of {self.run.title}, run {self.run.id}: {', '.join(self.run.files)}>"
+
+    @cached_property
+    def ranking(self) -> Table:
+        """`gene rank score known called`, then a score for each model; best first."""
+        return self.table("ranking")
+
+    @cached_property
+    def metrics(self) -> Table:
+        """`model metric mean sd`, baselines included."""
+        return self.table("metrics")
+
+    @property
+    def manifest(self) -> dict[str, Any]:
+        """The recipe, seed, input hashes, versions, chosen parameters and timings."""
+        return dict(json.loads(self.read(_MANIFEST)))
+
+    def table(self, name: str) -> Table:
+        """One of `run.files`, with or without its ending: `holdout`, `excluded`, `methods/netsig`."""
+        name = next((name + ending for ending in (".parquet", ".tsv") if name + ending in self.run.files), name)
+        return self._convert(tables.decode(File(name, self.read(name))))
+
+    def read(self, name: str) -> bytes:
+        """The content of one of `run.files`."""
+        if name not in self.run.files:
+            raise NotFound(f"the run has no result {name}; it has {', '.join(self.run.files)}")
+        if name not in self._fetched:
+            self._fetched[name] = self._download(name)
+        return self._fetched[name]
+
+    def save(self, folder: PathLike) -> Path:
+        """Writes the folder that the command line would. An earlier run in it is replaced, and no other file is."""
+        folder = Path(folder).expanduser()
+        earlier = _earlier_files(folder)
+        for name in self.run.files:
+            if not _stays_inside(name):
+                raise Error(f"the server offered a file named {name}")
+            if name not in earlier and (folder / name).exists():
+                raise InputError(f"{folder / name} is not from a run and would be overwritten. Choose another folder.")
+        # Nothing is replaced until everything has been fetched and written.
+        contents = {name: self.read(name) for name in self.run.files}
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".", dir=folder) as staging:
+            for place, content in enumerate(contents.values()):
+                Path(staging, str(place)).write_bytes(content)
+            for place, name in enumerate(contents):
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                Path(staging, str(place)).replace(folder / name)
+        for name in earlier - contents.keys():
+            (folder / name).unlink(missing_ok=True)
+        return folder
+
+
+def _stays_inside(name: str) -> bool:
+    path = PurePosixPath(name)
+    return bool(path.parts) and not path.is_absolute() and ".." not in path.parts and not {"\\", ":"} & set(name)
+
+
+def _earlier_files(folder: Path) -> set[str]:
+    try:
+        manifest = json.loads((folder / _MANIFEST).read_bytes())
+        if manifest["program"]["name"] == "oncoprop":
+            return {_MANIFEST, *filter(_stays_inside, manifest["files"])}
+    except (OSError, ValueError, LookupError, TypeError):
+        pass
+    return set()

@@ -1,0 +1,158 @@
+"""From keyword arguments to what a server is asked to run. Each is the command-line flag of the same name."""
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, TypedDict
+
+from . import inputs
+from .errors import InputError
+from .files import File, PathLike
+from .inputs import Input
+from .v1 import embedding_pb2, run_pb2
+
+PathRule = Literal["none", "max", "mean"]
+
+
+class ApplyOptions(TypedDict, total=False):
+    features: "Input | None"
+    symbols: "Input | Literal[False] | None"
+    gene_column: str | None
+
+
+class ExtractOptions(ApplyOptions, total=False):
+    network: "Input | None"
+    scores: "Input | None"
+    labels: "Input | None"
+    maf: "Input | None"
+    functional_network: "Input | None"
+    reference: "Input | None"
+    gene_sets: "Input | None"
+    imports: "Mapping[str, Input] | None"
+    recipe: PathLike | None
+    seed: int | None
+    score_column: str | Sequence[str] | None
+    score_kind: Literal["p-value", "raw"] | None
+    network_columns: Sequence[str] | None
+    label_column: str | None
+    tier: int | None
+    tumour_type: str | Sequence[str] | None
+    build: str | None
+    sheet: str | None
+
+
+class RankOptions(ExtractOptions, total=False):
+    genes: "Input | None"
+    negatives: "Input | None"
+    not_negative: "Input | None"
+    folds: "Input | None"
+    later_labels: "Input | None"
+    classifier: str | Sequence[str] | None
+    hops: int | None
+    steps: int | None
+    path: PathRule | None
+
+
+# In the command line's order, so that both list their inputs alike.
+_INPUTS = (
+    *("network", "scores", "reference", "symbols", "labels", "maf", "functional_network", "features", "gene_sets"),
+    *("genes", "negatives", "not_negative", "folds", "later_labels"),
+)
+
+
+@dataclass
+class Job:
+    """A spec whose inputs have no ids yet, and their contents in the same order."""
+
+    spec: run_pb2.RunSpec
+    files: list[File]
+
+    def add(self, role: str, value: Input, method: str = "") -> None:
+        for file in inputs.files(role, value):
+            self.spec.inputs.add(role=role, name=file.name, method=method)
+            self.files.append(file)
+
+
+def rank(options: RankOptions) -> Job:
+    task = run_pb2.RankTask(
+        recipe=_recipe(options.get("recipe")),
+        classifiers=[name.lower() for name in several(options.get("classifier"))],
+        embedding=embedding(options.get("hops"), options.get("steps"), options.get("path")),
+    )
+    return _job(run_pb2.RunSpec(rank=task), options, RankOptions.__optional_keys__)
+
+
+def extract(method: str, settings: Mapping[str, object], options: ExtractOptions) -> Job:
+    task = run_pb2.ExtractTask(
+        method=method.lower(),
+        settings={name: json.dumps(value, default=_plain) for name, value in settings.items()},
+        recipe=_recipe(options.get("recipe")),
+    )
+    return _job(run_pb2.RunSpec(extract=task), options, ExtractOptions.__optional_keys__)
+
+
+def apply(run: PathLike, options: ApplyOptions) -> Job:
+    folder = Path(run).expanduser()
+    run_id = run if isinstance(run, str) and run.isalnum() and not folder.exists() else ""
+    job = _job(run_pb2.RunSpec(apply=run_pb2.ApplyTask(run_id=run_id)), options, ApplyOptions.__optional_keys__)
+    if not run_id:
+        if not (models := sorted(folder.glob("models/*.parquet"))):
+            raise InputError(f"{folder} is not a run's folder: it has no models")
+        job.add("model", models)
+    return job
+
+
+def embedding(hops: int | None, steps: int | None, path: PathRule | None) -> embedding_pb2.EmbedOptions:
+    if path not in (None, "none", "max", "mean"):
+        raise InputError(f"path must be 'none', 'max' or 'mean', not {path!r}")
+    rule = embedding_pb2.PathRule.Value(f"PATH_RULE_{path or 'unspecified'}".upper())
+    return embedding_pb2.EmbedOptions(hops=hops, steps=steps, path=rule)
+
+
+def several(names: str | Sequence[str] | None) -> list[str]:
+    return [] if names is None else [names] if isinstance(names, str) else list(names)
+
+
+def _job(spec: run_pb2.RunSpec, options: Mapping[str, Any], known: frozenset[str]) -> Job:
+    if unknown := options.keys() - known:
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}; the choices are {', '.join(sorted(known))}")
+    symbols = options.get("symbols")
+    no_symbols = symbols is False or (isinstance(symbols, str) and symbols.lower() == "none")
+    read = run_pb2.ReadOptions(
+        score_columns=several(options.get("score_column")),
+        network_columns=several(options.get("network_columns")),
+        tumour_types=several(options.get("tumour_type")),
+        no_symbols=no_symbols,
+        **{name: options.get(name) for name in ("gene_column", "score_kind", "label_column", "tier", "build", "sheet")},
+    )
+    spec.MergeFrom(run_pb2.RunSpec(read=read, seed=options.get("seed") or 0))
+    job = Job(spec, [])
+    for name in _INPUTS:
+        if options.get(name) is not None and not (name == "symbols" and no_symbols):
+            job.add(name.replace("_", "-"), options[name])
+    for method, value in (options.get("imports") or {}).items():
+        job.add("import", value, method.lower())
+    return job
+
+
+def _recipe(given: PathLike | None) -> run_pb2.Recipe | None:
+    if given is None:
+        return None
+    if isinstance(given, str) and not os.path.isfile(given):
+        if "=" in given:
+            return run_pb2.Recipe(name="custom", text=given)
+        if not {".", "/"} & set(given):
+            return run_pb2.Recipe(name=given.lower())
+    file = File.at(given)
+    if not (text := file.read().decode(errors="replace")):
+        raise InputError(f"{file.name}: cannot be read as a recipe: it is empty")
+    return run_pb2.Recipe(name=file.name, text=text)
+
+
+def _plain(value: Any) -> Any:
+    """NumPy's numbers and arrays, for JSON."""
+    if not hasattr(value, "tolist"):
+        raise InputError(f"a setting cannot be a {type(value).__name__}")
+    return value.tolist()

@@ -1,0 +1,40 @@
+"""The Node.js and grpcurl examples. The first needs `npm install` in its folder."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+from support import write
+
+CLIENTS = Path(__file__).parents[2]
+EXAMPLES = {"node": ["node", CLIENTS / "node/rank.js"], "grpcurl": [CLIENTS / "grpcurl/rank.sh"]}
+
+
+@pytest.fixture(params=EXAMPLES)
+def rank(request, server, study):
+    def run(token=server.token, **replaced):
+        command = [*EXAMPLES[request.param], server.address, *(study.paths | replaced).values()]
+        environment = os.environ | {"ONCOPROP_TOKEN": token}
+        return subprocess.run(command, env=environment, capture_output=True, text=True, check=False, timeout=120)
+
+    return run
+
+
+def test_it_gives_the_cli_ranking(rank, study, tmp_path):
+    # Several pieces long.
+    rows = [("gene", "p", "remark"), *((gene, p, "x" * 5000) for gene, p in study.p.items())]
+    ended = rank(scores=write(tmp_path / "scores.tsv", rows))
+    assert ended.returncode == 0, ended.stderr
+    assert ended.stdout == (study.cli_run / "ranking.tsv").read_text()
+
+
+def test_it_fails_with_the_cause(rank, tmp_path):
+    bad = write(tmp_path / "bad.tsv", [("gene", "p"), ("G1", 0.5), ("G2", 7)])
+    for ended, cause in [
+        (rank(scores=bad), "bad.tsv"),
+        (rank(scores=tmp_path / "nowhere.tsv"), "nowhere.tsv"),
+        (rank(token="wrong"), "token is missing or wrong"),
+    ]:
+        assert ended.returncode != 0 and ended.stdout == ""
+        assert cause in ended.stderr
