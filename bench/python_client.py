@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from dataclasses import dataclass
 from pathlib import Path
 
 INPUTS = {"network": "networks/inweb3.tsv.gz", "scores": "scores/pancan.tsv", "labels": "labels/census_2020.txt"}
@@ -35,6 +36,13 @@ SCRIPTS = {
 CLI = "Command line"
 
 
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    cpu_seconds: float
+    ranking: bytes
+
+
 def command(way: str, out: str, recipe: str, paths: dict[str, Path]) -> list[str]:
     if way in SCRIPTS:
         return [sys.executable, "-c", SCRIPTS[way], out, recipe, *map(str, paths.values())]
@@ -42,15 +50,18 @@ def command(way: str, out: str, recipe: str, paths: dict[str, Path]) -> list[str
     return [os.environ.get("ONCOPROP_BIN", "oncoprop"), "rank", f"--out={out}", f"--recipe={recipe}", *flags]
 
 
-def run(way: str, recipe: str, paths: dict[str, Path]) -> tuple[float, bytes]:
-    """Returns the seconds from start to exit, and the ranking."""
+def cpu_seconds() -> float:
+    """Of all descendants that have ended, the server and its workers among them."""
+    return os.times().children_user + os.times().children_system
+
+
+def run(way: str, recipe: str, paths: dict[str, Path]) -> Run:
     with tempfile.TemporaryDirectory() as out:
-        start = time.perf_counter()
+        start, start_cpu = time.perf_counter(), cpu_seconds()
         ended = subprocess.run(command(way, out, recipe, paths), capture_output=True, text=True, check=False)
-        seconds = time.perf_counter() - start
         if ended.returncode:
             sys.exit(ended.stderr)
-        return seconds, Path(out, "ranking.tsv").read_bytes()
+        return Run(time.perf_counter() - start, cpu_seconds() - start_cpu, Path(out, "ranking.tsv").read_bytes())
 
 
 def main() -> None:
@@ -63,20 +74,19 @@ def main() -> None:
     paths = {role: arguments.data / name for role, name in INPUTS.items()}
 
     ways = [way for way in (CLI, *SCRIPTS) if not (arguments.no_pandas and "pandas" in way)]
-    times: dict[str, list[float]] = {way: [] for way in ways}
-    rankings = set()
+    runs: dict[str, list[Run]] = {way: [] for way in ways}
     # In turns, so that a change in the machine's load falls on all alike.
     for way in ways * arguments.repeats:
-        seconds, ranking = run(way, arguments.recipe, paths)
-        times[way].append(seconds)
-        rankings.add(ranking)
+        runs[way].append(run(way, arguments.recipe, paths))
 
-    added = {way: statistics.median(times[way]) / statistics.median(times[CLI]) - 1 for way in ways}
-    print("| Way | Median seconds | Range | Added |\n|---|---|---|---|")
-    for way, seconds in times.items():
+    median = {way: statistics.median(run.seconds for run in runs[way]) for way in ways}
+    added = {way: median[way] / median[CLI] - 1 for way in ways}
+    print("| Way | Median seconds | Range | CPU seconds | Added time |\n|---|---|---|---|---|")
+    for way in ways:
+        seconds, cpu = [run.seconds for run in runs[way]], statistics.median(run.cpu_seconds for run in runs[way])
         share = "" if way == CLI else f"{100 * added[way]:+.1f} %"
-        print(f"| {way} | {statistics.median(seconds):.2f} | {min(seconds):.2f} to {max(seconds):.2f} | {share} |")
-    if len(rankings) > 1:
+        print(f"| {way} | {median[way]:.2f} | {min(seconds):.2f} to {max(seconds):.2f} | {cpu:.2f} | {share} |")
+    if len({run.ranking for way in ways for run in runs[way]}) > 1:
         sys.exit("The rankings differ.")
     print(f"\nThe rankings are identical. The target of under {100 * TARGET:.0f} % is", end=" ")
     print("met." if max(added.values()) < TARGET else "missed.")
