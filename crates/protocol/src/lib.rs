@@ -10,4 +10,4 @@ mod splits;
 mod tuning;
 
 pub use splits::{Balanced, Plan, Population, PositiveUnlabeled, Split, given_folds};
-pub use tuning::{CallRule, Features, Fit, Tuner};
+pub use tuning::{CallRule, Features, Fit, Trial, Tuner};

@@ -26,33 +26,38 @@ pub struct Features<'a> {
     pub split_only: bool,
 }
 
-pub struct Tuner<'a> {
-    pub grid: &'a [Settings],
+#[derive(Serialize)]
+pub struct Tuner {
+    pub grid: Vec<Settings>,
     pub folds: usize,
     pub call: CallRule,
     /// Learn from only this many of the training rows.
     pub training_size: Option<usize>,
-    pub host: &'a Host<'a>,
-    /// Called after each of [`Self::steps`].
-    pub step: &'a (dyn Fn() + Sync),
+}
+
+/// The best settings for one choice of features. The default stands for no search: the grid's first point.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Trial {
+    /// The position in the grid.
+    pub point: usize,
+    /// The mean over the tuning folds.
+    pub auprc: f64,
+    /// The score from which genes are called, under [`CallRule::Recall`].
+    pub threshold: Option<f64>,
 }
 
 pub struct Fit {
     pub model: Model,
-    /// The chosen features and settings, by position.
-    pub choice: (usize, usize),
-    /// The score from which genes are called, under [`CallRule::Recall`].
-    pub threshold: Option<f64>,
     /// For the split's scored rows.
     pub predictions: Predictions,
     pub calls: Vec<bool>,
 }
 
-struct Trial {
-    choice: (usize, usize),
-    auprc: f64,
-    /// Label and out-of-fold score of each training row.
-    scores: Vec<(bool, f64)>,
+impl Trial {
+    /// The one with the best AUPRC, and its position; the first of equals.
+    pub fn best(trials: impl IntoIterator<Item = Self>) -> Option<(usize, Self)> {
+        trials.into_iter().enumerate().reduce(|best, next| if next.1.auprc > best.1.auprc { next } else { best })
+    }
 }
 
 impl Features<'_> {
@@ -71,63 +76,54 @@ impl Features<'_> {
     }
 }
 
-impl Tuner<'_> {
-    /// How many steps one split takes with this many choices of features.
-    pub fn steps(&self, choices: usize) -> usize {
-        1 + if self.searches(choices) { choices * self.folds } else { 0 }
-    }
-
-    fn searches(&self, choices: usize) -> bool {
+/// Neither step sees any label but those of `split.training`.
+impl Tuner {
+    /// Whether there is anything to find out by cross-validation, with this many choices of features.
+    pub fn searches(&self, choices: usize) -> bool {
         choices * self.grid.len() > 1 || matches!(self.call, CallRule::Recall(_))
     }
 
-    /// Sees no label but those of `split.training`.
-    pub fn fit(&self, choices: &[Features], split: &Split) -> Result<Fit> {
-        let positions = split.subsample(self.training_size.unwrap_or(usize::MAX));
-        let best = self.searches(choices.len()).then(|| self.search(choices, split, &positions)).transpose()?;
-        let choice = best.as_ref().map_or((0, 0), |best| best.choice);
-
-        self.host.check_cancelled()?;
-        let features = &choices[choice.0];
-        let model = features.prepared.fit(&features.rows(split, &positions), &self.grid[choice.1], self.host)?;
-        let predictions = model.predict(&features.scored(split), self.host)?;
-        let (threshold, calls) = match self.call {
-            CallRule::Probability(level) => (None, predictions.probabilities.iter().map(|&p| p > level).collect()),
-            CallRule::Recall(recall) => {
-                let (threshold, _) = Curve::of(best.into_iter().flat_map(|best| best.scores)).at_recall(recall);
-                (Some(threshold), predictions.scores.iter().map(|&score| score >= threshold).collect())
-            }
-        };
-        (self.step)();
-        Ok(Fit { model, choice, threshold, predictions, calls })
-    }
-
-    /// The choice with the best mean AUPRC over the folds; the first of equals.
-    fn search(&self, choices: &[Features], split: &Split, positions: &[usize]) -> Result<Trial> {
+    pub fn search(&self, features: &Features, split: &Split, host: &Host) -> Result<Trial> {
+        let positions = self.positions(split);
         let labels: Vec<bool> = positions.iter().map(|&i| split.training.labels[i]).collect();
         let folds = self.folds.min(labels.len());
         let fold_of = stratified_folds(&labels, folds, &mut rng(split.training.seed, Stream::TuningFolds));
-        let mut best: Option<Trial> = None;
-        for (index, features) in choices.iter().enumerate() {
-            let try_fold = |fold| {
-                self.host.check_cancelled()?;
-                let (seen, unseen) = around_fold(positions, &fold_of, fold);
-                let (seen, unseen) = (features.rows(split, &seen), features.rows(split, &unseen));
-                let scores =
-                    features.prepared.search(&seen, self.grid, &features.matrix.take(&unseen.rows), self.host)?;
-                (self.step)();
-                Ok((unseen.labels, scores))
+        let try_fold = |fold| {
+            host.check_cancelled()?;
+            let (seen, unseen) = around_fold(&positions, &fold_of, fold);
+            let (seen, unseen) = (features.rows(split, &seen), features.rows(split, &unseen));
+            Ok((features.prepared.search(&seen, &self.grid, &features.matrix.take(&unseen.rows), host)?, unseen.labels))
+        };
+        let results = (0..folds).into_par_iter().map(try_fold).collect::<Result<Vec<_>>>()?;
+        let trial = |point: usize| {
+            let by_fold =
+                results.iter().map(|(scores, labels)| labels.iter().copied().zip(scores[point].iter().copied()));
+            let auprc = by_fold.clone().map(|rows| Curve::of(rows).auprc()).sum::<f64>() / folds as f64;
+            let threshold = match self.call {
+                CallRule::Recall(recall) => Some(Curve::of(by_fold.flatten()).at_recall(recall).0),
+                CallRule::Probability(_) => None,
             };
-            let results = (0..folds).into_par_iter().map(try_fold).collect::<Result<Vec<_>>>()?;
-            for point in 0..self.grid.len() {
-                let by_fold =
-                    results.iter().map(|(labels, scores)| labels.iter().copied().zip(scores[point].iter().copied()));
-                let auprc = by_fold.clone().map(|rows| Curve::of(rows).auprc()).sum::<f64>() / folds as f64;
-                if best.as_ref().is_none_or(|best| auprc > best.auprc) {
-                    best = Some(Trial { choice: (index, point), auprc, scores: by_fold.flatten().collect() });
-                }
+            Trial { point, auprc, threshold }
+        };
+        let best = Trial::best((0..self.grid.len()).map(trial));
+        best.map(|(_, trial)| trial).ok_or_else(|| Error::bad_input("a grid has no settings to try"))
+    }
+
+    pub fn fit(&self, features: &Features, split: &Split, trial: Trial, host: &Host) -> Result<Fit> {
+        host.check_cancelled()?;
+        let model =
+            features.prepared.fit(&features.rows(split, &self.positions(split)), &self.grid[trial.point], host)?;
+        let predictions = model.predict(&features.scored(split), host)?;
+        let calls = match self.call {
+            CallRule::Probability(level) => predictions.probabilities.iter().map(|&p| p > level).collect(),
+            CallRule::Recall(_) => {
+                predictions.scores.iter().map(|&score| trial.threshold.is_some_and(|at| score >= at)).collect()
             }
-        }
-        best.ok_or_else(|| Error::bad_input("a grid has no settings to try"))
+        };
+        Ok(Fit { model, predictions, calls })
+    }
+
+    fn positions(&self, split: &Split) -> Vec<usize> {
+        split.subsample(self.training_size.unwrap_or(usize::MAX))
     }
 }

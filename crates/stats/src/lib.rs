@@ -1,7 +1,5 @@
 //! Statistics that several parts share.
 
-use statrs::function::factorial::ln_binomial;
-
 /// P-values below this are no better known than this, and 0 would have no logarithm.
 pub const P_FLOOR: f64 = 1e-16;
 
@@ -24,13 +22,26 @@ pub fn benjamini_hochberg(p: &[f64]) -> Vec<f64> {
     q
 }
 
+/// The chance of each number of marked items, from 0, among `drawn` of `total`.
+///
+/// Ratios of neighbouring terms keep 14 digits, where logarithms of factorials of a whole network keep about 10.
+pub fn hypergeometric(drawn: usize, marked: usize, total: usize) -> Vec<f64> {
+    let (least, most) = ((drawn + marked).saturating_sub(total), drawn.min(marked));
+    let mode = ((drawn + 1) * (marked + 1) / (total + 2)).clamp(least, most);
+    let step = |x: usize| ((drawn - x) * (marked - x)) as f64 / ((x + 1) * (total + x + 1 - drawn - marked)) as f64;
+    let mut chances = vec![0.0; most + 1];
+    chances[mode] = 1.0;
+    (mode..most).for_each(|x| chances[x + 1] = chances[x] * step(x));
+    (least..mode).rev().for_each(|x| chances[x] = chances[x + 1] / step(x));
+    let sum: f64 = chances.iter().sum();
+    chances.iter_mut().for_each(|chance| *chance /= sum);
+    chances
+}
+
 /// The chance of `hits` or more marked items among `drawn` of `total`, of which `marked` are marked.
 /// This is the one-sided P-value of Fisher's exact test.
 pub fn hypergeometric_tail(hits: usize, drawn: usize, marked: usize, total: usize) -> f64 {
-    let choose = |n: usize, k: usize| ln_binomial(n as u64, k as u64);
-    let all = choose(total, drawn);
-    let chance = |x| (choose(marked, x) + choose(total - marked, drawn - x) - all).exp();
-    (hits..=drawn.min(marked)).rev().map(chance).fold(0.0, |sum, term| sum + term).min(1.0)
+    hypergeometric(drawn, marked, total).iter().skip(hits).rev().fold(0.0, |sum, chance| sum + chance).min(1.0)
 }
 
 /// The seed of stream number `index` under `seed`, so that parallel work does not depend on its order.

@@ -44,8 +44,10 @@ pub enum Command {
     Recipes(recipes::Args),
     /// Serve the gRPC API
     Serve(serve::Args),
-    #[command(hide = true)]
+    /// Compute one shard of a stored run's stage, as a Kubernetes Job's pod does
     Worker(worker::Args),
+    /// Print shell completions
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Clone, Copy, ValueEnum)]

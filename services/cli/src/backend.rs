@@ -20,6 +20,9 @@ use tonic::service::Routes;
 use crate::args::LogFormat;
 use crate::transport::{Credentials, from_status, in_process};
 
+/// Where a release package keeps its plugins, beside `bin`.
+const PACKAGED_PLUGINS: &str = "lib/oncoprop/plugins";
+
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Where it runs")]
 pub struct Backend {
@@ -51,7 +54,15 @@ impl Backend {
             oncoprop_network_extractors::PLUGINS,
             oncoprop_importers::PLUGINS,
         ])?;
-        let problems = self.plugin_dir.iter().map(|folder| registry.load_folder(folder)).collect::<Result<Vec<_>>>()?;
+        let program = std::env::current_exe().and_then(std::fs::canonicalize).ok();
+        let packaged = program
+            .and_then(|program| Some(program.parent()?.parent()?.join(PACKAGED_PLUGINS)))
+            .filter(|folder| folder.is_dir());
+        let problems = packaged
+            .iter()
+            .chain(&self.plugin_dir)
+            .map(|folder| registry.load_folder(folder))
+            .collect::<Result<Vec<_>>>()?;
         Ok((registry, problems.concat()))
     }
 
@@ -70,6 +81,7 @@ impl Backend {
             units: store.clone(),
             store,
             files: HashMap::new(),
+            shard: None,
             runtime,
         })
     }

@@ -19,6 +19,11 @@ pub fn print(line: &str) {
     _ = writeln!(std::io::stdout(), "{}", printable(line));
 }
 
+/// For the program's own text.
+pub fn print_verbatim(text: &[u8]) {
+    _ = std::io::stdout().write_all(text);
+}
+
 /// Prints rows with their columns lined up.
 pub fn print_table(rows: &[Vec<String>]) {
     let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max();

@@ -11,7 +11,7 @@ mod transport;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use oncoprop_plugin::{Error, Result};
 use tracing::Level;
 
@@ -48,6 +48,12 @@ fn run(Cli { command, backend }: Cli) -> Result<()> {
             Command::Plugins(args) => commands::plugins::run(args, &backend).await,
             Command::Recipes(args) => commands::recipes::run(args, &backend).await,
             Command::Serve(args) => commands::serve::run(args, &backend).await,
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "oncoprop", &mut script);
+                console::print_verbatim(&script);
+                Ok(())
+            }
             Command::Worker(args) => commands::worker::run(args, &backend).await,
         }
     });

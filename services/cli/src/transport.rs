@@ -9,9 +9,10 @@ use hyper_util::rt::TokioIo;
 use oncoprop_plugin::{Error, Result};
 use oncoprop_proto::stream::PIECE_BYTES;
 use oncoprop_proto::{Link, Token};
+use tokio::net::TcpStream;
 use tokio_stream::wrappers::UnboundedReceiverStream;
 use tonic::service::Routes;
-use tonic::transport::{Certificate, ClientTlsConfig, Endpoint, Identity, Server};
+use tonic::transport::{Certificate, ClientTlsConfig, Endpoint, Identity, Server, Uri};
 use tonic::{Code, Status};
 
 /// The token is never a flag's value, which every user of the machine could read.
@@ -95,9 +96,31 @@ impl Credentials {
     }
 
     /// Connects at the first call, and again after a break.
+    ///
+    /// With `dns://` or `dns+https://`, each connection goes to a random one of the name's addresses. Each worker makes
+    /// its own, so runs spread over the replicas behind a headless Service.
     pub fn connect_later(&self, url: &str) -> Result<Link> {
-        Ok(Link { channel: self.endpoint(url)?.connect_lazy(), token: self.token()? })
+        let spread = url
+            .strip_prefix("dns://")
+            .map(|rest| format!("http://{rest}"))
+            .or(url.strip_prefix("dns+").map(String::from));
+        let endpoint = self.endpoint(spread.as_deref().unwrap_or(url))?;
+        let channel = match spread {
+            Some(_) => endpoint.connect_with_connector_lazy(tower::service_fn(connect_to_any)),
+            None => endpoint.connect_lazy(),
+        };
+        Ok(Link { channel, token: self.token()? })
     }
+}
+
+async fn connect_to_any(uri: Uri) -> std::io::Result<TokioIo<TcpStream>> {
+    let mut addresses: Vec<_> =
+        tokio::net::lookup_host(uri.authority().map_or("", |authority| authority.as_str())).await?.collect();
+    let first = getrandom::u32().unwrap_or(0) as usize % addresses.len().max(1);
+    addresses.rotate_left(first);
+    let stream = TcpStream::connect(&addresses[..]).await?;
+    stream.set_nodelay(true)?;
+    Ok(TokioIo::new(stream))
 }
 
 pub fn root_cause(error: &tonic::transport::Error) -> String {

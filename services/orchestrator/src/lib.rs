@@ -6,8 +6,10 @@
 mod recipe;
 mod records;
 mod server;
+mod shard;
 mod work;
 
 pub use records::{IMPORT_ROLE, MODEL_ROLE};
-pub use server::{Children, Executor, Limits, Orchestrator};
+pub use server::{Children, Cluster, Executor, Limits, Orchestrator};
+pub use shard::{Shard, Stage};
 pub use work::{NOT_EMBEDDED, Worker, describe_inputs, read_options};

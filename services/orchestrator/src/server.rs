@@ -1,5 +1,7 @@
 //! The side that clients talk to. It loads no plugin and parses no input file.
 
+mod children;
+mod cluster;
 mod execute;
 mod executor;
 mod files;
@@ -7,5 +9,7 @@ mod runs;
 mod service;
 mod validate;
 
-pub use executor::{Children, Executor};
+pub use children::Children;
+pub use cluster::Cluster;
+pub use executor::Executor;
 pub use service::{Limits, Orchestrator};

@@ -21,6 +21,7 @@ use oncoprop_proto::{Link, ListPluginsResponse, Plugin, Run, RunState};
 use oncoprop_store::Store;
 use tokio::runtime::Handle;
 
+use crate::Shard;
 use crate::records::{self, Accepted, from_work};
 pub use inputs::{NOT_EMBEDDED, describe_inputs, read_options};
 use job::Job;
@@ -37,6 +38,8 @@ pub struct Worker {
     pub units: Store,
     /// Files, by id, that need not come from the store. Only this process's own command line can put them here.
     pub files: HashMap<String, Vec<Source>>,
+    /// The part of a ranking to do, if not all.
+    pub shard: Option<Shard>,
     /// Drives the store and the embedding calls.
     pub runtime: Handle,
 }

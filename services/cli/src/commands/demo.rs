@@ -14,6 +14,12 @@ const GENES: usize = 3000;
 const NOTICE: (&str, &str) =
     ("SIMULATED.txt", "These files are simulated by `oncoprop demo`. No gene or tumour in them is real.\n");
 
+const RECIPE: (&str, &str) = (
+    "ensemble.toml",
+    "# The ensemble with 5 draws of 5 folds instead of 50 of 10, so that the demo is quick.\n\
+     extends = \"ensemble\"\n\n[protocol]\nkind = \"balanced\"\ndraws = 5\nfolds = 5\n",
+);
+
 #[derive(clap::Args)]
 pub struct Args {
     /// The folder for the simulated inputs and their rankings
@@ -32,8 +38,10 @@ pub async fn run(Args { out, seed }: Args, backend: &Backend) -> Result<()> {
     }
     let study = study(GENES, seed);
     let files = study.files.into_iter().chain(cohort::files(&study.genes, &study.drivers, seed));
-    let files: Vec<(PathBuf, String)> =
-        files.map(|(name, text)| (name.into(), text)).chain([(NOTICE.0.into(), NOTICE.1.into())]).collect();
+    let files: Vec<(PathBuf, String)> = files
+        .map(|(name, text)| (name.into(), text))
+        .chain([NOTICE, RECIPE].map(|(name, text)| (name.into(), text.into())))
+        .collect();
     oncoprop_tables::write_files(&inputs, &files)
         .map_err(|error| Error::failed(format!("{}: {error}", inputs.display())))?;
     print(&format!(
@@ -53,21 +61,15 @@ pub async fn run(Args { out, seed }: Args, backend: &Backend) -> Result<()> {
         network: NetworkFlags { reference: Some(inputs.join("reference")), ..network() },
         ..Default::default()
     };
-    for (recipe, flags, out) in
-        [("mopro", from_scores, out.clone()), ("ensemble", from_mutations, out.join("ensemble"))]
-    {
+    for (recipe, flags, out) in [
+        ("mopro".into(), from_scores, out.clone()),
+        (inputs.join(RECIPE.0).display().to_string(), from_mutations, out.join("ensemble")),
+    ] {
         print(&format!("\n== Recipe {recipe} =="));
         let inputs = InputFlags { labels: file("known_drivers.txt"), ..flags };
         let later_labels = file("planted_drivers.txt");
         rank::run(
-            rank::Args {
-                out: Some(out),
-                recipe: Some(recipe.into()),
-                seed,
-                inputs,
-                later_labels,
-                ..Default::default()
-            },
+            rank::Args { out: Some(out), recipe: Some(recipe), seed, inputs, later_labels, ..Default::default() },
             backend,
         )
         .await?;

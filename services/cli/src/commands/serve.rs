@@ -8,7 +8,8 @@ use std::process::Command;
 use std::time::Duration;
 
 use oncoprop_embedding::Embedding;
-use oncoprop_orchestrator::{Children, Executor, Limits, Orchestrator};
+use oncoprop_kubernetes::Jobs;
+use oncoprop_orchestrator::{Children, Cluster, Executor, Limits, Orchestrator};
 use oncoprop_plugin::{Error, Result};
 use oncoprop_proto::embedding_service_server::{self, EmbeddingServiceServer};
 use oncoprop_proto::orchestrator_service_server;
@@ -39,9 +40,15 @@ pub struct Args {
     /// Admit only clients whose certificate this authority signed
     #[arg(long, value_name = "PEM", requires = "tls_cert")]
     tls_client_ca: Option<PathBuf>,
-    /// Serve Prometheus metrics at /metrics here, over plain HTTP
+    /// Serve Prometheus metrics at /metrics and gRPC health here, without TLS or a token
     #[arg(long, value_name = "ADDR")]
     metrics_listen: Option<String>,
+    /// Spread each ranking over Kubernetes Indexed Jobs made from this manifest
+    #[arg(long, value_name = "FILE")]
+    job_template: Option<PathBuf>,
+    /// The most pods that one stage is divided among
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = at_least_one(), requires = "job_template")]
+    shards: u16,
 
     /// Runs computed at once
     #[arg(long, value_name = "N", default_value_t = Limits::default().running as u16, value_parser = at_least_one(), help_heading = LIMITS)]
@@ -90,11 +97,12 @@ pub async fn run(args: Args, backend: &Backend) -> Result<()> {
     let listener = guard.bind(&args.listen).await?;
     let [terminate, interrupt] = [SignalKind::terminate(), SignalKind::interrupt()].map(signal);
     let (mut terminate, mut interrupt) = (terminate.map_err(Error::failed)?, interrupt.map_err(Error::failed)?);
-    if let Some(address) = &args.metrics_listen {
-        observe::serve_metrics(address).await?;
-    }
 
     let (health, health_service) = tonic_health::server::health_reporter();
+    health.set_service_status("", ServingStatus::NotServing).await;
+    if let Some(address) = &args.metrics_listen {
+        observe::serve_metrics(address, Routes::new(health_service.clone())).await?;
+    }
     let reflection = || {
         let files = tonic_reflection::server::Builder::configure()
             .register_encoded_file_descriptor_set(oncoprop_proto::DESCRIPTORS);
@@ -152,9 +160,9 @@ async fn start_orchestrator(args: &Args, backend: &Backend) -> Result<(Orchestra
     let (program, backend) =
         (std::env::current_exe().map_err(Error::failed)?, Backend { store: Some(location), ..backend.clone() });
     let (embedding, memory) = (args.embedding.clone(), args.run_memory);
-    let command = move |run: Option<&str>| {
+    let command = move || {
         let mut child = Command::new(&program);
-        child.arg("worker").arg(format!("--memory={memory}")).args(run.map(|id| format!("--run={id}")));
+        child.args(["worker", "--attached"]).arg(format!("--memory={memory}"));
         backend.pass_to(child.args(embedding.iter().map(|url| format!("--embedding={url}"))));
         child
     };
@@ -163,7 +171,15 @@ async fn start_orchestrator(args: &Args, backend: &Backend) -> Result<(Orchestra
         queued: args.max_queue.into(),
         transfers: args.max_transfers.into(),
         upload_bytes: u64::from(args.max_upload) << 20,
+        run_time: args.run_timeout,
     };
-    let executor = Executor::Children(Children::new(command, args.run_timeout));
+    let children = Children::new(command);
+    let executor = match &args.job_template {
+        None => Executor::Children(children),
+        Some(template) => {
+            let jobs = Jobs::connect(template).await.map_err(Error::bad_input)?;
+            Executor::Cluster(Box::new(Cluster { children, jobs, shards: args.shards.into() }))
+        }
+    };
     Ok((Orchestrator::start(store, executor, limits).await.map_err(from_status)?, claim))
 }

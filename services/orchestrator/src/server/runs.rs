@@ -155,7 +155,7 @@ impl Runs {
                 return None;
             }
             entry.run.send_modify(|run| run.set_state(RunState::Running));
-            Some(self.executor.execute(&entry.run).await)
+            Some(self.executor.execute(&entry.run, self.limits.run_time).await)
         };
         let ended = tokio::select! {
             ended = work => ended,
@@ -171,6 +171,7 @@ impl Runs {
         // A worker that could not read the run knows only its id.
         let Run { title, create_time, .. } = entry.run.borrow().clone();
         let mut ended = Run { title, create_time, ..ended };
+        self.executor.release(&ended.id).await;
         if let Err(error) = self.store.put(&records::ended(&ended.id), ended.encode_to_vec()).await {
             tracing::error!(%error, "the run's end could not be stored");
             ended.end(Err(from_store(error)));

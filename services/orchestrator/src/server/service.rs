@@ -32,11 +32,12 @@ pub struct Limits {
     /// Uploads and downloads at once.
     pub transfers: usize,
     pub upload_bytes: u64,
+    pub run_time: Duration,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { running: 2, queued: 32, transfers: 16, upload_bytes: 4 << 30 }
+        Self { running: 2, queued: 32, transfers: 16, upload_bytes: 4 << 30, run_time: Duration::MAX }
     }
 }
 

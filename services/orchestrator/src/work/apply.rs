@@ -35,7 +35,7 @@ pub fn run(job: &Job, task: &ApplyTask, spec: &RunSpec) -> Result<()> {
     for file in &models {
         let saved = whole::parquet(file).map_err(Error::bad_input)?;
         let mean = job.stage(file.stem(), saved.num_rows(), |step| {
-            let predict = |fit| job.with_host(|host| predict(job, host, &saved, fit, &evidence)).inspect(|_| step(1));
+            let predict = |fit| job.with_host(|host| predict(job, host, &saved, fit, &evidence)).inspect(|_| step());
             let fits = (0..saved.num_rows()).into_par_iter().map(predict).collect::<Result<Vec<_>>>()?;
             Ok((0..evidence.genes.len()).map(|row| mean(fits.iter().map(|fit| fit[row]))).collect::<Vec<_>>())
         });

@@ -70,7 +70,7 @@ pub struct Column {
 
 impl Column {
     pub fn is_empty(&self) -> bool {
-        self.values.iter().all(|x| x.is_nan())
+        self.by_split.is_none() && self.values.iter().all(|x| x.is_nan())
     }
 
     /// Higher is stronger, and an untested gene comes last.

@@ -1,5 +1,6 @@
 //! One attempt at a run: its progress, its units of work and its results.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -13,7 +14,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Worker;
-use crate::records;
+use crate::{Shard, Stage, records};
 
 /// Watchers hear of a stage's steps no more often than this.
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
@@ -29,6 +30,7 @@ pub struct Job<'a> {
     scope: String,
     builds: blake3::Hash,
     cancel: Cancel,
+    dealt: AtomicUsize,
     /// With the time when it was last published.
     run: Mutex<(Run, Instant)>,
     publish: &'a (dyn Fn(&Run) + Sync),
@@ -81,7 +83,17 @@ impl<'a> Job<'a> {
         publish: &'a (dyn Fn(&Run) + Sync),
     ) -> Self {
         let run = Mutex::new((run, Instant::now()));
-        Self { worker, study: Mutex::default(), timings: Mutex::default(), scope, builds, cancel, run, publish }
+        Self {
+            worker,
+            study: Mutex::default(),
+            timings: Mutex::default(),
+            scope,
+            builds,
+            cancel,
+            dealt: AtomicUsize::new(0),
+            run,
+            publish,
+        }
     }
 
     pub fn into_run(self) -> Run {
@@ -109,13 +121,8 @@ impl<'a> Job<'a> {
         });
     }
 
-    /// Times `work` and reports its progress. It gets a function to call with the steps that it has done of `total`.
-    pub fn stage<T>(
-        &self,
-        stage: &str,
-        total: usize,
-        work: impl FnOnce(&(dyn Fn(usize) + Sync)) -> Result<T>,
-    ) -> Result<T> {
+    /// Times `work` and reports its progress. It gets a function to call after each of its `total` steps.
+    pub fn stage<T>(&self, stage: &str, total: usize, work: impl FnOnce(&(dyn Fn() + Sync)) -> Result<T>) -> Result<T> {
         if self.cancel.is_set() {
             return Err(Error::Cancelled);
         }
@@ -123,8 +130,8 @@ impl<'a> Job<'a> {
         // At once, so that a crash is blamed on the right stage.
         self.publish(Duration::ZERO);
         let start = Instant::now();
-        let result = work(&|steps| {
-            self.with_run(|run| run.progress.iter_mut().for_each(|progress| progress.done += steps as u64));
+        let result = work(&|| {
+            self.with_run(|run| run.progress.iter_mut().for_each(|progress| progress.done += 1));
             self.publish(PROGRESS_EVERY);
         })?;
         let seconds = start.elapsed().as_millis() as f64 / 1000.0;
@@ -142,6 +149,18 @@ impl<'a> Job<'a> {
         let resolve_genes =
             &|file: &str, table| lock(&self.study).resolve_table(&table, file).map_err(Error::bad_input);
         work(&Session { registry: &self.worker.registry, cancel: self.cancel.clone(), warn, resolve_genes }.host())
+    }
+
+    /// Whether this worker's part ends with `stage`, whose results it then has only in part.
+    pub fn ends_with(&self, stage: Stage) -> bool {
+        self.worker.shard.is_some_and(|shard| shard.stage == stage)
+    }
+
+    /// Those of a stage's next units that are this worker's to do. They are dealt out in turn, since neighbours cost alike.
+    pub fn share(&self, stage: Stage, units: impl IntoIterator<Item = usize>) -> Vec<usize> {
+        let shard = self.worker.shard.filter(|shard| shard.stage == stage);
+        let is_ours = |shard: Shard| self.dealt.fetch_add(1, Ordering::Relaxed) % shard.count == shard.index;
+        units.into_iter().filter(|_| shard.is_none_or(is_ours)).collect()
     }
 
     pub fn key(&self, kind: &str) -> Key {

@@ -20,6 +20,7 @@ use super::evidence::Evidence;
 use super::inputs::{describe_inputs, imported, read};
 use super::job::{Job, lock};
 use super::methods::{Method, Shelf};
+use crate::Stage;
 use crate::recipe::Recipe;
 use fitting::Fitted;
 pub use folder::MODELS;
@@ -60,11 +61,29 @@ pub fn run(job: &Job, task: &RankTask, spec: &RunSpec) -> Result<()> {
     describe_inputs(study).iter().for_each(|line| job.note(line));
     let (known, plan) = plan::make(recipe, study, &features.evidence, spec.seed)?;
     plan.notes.iter().for_each(|note| job.note(note));
-    features.add_label_aware(job, &plan.splits)?;
+    learners.extend(Learner::baselines(recipe, &features.evidence, registry)?);
+    let (splits, mut fitted) =
+        (&plan.splits, learners.iter().map(|learner| Fitted::new(learner, &features)).collect::<Result<Vec<_>>>()?);
+    let stages = [
+        (Stage::LabelAware, features.label_aware_methods() * splits.len()),
+        (Stage::Tuning, fitted.iter().map(|model| model.trials(splits)).sum()),
+        (Stage::Fits, learners.iter().map(|learner| learner.splits(splits).len()).sum()),
+    ];
+    let listed = stages.map(|(stage, units)| oncoprop_proto::Stage { name: stage.name().into(), units: units as u64 });
+    job.with_run(|state| state.stages = listed.into());
+    if job.ends_with(Stage::Features) {
+        return Ok(());
+    }
+    features.add_label_aware(job, splits)?;
+    if job.ends_with(Stage::LabelAware) {
+        return Ok(());
+    }
+    fitting::fit_all(job, recipe, &features.evidence.columns, splits, &mut fitted)?;
+    if job.worker.shard.is_some() {
+        return Ok(());
+    }
 
-    let (evidence, splits) = (&features.evidence, &plan.splits);
-    learners.extend(Learner::baselines(recipe, evidence, registry)?);
-    let fitted = &fitting::fit_all(job, recipe, &learners, &features, splits)?;
+    let (evidence, fitted) = (&features.evidence, &fitted);
     let verdicts = &Verdicts::new(recipe, evidence, splits, fitted);
     let run = Run { recipe, study, evidence, known: &known, splits, fitted, verdicts };
 

@@ -2,7 +2,7 @@
 
 use oncoprop_network::Graph;
 use oncoprop_plugin::{Description, RecordBatch, Result, Settings, table};
-use oncoprop_stats::benjamini_hochberg;
+use oncoprop_stats::{benjamini_hochberg, hypergeometric};
 
 /// How candidates are tested, and which are kept.
 pub struct Rule {
@@ -52,22 +52,6 @@ impl Rule {
         candidates.sort_by(|a, b| a.p.total_cmp(&b.p));
         candidates
     }
-}
-
-/// The chance of each number of marked items, from 0, among `drawn` of `total`.
-///
-/// Ratios of neighbouring terms keep 14 digits, where logarithms of factorials of a whole network keep about 10.
-fn hypergeometric(drawn: usize, marked: usize, total: usize) -> Vec<f64> {
-    let (least, most) = ((drawn + marked).saturating_sub(total), drawn.min(marked));
-    let mode = ((drawn + 1) * (marked + 1) / (total + 2)).clamp(least, most);
-    let step = |x: usize| ((drawn - x) * (marked - x)) as f64 / ((x + 1) * (total + x + 1 - drawn - marked)) as f64;
-    let mut chances = vec![0.0; most + 1];
-    chances[mode] = 1.0;
-    (mode..most).for_each(|x| chances[x + 1] = chances[x] * step(x));
-    (least..mode).rev().for_each(|x| chances[x] = chances[x + 1] / step(x));
-    let sum: f64 = chances.iter().sum();
-    chances.iter_mut().for_each(|chance| *chance /= sum);
-    chances
 }
 
 pub fn table(graph: &Graph, candidates: &[Candidate]) -> Result<RecordBatch> {

@@ -5,6 +5,9 @@ use oncoprop_plugin::{Error, Result};
 use oncoprop_proto::{RUN_HEADER, embedding_service_server, is_run_id, orchestrator_service_server};
 use tokio::net::TcpListener;
 use tonic::codegen::http::Request;
+use tonic::service::Routes;
+use tonic::transport::Server;
+use tonic::transport::server::TcpIncoming;
 use tracing::Span;
 
 pub fn call(request: &Request<()>) -> Span {
@@ -16,13 +19,16 @@ pub fn call(request: &Request<()>) -> Span {
     tracing::info_span!("call", service, run_id)
 }
 
-pub async fn serve_metrics(address: &str) -> Result<()> {
+/// `health` goes along, because Kubernetes' probes speak neither TLS nor tokens.
+pub async fn serve_metrics(address: &str, health: Routes) -> Result<()> {
     let listener = TcpListener::bind(address).await;
     let listener = listener.map_err(|error| Error::bad_input(format!("cannot serve metrics on {address}: {error}")))?;
     let recorder = PrometheusBuilder::new().install_recorder().map_err(Error::failed)?;
     metrics::gauge!("oncoprop_build_info", "version" => env!("CARGO_PKG_VERSION")).set(1);
     tracing::info!("metrics at http://{}/metrics", listener.local_addr().map_err(Error::failed)?);
-    let routes = axum::Router::new().route("/metrics", axum::routing::get(async move || recorder.render()));
-    tokio::spawn(axum::serve(listener, routes).into_future());
+    let routes = health.into_axum_router().route("/metrics", axum::routing::get(async move || recorder.render()));
+    tokio::spawn(
+        Server::builder().accept_http1(true).add_routes(routes.into()).serve_with_incoming(TcpIncoming::from(listener)),
+    );
     Ok(())
 }

@@ -9,6 +9,7 @@ use oncoprop_protocol::{Split, crossfit};
 use rayon::prelude::*;
 
 use super::verdict::{majority, mean_by_gene};
+use crate::Stage;
 use crate::recipe::{Genes, Recipe};
 use crate::work::embedding::{self, Embedded, Shape};
 use crate::work::evidence::{Evidence, Found, selects};
@@ -65,6 +66,12 @@ pub fn gather(job: &Job, recipe: &Recipe, methods: &[Method], shelf: &mut Shelf,
     restrict(recipe, study, &mut genes);
     let mut evidence = Evidence::new(genes);
     evidence.join(&found)?;
+    let waits = |group: &String| waiting.iter().any(|(step, ..)| step == group);
+    evidence
+        .columns
+        .iter_mut()
+        .filter(|column| waits(&column.group))
+        .for_each(|column| column.by_split = Some(Vec::new()));
     Ok(Features { evidence, shapes, outputs, waiting })
 }
 
@@ -129,17 +136,25 @@ fn note_unused(job: &Job, recipe: &Recipe, study: &Study, shelf: &Shelf, found: 
 }
 
 impl Features {
+    pub fn label_aware_methods(&self) -> usize {
+        self.waiting.len()
+    }
+
     /// Fills the columns of the methods that use labels, anew for each split.
     pub fn add_label_aware(&mut self, job: &Job, splits: &[Split]) -> Result<()> {
         let Evidence { genes, columns, .. } = &mut self.evidence;
         for (group, opened, key) in &self.waiting {
             let (stage, key) = (format!("{} in each split", opened.description().name), key.clone().and(&genes)?);
-            let mut values: Vec<crossfit::Values> = job.stage(&stage, splits.len(), |step| {
+            let ours = job.share(Stage::LabelAware, 0..splits.len());
+            let mut values: Vec<crossfit::Values> = job.stage(&stage, ours.len(), |step| {
                 let unit = |split| {
                     job.unit(&key.clone().and_split(split)?, |host| crossfit::values(opened, genes, split, host))
                 };
-                splits.par_iter().map(|split| unit(split).inspect(|_| step(1))).collect()
+                ours.par_iter().map(|&index| unit(&splits[index]).inspect(|_| step())).collect()
             })?;
+            if job.ends_with(Stage::LabelAware) {
+                continue;
+            }
             let scored = |split: &Split| split.training.rows.len()..;
             let calls = splits
                 .iter()

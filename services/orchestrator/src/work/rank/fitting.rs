@@ -1,15 +1,15 @@
-//! Fits every classifier and baseline on every split.
-
-use std::sync::atomic::{AtomicUsize, Ordering};
+//! Tunes and fits every classifier and baseline on every split.
 
 use arrow_buffer::ScalarBuffer;
 use oncoprop_plugin::{Host, Matrix, Prepared, Result};
-use oncoprop_protocol::{self as protocol, Fit, Split};
+use oncoprop_protocol::{self as protocol, Fit, Split, Trial};
 use rayon::prelude::*;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::features::Features;
 use super::learner::{Learner, Role, View};
+use crate::Stage;
 use crate::recipe::Recipe;
 use crate::work::conversion::Conversion;
 use crate::work::evidence::Column;
@@ -22,105 +22,145 @@ pub struct Fitted<'a> {
     pub fits: Vec<Saved>,
 }
 
-/// A [`Fit`] with its model as bytes. It is one unit of work.
+/// A [`Fit`] with its model as bytes, and the choices behind it.
 #[derive(Serialize, Deserialize)]
 pub struct Saved {
+    pub view: usize,
+    pub trial: Trial,
     pub model: Vec<u8>,
-    pub choice: (usize, usize),
-    pub threshold: Option<f64>,
     pub scores: Vec<f64>,
     pub probabilities: Vec<f64>,
     pub calls: Vec<bool>,
 }
 
-pub fn fit_all<'a>(
-    job: &Job,
-    recipe: &Recipe,
-    learners: &'a [Learner],
-    features: &Features,
-    splits: &[Split],
-) -> Result<Vec<Fitted<'a>>> {
-    let columns = &features.evidence.columns;
+impl<'a> Fitted<'a> {
+    /// With no fits yet.
+    pub fn new(learner: &'a Learner, features: &Features) -> Result<Self> {
+        Ok(Self { learner, views: learner.views(features)?, fits: Vec::new() })
+    }
+
+    /// How many units its tuning has: one for each view in each split, if there is anything to tune.
+    pub fn trials(&self, splits: &[Split]) -> usize {
+        if self.learner.tuner.searches(self.views.len()) {
+            self.views.len() * self.learner.splits(splits).len()
+        } else {
+            0
+        }
+    }
+}
+
+pub fn fit_all(job: &Job, recipe: &Recipe, columns: &[Column], splits: &[Split], models: &mut [Fitted]) -> Result<()> {
     let convert = |column: &Column| {
         Conversion::of(column, recipe).apply(if column.by_split.is_none() { &column.values } else { &[] })
     };
-    let fitter = Fitter { job, recipe, columns, fixed: columns.iter().map(convert).collect() };
-    let views = learners.iter().map(|learner| learner.views(features)).collect::<Result<Vec<_>>>()?;
-    let fit = |(learner, views): (&'a Learner, Vec<View>)| {
-        Ok(Fitted { learner, fits: fitter.fit(learner, &views, learner.splits(splits))?, views })
-    };
-    learners.iter().zip(views).map(fit).collect()
+    let fitter = Fitter { job, recipe, columns, splits, fixed: columns.iter().map(convert).collect() };
+    let chosen = models.iter().map(|model| fitter.tune(model)).collect::<Result<Vec<_>>>()?;
+    if !job.ends_with(Stage::Tuning) {
+        for (model, chosen) in models.iter_mut().zip(chosen) {
+            model.fits = fitter.fit(model, &chosen)?;
+        }
+    }
+    Ok(())
 }
 
 struct Fitter<'a> {
     job: &'a Job<'a>,
     recipe: &'a Recipe,
     columns: &'a [Column],
+    splits: &'a [Split],
     /// The label-free columns as classifiers see them.
     fixed: Vec<ScalarBuffer<f64>>,
 }
 
 impl Fitter<'_> {
-    fn fit(&self, learner: &Learner, views: &[View], splits: &[Split]) -> Result<Vec<Saved>> {
-        let (job, plugin) = (self.job, &learner.plugin.description().name);
-        let stage =
-            if learner.name.ends_with(plugin) { learner.name.clone() } else { format!("{} ({plugin})", learner.name) };
-        let steps = job.with_host(|host| learner.tuner(self.recipe, host, &|| ()).steps(views.len()));
-        let label_aware: Vec<_> =
-            views.iter().flat_map(|view| &view.columns).filter_map(|&i| self.columns[i].by_split.as_ref()).collect();
-        let split_only = !label_aware.is_empty();
-        let prepare = |split: Option<(usize, &Split)>, host: &Host| {
-            views.iter().map(|view| self.prepare(view, split, learner, host)).collect::<Result<Vec<_>>>()
-        };
-        let key = self.key(learner, views)?;
+    /// The best view and settings in each split.
+    fn tune(&self, model @ Fitted { learner, views, .. }: &Fitted) -> Result<Vec<(usize, Trial)>> {
+        let mut trials = vec![Vec::new(); learner.splits(self.splits).len()];
+        if model.trials(self.splits) > 0 {
+            self.job.stage(&format!("tuning {}", learner.label()), model.trials(self.splits), |step| {
+                for view in views {
+                    let ours = self.job.share(Stage::Tuning, 0..trials.len());
+                    let search = |features: &protocol::Features, split: usize, host: &Host| {
+                        learner.tuner.search(features, &self.splits[split], host)
+                    };
+                    let results = self.units(learner, view, &ours, |key, _| key.and("tune"), search, step)?;
+                    ours.into_iter().zip(results).for_each(|(split, trial)| trials[split].push(trial));
+                }
+                Ok(())
+            })?;
+        }
+        Ok(trials.into_iter().map(|trials| Trial::best(trials).unwrap_or_default()).collect())
+    }
 
-        job.stage(&stage, splits.len() * steps, |step| {
-            let shared = if split_only { Vec::new() } else { job.with_host(|host| prepare(None, host))? };
-            let fit = |(index, split): (usize, &Split)| {
-                let key = label_aware
-                    .iter()
-                    .fold(key.clone(), |key, values| key.and_bytes(bytemuck::cast_slice(&values[index])));
-                let left = AtomicUsize::new(steps);
-                let count = || step(left.fetch_sub(1, Ordering::Relaxed).min(1));
-                let saved = job.unit(&key.and_split(split)?, |host| {
-                    let own = if split_only { prepare(Some((index, split)), host)? } else { Vec::new() };
-                    let choices = shared.iter().chain(&own).map(|(matrix, prepared)| protocol::Features {
-                        matrix,
-                        prepared,
-                        split_only,
-                    });
-                    let Fit { model, choice, threshold, predictions, calls } =
-                        learner.tuner(self.recipe, host, &count).fit(&choices.collect::<Vec<_>>(), split)?;
-                    let model = if learner.role == Role::Votes { model.save(host)? } else { Vec::new() };
-                    Ok(Saved {
-                        model,
-                        choice,
-                        threshold,
-                        scores: predictions.scores,
-                        probabilities: predictions.probabilities,
-                        calls,
-                    })
-                });
-                step(left.into_inner());
-                saved
-            };
-            splits.par_iter().enumerate().with_max_len(1).map(fit).collect()
+    fn fit(&self, Fitted { learner, views, .. }: &Fitted, chosen: &[(usize, Trial)]) -> Result<Vec<Saved>> {
+        let keeps_model = learner.role == Role::Votes;
+        let fit = |features: &protocol::Features, split: usize, host: &Host| {
+            let (view, trial) = chosen[split];
+            let Fit { model, predictions, calls } = learner.tuner.fit(features, &self.splits[split], trial, host)?;
+            let model = if keeps_model { model.save(host)? } else { Vec::new() };
+            Ok(Saved {
+                view,
+                trial,
+                model,
+                scores: predictions.scores,
+                probabilities: predictions.probabilities,
+                calls,
+            })
+        };
+        self.job.stage(&format!("fitting {}", learner.label()), chosen.len(), |step| {
+            let mut fits = Vec::new();
+            for (index, view) in views.iter().enumerate() {
+                let ours = self.job.share(Stage::Fits, (0..chosen.len()).filter(|&split| chosen[split].0 == index));
+                let saved = self.units(
+                    learner,
+                    view,
+                    &ours,
+                    |key, split| key.and(("fit", chosen[split], keeps_model)),
+                    fit,
+                    step,
+                )?;
+                fits.extend(ours.into_iter().zip(saved));
+            }
+            fits.sort_by_key(|&(split, _)| split);
+            Ok(fits.into_iter().map(|(_, saved)| saved).collect())
         })
     }
 
-    /// All that a learner's fits depend on but the split and its label-aware values.
-    fn key(&self, learner: &Learner, views: &[View]) -> Result<Key> {
-        let Recipe { call, tuning_folds, .. } = self.recipe;
-        let settings =
-            (&learner.plugin.description().name, &learner.grid, learner.training_size, learner.role == Role::Votes);
-        let mut key = self.job.key("fit").and((settings, call, tuning_folds))?;
-        for view in views {
-            key = key.and(view.columns.len())?;
-            for &i in &view.columns {
-                key = key.and(Conversion::of(&self.columns[i], self.recipe))?.and_bytes(self.fixed[i].inner());
-            }
+    /// One unit of `work` on a view for each of these splits. `extend` adds whatever else the work depends on to its key.
+    fn units<T: Serialize + DeserializeOwned + Send>(
+        &self,
+        learner: &Learner,
+        view: &View,
+        splits: &[usize],
+        extend: impl Fn(Key, usize) -> Result<Key> + Sync,
+        work: impl Fn(&protocol::Features, usize, &Host) -> Result<T> + Sync,
+        step: &(dyn Fn() + Sync),
+    ) -> Result<Vec<T>> {
+        if splits.is_empty() {
+            return Ok(Vec::new());
         }
-        Ok(key)
+        let mut key = self.job.key("model").and((&learner.plugin.description().name, &learner.tuner))?;
+        for &i in &view.columns {
+            key = key.and(Conversion::of(&self.columns[i], self.recipe))?.and_bytes(self.fixed[i].inner());
+        }
+        let label_aware: Vec<_> = view.columns.iter().filter_map(|&i| self.columns[i].by_split.as_ref()).collect();
+        let shared = label_aware
+            .is_empty()
+            .then(|| self.job.with_host(|host| self.prepare(view, None, learner, host)))
+            .transpose()?;
+        let unit = |&index: &usize| {
+            let key =
+                label_aware.iter().fold(key.clone(), |key, values| key.and_bytes(bytemuck::cast_slice(&values[index])));
+            let result = self.job.unit(&extend(key.and_split(&self.splits[index])?, index)?, |host| {
+                let (matrix, prepared) = match &shared {
+                    Some(shared) => shared,
+                    None => &self.prepare(view, Some((index, &self.splits[index])), learner, host)?,
+                };
+                work(&protocol::Features { matrix, prepared, split_only: shared.is_none() }, index, host)
+            });
+            result.inspect(|_| step())
+        };
+        splits.par_iter().with_max_len(1).map(unit).collect()
     }
 
     /// The view for every gene or, given a split and its position, for its training rows and then its scored rows.

@@ -184,10 +184,10 @@ impl Run<'_> {
             ("fit", of_counts(0..fits.len())),
             ("plugin", of_texts(fits.iter().map(|_| &description.name))),
             ("version", of_texts(fits.iter().map(|_| &description.version))),
-            ("settings", of_texts(fits.iter().map(|fit| json!(learner.grid[fit.choice.1]).to_string()))),
-            ("columns", of_texts(fits.iter().map(|fit| json!(columns(fit.choice.0)).to_string()))),
+            ("settings", of_texts(fits.iter().map(|fit| json!(learner.tuner.grid[fit.trial.point]).to_string()))),
+            ("columns", of_texts(fits.iter().map(|fit| json!(columns(fit.view)).to_string()))),
             ("trained", of_texts(self.splits.iter().map(|split| json!(trained(split)).to_string()))),
-            ("threshold", of_numbers(fits.iter().map(|fit| fit.threshold))),
+            ("threshold", of_numbers(fits.iter().map(|fit| fit.trial.threshold))),
             ("model", Arc::new(LargeBinaryArray::from_iter_values(fits.iter().map(|fit| &fit.model)))),
         ])
     }

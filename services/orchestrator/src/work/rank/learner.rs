@@ -1,7 +1,7 @@
 //! From a recipe's classifiers to plugins, grids and columns.
 
 use oncoprop_host::Registry;
-use oncoprop_plugin::{ClassifierHandle, Error, Grid, Host, Result, Settings};
+use oncoprop_plugin::{ClassifierHandle, Error, Grid, Result, Settings};
 use oncoprop_protocol::{Split, Tuner};
 
 use super::features::Features;
@@ -15,9 +15,9 @@ const MOST_GRID_POINTS: usize = 1000;
 pub struct Learner {
     pub name: String,
     pub plugin: ClassifierHandle,
-    pub grid: Vec<Settings>,
+    pub tuner: Tuner,
     pub role: Role,
-    pub training_size: Option<usize>,
+
     splits: Option<usize>,
     features: Vec<String>,
 }
@@ -88,9 +88,13 @@ impl Learner {
         Ok(Self {
             name: name.into(),
             plugin: plugin.clone(),
-            grid,
+            tuner: Tuner {
+                grid,
+                folds: recipe.tuning_folds,
+                call: recipe.call,
+                training_size: classifier.training_size,
+            },
             role: if classifier.votes() { Role::Votes } else { Role::Compared },
-            training_size: classifier.training_size,
             splits: classifier.splits,
             features: classifier.features.as_ref().unwrap_or(&recipe.features).clone(),
         })
@@ -125,14 +129,9 @@ impl Learner {
         &splits[..splits.partition_point(|split| self.splits.is_none_or(|rounds| split.round < rounds))]
     }
 
-    pub fn tuner<'a>(&'a self, recipe: &Recipe, host: &'a Host, step: &'a (dyn Fn() + Sync)) -> Tuner<'a> {
-        Tuner {
-            grid: &self.grid,
-            folds: recipe.tuning_folds,
-            call: recipe.call,
-            training_size: self.training_size,
-            host,
-            step,
-        }
+    /// Its name, with the plugin's if that does not show.
+    pub fn label(&self) -> String {
+        let plugin = &self.plugin.description().name;
+        if self.name.ends_with(plugin) { self.name.clone() } else { format!("{} ({plugin})", self.name) }
     }
 }

@@ -89,7 +89,11 @@ fn read_options(options: ReadOptions) -> Value {
 /// Each choice that tuning made, with the fits in which it made it.
 fn chosen(model: &Fitted) -> Vec<Value> {
     let mut fits: BTreeMap<(usize, usize), Vec<usize>> = BTreeMap::new();
-    model.fits.iter().enumerate().for_each(|(index, fit)| fits.entry(fit.choice).or_default().push(index));
-    let entry = |((view, point), fits): ((usize, usize), Vec<usize>)| json!({ "settings": model.learner.grid[point], "embedding": model.views[view].settings, "fits": fits });
+    model
+        .fits
+        .iter()
+        .enumerate()
+        .for_each(|(index, fit)| fits.entry((fit.view, fit.trial.point)).or_default().push(index));
+    let entry = |((view, point), fits): ((usize, usize), Vec<usize>)| json!({ "settings": model.learner.tuner.grid[point], "embedding": model.views[view].settings, "fits": fits });
     fits.into_iter().map(entry).collect()
 }

@@ -48,9 +48,9 @@ pub fn make(recipe: &Recipe, study: &Study, evidence: &Evidence, seed: u64) -> R
 fn eligible(rule: &Negatives, evidence: &Evidence) -> Result<Vec<bool>> {
     let Negatives::Quiet { feature, at_most } = rule else { return Ok(vec![true; evidence.genes.len()]) };
     let column =
-        evidence.columns.iter().find(|column| column.name == *feature && !column.is_empty()).ok_or_else(|| {
+        evidence.columns.iter().find(|column| column.name == *feature && column.by_split.is_none() && !column.is_empty()).ok_or_else(|| {
             Error::bad_input(format!(
-                "the recipe chooses negatives by `{feature}`, which has no values; give its inputs, or --negatives"
+                "the recipe chooses negatives by `{feature}`, which has no label-free values; give its inputs, or --negatives"
             ))
         })?;
     Ok(column.values.iter().map(|value| value.is_nan() || value <= at_most).collect())

@@ -1,0 +1,17 @@
+use crate::support::Lab;
+
+#[test]
+fn the_demo_finds_hidden_drivers_with_both_recipes_and_leaves_its_inputs() {
+    let lab = Lab::new();
+    assert!(lab.run("demo").ok().out.contains("This study is simulated"));
+    // About 60 of the 2,900 unlabeled genes are drivers, so chance would put one in the top 50.
+    assert!(lab.metric("demo", "consensus", "later_top50_hits") >= 25.0);
+    assert!(lab.metric("demo/ensemble", "decorate", "later_top50_hits") >= 20.0);
+    assert!(lab.metric("demo", "consensus", "auprc") > lab.metric("demo", "score-logistic", "auprc"));
+
+    let methods = &lab.rows("demo/ensemble/methods.tsv")[0];
+    let ten = "burden oncodrivefm oncodriveclust activedriver simon netbox memo dendrix fln flnp";
+    assert!(ten.split(' ').all(|method| methods.contains_key(method)), "{methods:?}");
+    assert!(lab.rows("demo/ensemble/enrichment.tsv")[0]["q"].parse::<f64>().unwrap() < 0.05);
+    lab.run("embed --network demo/inputs/network.tsv --scores demo/inputs/scores.tsv --out features.csv").ok();
+}

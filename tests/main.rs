@@ -1,0 +1,13 @@
+//! Scenarios that drive the real binary, and real sockets on loopback.
+
+mod api;
+mod bad_input;
+mod demo;
+mod plugin_folder;
+mod ranking;
+mod real_data;
+#[cfg(target_os = "linux")]
+mod resilience;
+mod security;
+mod stores;
+mod support;

@@ -1,0 +1,73 @@
+//! Dropping libraries into the plugin folder.
+
+use crate::support::{Lab, QUICK};
+
+pub const C_EXAMPLE: &str = "plugins/examples/c-classifier/classifier.c";
+
+#[test]
+fn a_running_server_picks_up_a_new_library_and_names_a_bad_one() {
+    let lab = Lab::new();
+    lab.write(&format!("plugins/junk{}", std::env::consts::DLL_SUFFIX), "not a library");
+    let server = lab.serve("--plugin-dir plugins");
+    let (list, rank) = (format!("plugins list --server {}", server.url), format!("{QUICK} --classifier fisher-score"));
+    assert!(!lab.run(&list).ok().out.contains("fisher-score"));
+    lab.run(&format!("rank {rank} --server {} --out run", server.url))
+        .fails(2, &["no classifier `fisher-score`", "junk"]);
+
+    lab.compile(C_EXAMPLE);
+    let listed = lab.run(&list).ok();
+    assert!(listed.out.contains("fisher-score") && listed.err.contains("junk"));
+    assert_eq!(
+        lab.rank(&format!("{rank} --server {}", server.url), "there"),
+        lab.rank(&format!("{rank} --plugin-dir plugins"), "here")
+    );
+    assert!(lab.run("plugins list fisher-score --plugin-dir plugins").ok().out.contains("shrinkage"));
+}
+
+#[test]
+fn check_passes_a_sound_library_and_fails_a_faulty_one() {
+    let lab = Lab::new();
+    assert!(lab.run(&format!("plugins check {}", lab.compile(C_EXAMPLE))).ok().out.contains("All checks passed"));
+    lab.run(&format!("plugins check {}", lab.install("oncoprop_panicking_plugin"))).fails(1, &["checks failed"]);
+    lab.run("plugins check scores.tsv").fails(2, &["scores.tsv"]);
+}
+
+#[test]
+fn new_writes_a_crate_once() {
+    let lab = Lab::new();
+    lab.run("plugins new my-model").ok();
+    assert!(lab.read("my-model/src/lib.rs").contains("\"my-model\""));
+    lab.run("plugins new my-model").fails(2, &["exists already"]);
+    lab.run("plugins new ../up").fails(2, &[]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_faulty_plugin_fails_only_its_own_run_and_by_name() {
+    let lab = Lab::new();
+    lab.compile("tests/plugins/faulty.c");
+    lab.install("oncoprop_panicking_plugin");
+    let server = lab.serve("--plugin-dir plugins --run-memory 400 --threads 2");
+    let rank = |classifier, url: &str| {
+        lab.run(&format!("rank {QUICK} --classifier {classifier} --server {url} --out {classifier}"))
+    };
+    for (classifier, cause) in
+        [("panics", "panicked"), ("segfaults", "SIGSEGV"), ("wrong-length", "scores for"), ("hogs-memory", "")]
+    {
+        rank(classifier, &server.url).fails(1, &[classifier, cause]);
+        assert!(!lab.path(classifier).exists());
+    }
+    rank("prints", &server.url).ok();
+
+    // The stage is named once the run has come that far, which a busy machine may delay past a short limit.
+    for limit in [2, 10, 60] {
+        let impatient = lab.serve(&format!("--plugin-dir plugins --store other --run-timeout {limit}s --threads 1"));
+        let ran = rank("hangs", &impatient.url);
+        if ran.err.contains("`tuning hangs`") || limit == 60 {
+            ran.fails(1, &["time limit", "`tuning hangs`"]);
+            crate::support::eventually(|| impatient.workers().is_empty().then_some(()));
+            lab.run(&format!("runs list --server {}", impatient.url)).ok();
+            break;
+        }
+    }
+}
