@@ -5,12 +5,12 @@ import random
 from processes import run
 
 GENES = 1500
-# It has units in every stage: `fln` uses labels, and both classifiers have a grid.
+# It has units in every stage: `fln` uses labels, and `logistic` has a grid. Boosting makes a shard last to be killed.
 RECIPE = """
 extends = "mopro"
 features = ["embedding", "fln"]
 extractor = [{ name = "fln" }]
-classifier = [{ plugin = "logistic" }, { plugin = "forest", grid = [{ trees = [30], min_leaf = [1, 5] }] }]
+classifier = [{ plugin = "logistic" }, { plugin = "boosting", grid = [{ rounds = [1500] }] }]
 baselines = { features = ["degree"] }
 """
 
