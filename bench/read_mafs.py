@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Times reading a folder of MAFs against pandas.read_csv, and how the time grows with ten times the input.
 
 cargo build --release -p oncoprop-inputs --example read

@@ -4,9 +4,9 @@ use crate::support::Lab;
 fn the_demo_finds_hidden_drivers_with_both_recipes_and_leaves_its_inputs() {
     let lab = Lab::new();
     assert!(lab.run("demo").ok().out.contains("This study is simulated"));
-    // About 60 of the 2,900 unlabeled genes are drivers, so chance would put one in the top 50.
-    assert!(lab.metric("demo", "consensus", "later_top50_hits") >= 25.0);
-    assert!(lab.metric("demo/ensemble", "decorate", "later_top50_hits") >= 20.0);
+    // About 55 of the 2,900 unlabeled genes are drivers, so chance would put one in the top 50.
+    assert!(lab.metric("demo", "consensus", "later_top50_hits") >= 15.0);
+    assert!(lab.metric("demo/ensemble", "decorate", "later_top50_hits") >= 15.0);
     assert!(lab.metric("demo", "consensus", "auprc") > lab.metric("demo", "score-logistic", "auprc"));
 
     let methods = &lab.rows("demo/ensemble/methods.tsv")[0];

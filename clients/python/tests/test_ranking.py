@@ -119,9 +119,9 @@ def test_embed_gives_the_cli_table(client, study, tmp_path):
     cli("embed", out=tmp_path / "features.parquet", hops=1, **paths)
     expected = pyarrow.parquet.read_table(tmp_path / "features.parquet")
     untidy = [*study.edges, study.edges[0][::-1], ("G1", "G1")]
-    assert client.embed(**paths, p_values="p", hops=1).equals(expected)
-    assert client.embed(network=untidy, scores=pandas.Series(study.p), p_values=True, hops=1).equals(expected)
-    raw = client.embed(network=[("A", "B")], scores={"A": 0.1, "B": 0.01}, p_values=False)
+    assert client.embed(**paths, hops=1).equals(expected)
+    assert client.embed(network=untidy, scores=pandas.Series(study.p), score_kind="p-value", hops=1).equals(expected)
+    raw = client.embed(network=[("A", "B")], scores={"A": 0.1, "B": 0.01}, score_kind="raw")
     assert raw["score_t0"].to_pylist() == [0.1, 0.01]
 
 

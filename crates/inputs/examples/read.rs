@@ -22,7 +22,7 @@ fn run() -> Result<(), Box<dyn Error>> {
         match argument.strip_prefix("--") {
             Some("tables") => print_tables = true,
             Some(name) => role = name.parse()?,
-            None => inputs.extend(sources(role, &[argument.into()])?.into_iter().map(|source| (role, source))),
+            None => inputs.extend(sources(role, &[argument.into()])?.0.into_iter().map(|source| (role, source))),
         }
     }
     let study = Study::read(inputs, &Options::default())?;

@@ -7,12 +7,8 @@ use crate::error::{counted, listed};
 use crate::{Error, Result, Role, Source, Table, limits, maf, reference, source};
 
 /// The sources that `paths` stand for. Only mutations and reference tables may be given as folders.
-pub fn sources(role: Role, paths: &[PathBuf]) -> Result<Vec<Source>> {
-    sources_and_notes(role, paths).map(|(sources, _)| sources)
-}
-
-/// As [`sources`], with a note for the user about each folder in which files were passed over.
-pub fn sources_and_notes(role: Role, paths: &[PathBuf]) -> Result<(Vec<Source>, Vec<String>)> {
+/// Also gives a note for the user about each folder in which files were passed over.
+pub fn sources(role: Role, paths: &[PathBuf]) -> Result<(Vec<Source>, Vec<String>)> {
     let (mut sources, mut notes) = (Vec::new(), Vec::new());
     for path in paths {
         match role {

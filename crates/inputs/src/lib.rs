@@ -18,7 +18,7 @@
 //! ```
 //!
 //! - A [`Source`] is a named input: a path, an open file or bytes. [`sources`] expands the folders of a command line,
-//!   and [`sources_and_notes`] also says which files it passed over.
+//!   and says which files it passed over.
 //!   Text, gzip, zip, xlsx, Parquet and Arrow IPC are told by content, for every [`Role`]. Names matter only for
 //!   reference tables and for the short names of scores, networks and cohorts, so pass them on with their folders.
 //! - [`Options`] holds what the user said; each field's documentation gives the flag that messages call it by.
@@ -70,7 +70,7 @@ pub mod table;
 pub use account::Report;
 pub use batch::is_p_value;
 pub use error::{Error, Result};
-pub use folder::{sources, sources_and_notes};
+pub use folder::sources;
 pub use folds::Folds;
 pub use number::{DecimalMark, NumberError, is_missing, parse_number};
 pub use options::{Build, Options, Role, ScoreKind};

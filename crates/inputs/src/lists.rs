@@ -97,6 +97,21 @@ impl<'a> Filter<'a> {
             };
             (is_labels && table.columns().is_empty() && table.width() == 2 && is_binary(1)).then_some(1)
         });
+        if is_labels && flag.is_none() && options.label_column.is_none() && table.width() == 2 {
+            let says = |column, answer| table.values(column).any(|cell| parse_flag(cell) == Some(answer));
+            if let Some(column) = (0..2).find(|&column| {
+                says(column, true) && says(column, false) && table.mostly(column, |cell| parse_flag(cell).is_some())
+            }) {
+                let cause = format!(
+                    "the column {} says yes or no, perhaps of being a driver",
+                    quoted(table.columns().get(column).map_or("", |name| name))
+                );
+                return Err(table.error(
+                    cause,
+                    "If so, name it `label`; to take every row, name the gene column with --label-column",
+                ));
+            }
+        }
         let mut filter = Self {
             flag: flag.map(|column| (column, is_labels)),
             tier: options.tier.filter(|_| is_labels).and_then(|tier| Some((table.column(&["Tier"])?, tier))),

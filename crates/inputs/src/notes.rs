@@ -17,7 +17,7 @@ impl Study {
         let mut notes = self.general_notes.clone();
         let variants = listed(self.identity.case_variants(), 5);
         if !variants.is_empty() {
-            notes.push(format!("With --symbols none, names that differ only by case are different genes: {variants}."));
+            notes.push(format!("One file writes both `orf` and `ORF`, so these are kept apart: {variants}. An HGNC table (--symbols) joins them."));
         }
         let is_users = |ledger: &&Ledger| !matches!(ledger.role, Role::Reference | Role::Symbols);
         let ledgers: Vec<&Ledger> = self.ledgers.iter().filter(is_users).collect();

@@ -165,7 +165,6 @@ pub struct Options {
     pub build: Option<Build>,
     /// `--sheet`: the sheet to read from workbooks that have several.
     pub sheet: Option<String>,
-    /// `--symbols none`: match names exactly, case included, as published analyses did, and use no HGNC table.
-    /// Without it and without a table, case is ignored.
+    /// `--symbols none`: use no HGNC table, even if the reference folder has one.
     pub no_symbols: bool,
 }

@@ -58,7 +58,7 @@ impl Study {
         let parsed = parse(inputs, options)?;
         let (mut ledgers, mut contents): (Vec<Ledger>, Vec<Parsed>) = parsed.files.into_iter().unzip();
         let mut study = Self { build: parsed.build, general_notes: parsed.notes, ..Self::default() };
-        study.identity.is_exact = options.no_symbols;
+
         for content in &mut contents {
             if let Parsed::Symbols(hgnc) = content {
                 study.protein_coding = hgnc.protein_coding.take();
@@ -67,6 +67,7 @@ impl Study {
         }
 
         // A gene's spelling is known only once every file's names have been seen.
+        ledgers.iter().for_each(|ledger| study.identity.respect_case(&ledger.names));
         let (mut networks, mut others) = (Vec::new(), Vec::new());
         for (ledger, content) in ledgers.iter_mut().zip(contents) {
             match content {

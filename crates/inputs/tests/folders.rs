@@ -1,6 +1,6 @@
 use std::fs;
 
-use oncoprop_inputs::{Options, Result, Role, Source, Study, sources, sources_and_notes};
+use oncoprop_inputs::{Options, Result, Role, Source, Study, sources};
 use tempfile::TempDir;
 
 use crate::mutations::maf;
@@ -17,7 +17,7 @@ fn folder(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> TempDir {
 }
 
 fn inputs(role: Role, folder: &TempDir) -> Result<Vec<(Role, Source)>> {
-    Ok(sources(role, &[folder.path().into()])?.into_iter().map(|source| (role, source)).collect())
+    Ok(sources(role, &[folder.path().into()])?.0.into_iter().map(|source| (role, source)).collect())
 }
 
 #[test]
@@ -32,7 +32,7 @@ fn a_download_is_searched_for_mafs() {
         ("c/calls.tsv", sample("S3")),
         ("c/data_mutations_uncalled.txt", sample("S4")),
     ]);
-    let (found, notes) = sources_and_notes(Role::Mutations, &[download.path().into()]).unwrap();
+    let (found, notes) = sources(Role::Mutations, &[download.path().into()]).unwrap();
     assert_eq!(found.iter().map(Source::stem).collect::<Vec<_>>(), ["one", "two", "calls"]);
     assert_says(&notes[0], "passed over 3 files");
 }

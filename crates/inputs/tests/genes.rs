@@ -120,11 +120,22 @@ fn an_imported_table_is_resolved_like_any_input() {
 }
 
 #[test]
-fn with_symbols_turned_off_names_are_exact_and_near_misses_are_pointed_out() {
-    let files = [(Role::Labels, "C1orf112\n"), (Role::Genes, "C1ORF112\n")];
-    let study = try_read(&files, &Options { no_symbols: true, ..Options::default() }).unwrap();
-    assert_ne!(study.labels, study.genes);
-    assert_notes(&study, "differ only by case are different genes: C1orf112 and C1ORF112");
+fn orf_names_match_regardless_of_case_unless_one_file_writes_both_forms() {
+    let read =
+        |genes| try_read(&[(Role::Labels, "C1orf112\ntp53\n"), (Role::Genes, genes)], &Options::default()).unwrap();
+    assert_eq!(read("C1ORF112\nTP53\nC2ORF3\n").genes.unwrap()[..2], ["C1orf112", "TP53"]);
+    let careful = read("C1ORF112\nTP53\nC2orf3\n");
+    assert_notes(&careful, "kept apart: C1orf112 and C1ORF112");
+    assert_eq!(careful.labels.unwrap(), ["C1orf112", "TP53"]);
+    assert_eq!(careful.genes.unwrap()[..2], ["C1ORF112", "TP53"]);
+}
+
+#[test]
+fn a_yes_or_no_column_of_unknown_meaning_is_not_guessed() {
+    let files = [(Role::Labels, "gene,cgc\nTP53,TRUE\nTTN,FALSE\n")];
+    assert!(try_read(&files, &Options::default()).unwrap_err().to_string().contains("`cgc` says yes or no"));
+    let every_row = try_read(&files, &Options { label_column: Some("gene".into()), ..Options::default() });
+    assert_eq!(every_row.unwrap().labels.unwrap(), ["TP53", "TTN"]);
 }
 
 #[test]

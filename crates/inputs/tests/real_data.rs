@@ -19,7 +19,7 @@ fn study(files: &[(Role, &str)]) -> Study {
 
 fn study_with(files: &[(Role, &str)], options: &Options) -> Study {
     let expand = |&(role, path): &(Role, &str)| {
-        sources(role, &[data(path)]).unwrap().into_iter().map(move |source| (role, source))
+        sources(role, &[data(path)]).unwrap().0.into_iter().map(move |source| (role, source))
     };
     Study::read(files.iter().flat_map(expand).collect(), options).unwrap()
 }
@@ -45,15 +45,12 @@ fn ranked(more: &[(Role, &str)], options: &Options) -> (BTreeSet<String>, usize)
 #[test]
 #[ignore = "needs ONCOPROP_DATA"]
 fn the_papers_inputs_give_the_papers_genes() {
-    let (genes, labelled) = ranked(&[], &Options { no_symbols: true, ..Options::default() });
+    let (genes, labelled) = ranked(&[], &Options::default());
     assert_eq!(
         genes,
         std::fs::read_to_string(data("labels/paper_genes.txt")).unwrap().lines().map(String::from).collect()
     );
     assert_eq!((genes.len(), labelled), (11_438, 629));
-    // The scores spell this gene C6ORF165, so only ignoring case joins it.
-    let (folded, labelled) = ranked(&[], &Options::default());
-    assert_eq!((folded.difference(&genes).map(String::as_str).collect(), labelled), (vec!["C6orf165"], 629));
 }
 
 #[test]

@@ -51,17 +51,23 @@ impl Graph {
         keep: impl Fn(&str) -> bool,
     ) -> Result<Self, Error> {
         let (mut ids, mut names, mut pairs) = (HashMap::new(), Vec::new(), Vec::new());
+        let mut latest = [(None, None); 2];
         for (a, b, weight) in edges {
             if !(weight >= 0.0 && weight.is_finite()) {
                 return Err(Error::Weight { a: a.into(), b: b.into(), weight });
             }
-            let [a, b] = [a, b].map(|gene| {
-                *ids.entry(gene).or_insert_with(|| {
-                    keep(gene).then(|| {
-                        names.push(gene);
-                        names.len() as u32 - 1
-                    })
-                })
+            let [a, b] = [(a, 0), (b, 1)].map(|(gene, side)| {
+                // Edge lists are mostly sorted by one side, which then needs no look-up.
+                let (name, id) = &mut latest[side];
+                if name.replace(gene) != Some(gene) {
+                    *id = *ids.entry(gene).or_insert_with(|| {
+                        keep(gene).then(|| {
+                            names.push(gene);
+                            names.len() as u32 - 1
+                        })
+                    });
+                }
+                *id
             });
             if let Some((a, b)) = a.zip(b).filter(|(a, b)| a != b && weight > 0.0) {
                 pairs.push((a, b, weight));

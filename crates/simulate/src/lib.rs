@@ -41,7 +41,7 @@ pub fn study(genes: usize, seed: u64) -> Study {
         ("gene\tp\n".to_owned(), String::new(), String::new(), String::new());
     for (name, &is_driver) in names.iter().zip(&drivers) {
         // A third of the drivers are too rarely mutated to show at all, so only the network can find them.
-        let strength = if is_driver && rng.random_bool(0.67) { rng.random_range(2.0..9.0) } else { 1.0 };
+        let strength = if is_driver && rng.random_bool(0.67) { rng.random_range(3.0..12.0) } else { 1.0 };
         _ = writeln!(scores, "{name}\t{:.4e}", rng.random::<f64>().powf(strength));
         if is_driver {
             _ = writeln!(planted, "{name}");
@@ -56,8 +56,8 @@ pub fn study(genes: usize, seed: u64) -> Study {
     }
     let mut network = |within| network::edge_list(&names, &drivers, &pathways, within, &mut rng);
     let files = [
-        ("network.tsv", network(0.4)),
-        ("functional_network.tsv", network(0.6)),
+        ("network.tsv", network(0.7)),
+        ("functional_network.tsv", network(0.8)),
         ("scores.tsv", scores),
         ("pathways.gmt", sets),
         ("known_drivers.txt", known),

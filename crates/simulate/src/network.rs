@@ -17,7 +17,7 @@ pub fn edge_list(genes: &[String], drivers: &[bool], pathways: &[Vec<usize>], wi
     let mut edges = BTreeMap::new();
     if let Ok(by_fame) = WeightedIndex::new(&fame) {
         for (&gene, pathway) in pathways.iter().flat_map(|pathway| pathway.iter().map(move |gene| (gene, pathway))) {
-            for _ in 0..(3.0 * fame[gene]) as usize {
+            for _ in 0..(4.0 * fame[gene]) as usize {
                 let near = pathway.choose(rng).copied().filter(|_| rng.random_bool(within));
                 let other = near.unwrap_or_else(|| rng.sample(&by_fame));
                 let weight: f64 = if near.is_some() { rng.random_range(0.4..1.0) } else { rng.random_range(0.1..0.7) };

@@ -97,7 +97,9 @@ pub fn input_file(role: &str, method: &str, source: Source) -> (InputFile, Sourc
 pub fn open(roles: &[(Role, &[PathBuf])]) -> Result<Vec<(Role, Source)>> {
     let mut opened = Vec::new();
     for &(role, paths) in roles {
-        opened.extend(sources(role, paths).map_err(Error::bad_input)?.into_iter().map(|source| (role, source)));
+        let (found, notes) = sources(role, paths).map_err(Error::bad_input)?;
+        notes.iter().for_each(|note| crate::console::say(note));
+        opened.extend(found.into_iter().map(|source| (role, source)));
     }
     Ok(opened)
 }

@@ -2,6 +2,7 @@
 
 mod apply;
 mod conversion;
+mod embed;
 mod embedding;
 mod evidence;
 mod extract;
@@ -23,7 +24,8 @@ use tokio::runtime::Handle;
 
 use crate::Shard;
 use crate::records::{self, Accepted, from_work};
-pub use inputs::{NOT_EMBEDDED, describe_inputs, read_options};
+pub use embed::{account_for_embedding, embed_study};
+pub use inputs::read_options;
 use job::Job;
 pub use job::lock;
 
@@ -66,6 +68,7 @@ impl Worker {
             Some(Task::Rank(task)) => rank::run(&job, task, &spec),
             Some(Task::Extract(task)) => extract::run(&job, task, &spec),
             Some(Task::Apply(task)) => apply::run(&job, task, &spec),
+            Some(Task::Embed(task)) => embed::run(&job, task, &spec),
             None => Err(Error::bad_input("the run has no task")),
         };
         let mut run = job.into_run();

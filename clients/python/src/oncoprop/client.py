@@ -1,23 +1,22 @@
 """The client's public methods."""
 
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, Literal, Self, Unpack, overload
 
 import pyarrow as pa
 
-from . import embedding, specs
+from . import specs
 from .connection import Connection, ConnectionOptions
 from .errors import Error
 from .files import PathLike
-from .inputs import Input
 from .progress import Progress, reporter
 from .records import Plugin, Recipe, Run
 from .result import Result, Table
 from .runs import Runs
 from .server import LocalServer
-from .specs import ApplyOptions, ExtractOptions, Job, PathRule, RankOptions
+from .specs import ApplyOptions, EmbedOptions, ExtractOptions, Job, RankOptions
 from .tables import converter
 from .v1 import orchestrator_pb2 as api
 
@@ -102,24 +101,9 @@ class Client(Generic[Table]):
         job = specs.apply(_id(run) if isinstance(run, Result | Run) else run, options)
         return self._run(job, progress).table("scores")
 
-    def embed(
-        self,
-        *,
-        network: Input,
-        scores: Input,
-        p_values: bool | str | Sequence[str],
-        hops: int | None = None,
-        steps: int | None = None,
-        path: PathRule | None = None,
-    ) -> Table:
-        """Gives the MoPro feature table. Unlike in `rank`, tables are taken as they are and names must match exactly.
-
-        network: two columns of genes, then optionally a weight.
-        scores: the genes, first or in a column `gene`, and columns of numbers.
-        p_values: whether the scores are P-values, or the names of the columns that are.
-        """
-        options = specs.embedding(hops, steps, path)
-        return self._convert(embedding.embed(self._connection, network, scores, p_values, options))
+    def embed(self, *, progress: Progress = True, **options: Unpack[EmbedOptions]) -> Table:
+        """Gives the MoPro feature table of `scores` in `network`, which are read as for `rank`."""
+        return self._run(specs.embed(options), progress).table("features")
 
     def submit(self, **options: Unpack[RankOptions]) -> Run:
         """Queues what `rank` would run, and returns at once."""

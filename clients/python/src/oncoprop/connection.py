@@ -13,7 +13,6 @@ from . import errors
 from .errors import Error, InputError, Unavailable
 from .files import File, PathLike
 from .server import LocalServer
-from .v1.embedding_pb2_grpc import EmbeddingServiceStub
 from .v1.orchestrator_pb2_grpc import OrchestratorServiceStub
 
 Q = TypeVar("Q")
@@ -57,7 +56,7 @@ class Connection:
         self.address = server if isinstance(server, str) else server.address
         self.metadata = _metadata(token or (self._local.token if self._local else os.environ.get("ONCOPROP_TOKEN")))
         channel = _channel(self.address, tls_ca, tls_cert, tls_key)
-        self.orchestrator, self.embedding = OrchestratorServiceStub(channel), EmbeddingServiceStub(channel)
+        self.orchestrator = OrchestratorServiceStub(channel)
         self.close = weakref.finalize(self, channel.close)
         self._patience = patience
         self._last_heard: float | None = None

@@ -16,43 +16,52 @@ from .v1 import embedding_pb2, run_pb2
 PathRule = Literal["none", "max", "mean"]
 
 
-class ApplyOptions(TypedDict, total=False):
-    features: "Input | None"
+class _TableOptions(TypedDict, total=False):
     symbols: "Input | Literal[False] | None"
     gene_column: str | None
 
 
-class ExtractOptions(ApplyOptions, total=False):
+class _NetworkOptions(_TableOptions, total=False):
     network: "Input | None"
     scores: "Input | None"
+    reference: "Input | None"
+    score_column: str | Sequence[str] | None
+    score_kind: Literal["p-value", "raw"] | None
+    network_columns: Sequence[str] | None
+    sheet: str | None
+
+
+class ApplyOptions(_TableOptions, total=False):
+    features: "Input | None"
+
+
+class EmbedOptions(_NetworkOptions, total=False):
+    hops: int | None
+    steps: int | None
+    path: PathRule | None
+
+
+class ExtractOptions(_NetworkOptions, ApplyOptions, total=False):
     labels: "Input | None"
     maf: "Input | None"
     functional_network: "Input | None"
-    reference: "Input | None"
     gene_sets: "Input | None"
     imports: "Mapping[str, Input] | None"
     recipe: PathLike | None
     seed: int | None
-    score_column: str | Sequence[str] | None
-    score_kind: Literal["p-value", "raw"] | None
-    network_columns: Sequence[str] | None
     label_column: str | None
     tier: int | None
     tumour_type: str | Sequence[str] | None
     build: str | None
-    sheet: str | None
 
 
-class RankOptions(ExtractOptions, total=False):
+class RankOptions(ExtractOptions, EmbedOptions, total=False):
     genes: "Input | None"
     negatives: "Input | None"
     not_negative: "Input | None"
     folds: "Input | None"
     later_labels: "Input | None"
     classifier: str | Sequence[str] | None
-    hops: int | None
-    steps: int | None
-    path: PathRule | None
 
 
 # In the command line's order, so that both list their inputs alike.
@@ -79,9 +88,14 @@ def rank(options: RankOptions) -> Job:
     task = run_pb2.RankTask(
         recipe=_recipe(options.get("recipe")),
         classifiers=[name.lower() for name in several(options.get("classifier"))],
-        embedding=embedding(options.get("hops"), options.get("steps"), options.get("path")),
+        embedding=_embedding(options),
     )
     return _job(run_pb2.RunSpec(rank=task), options, RankOptions.__optional_keys__)
+
+
+def embed(options: EmbedOptions) -> Job:
+    task = run_pb2.EmbedTask(options=_embedding(options))
+    return _job(run_pb2.RunSpec(embed=task), options, EmbedOptions.__optional_keys__)
 
 
 def extract(method: str, settings: Mapping[str, object], options: ExtractOptions) -> Job:
@@ -104,11 +118,12 @@ def apply(run: PathLike, options: ApplyOptions) -> Job:
     return job
 
 
-def embedding(hops: int | None, steps: int | None, path: PathRule | None) -> embedding_pb2.EmbedOptions:
+def _embedding(options: EmbedOptions) -> embedding_pb2.EmbedOptions:
+    path = options.get("path")
     if path not in (None, "none", "max", "mean"):
         raise InputError(f"path must be 'none', 'max' or 'mean', not {path!r}")
     rule = embedding_pb2.PathRule.Value(f"PATH_RULE_{path or 'unspecified'}".upper())
-    return embedding_pb2.EmbedOptions(hops=hops, steps=steps, path=rule)
+    return embedding_pb2.EmbedOptions(hops=options.get("hops"), steps=options.get("steps"), path=rule)
 
 
 def several(names: str | Sequence[str] | None) -> list[str]:

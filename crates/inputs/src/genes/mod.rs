@@ -33,9 +33,9 @@ pub(crate) struct Meaning {
 #[derive(Debug, Default)]
 pub(crate) struct Identity {
     pub hgnc: Option<Hgnc>,
-    /// Whether names that differ by case are different genes.
-    pub is_exact: bool,
-    /// Each gene's name, in upper case unless names are exact.
+    /// Upper-case names that are not merged with their `orf` spelling. See [`Self::respect_case`].
+    literal: Names,
+    /// Each gene's name in upper case, but for the `orf` that sets it apart from a `literal` one.
     keys: Names,
     spellings: Names,
     /// For each gene, its place in `spellings`.
@@ -60,12 +60,23 @@ impl Identity {
 
     /// The gene that is spelled `name` in the study's tables.
     pub fn find(&self, name: &str) -> Option<u32> {
-        self.keys.find(name).or_else(|| self.keys.find(&name.to_ascii_uppercase()).filter(|_| !self.is_exact))
+        self.keys.find(name).or_else(|| self.keys.find(&name.to_ascii_uppercase()))
     }
 
-    /// With exact names, the genes that another one matches but for case, as `C1orf112 and C1ORF112`.
+    /// Call it with each file's names before resolving any.
+    ///
+    /// `orf` is the one part of a symbol in which case has a meaning. A file that writes both C1orf112 and C2ORF3 tells
+    /// the two forms apart, so without a table it is taken at its word, as published analyses took it.
+    pub fn respect_case(&mut self, names: &Names) {
+        if self.hgnc.is_none() && names.iter().any(|name| convention(name) == 2) {
+            let is_upper_orf = |name: &&str| name.starts_with('C') && name.contains("ORF") && convention(name) == 1;
+            names.iter().filter(is_upper_orf).for_each(|name| _ = self.literal.add(name));
+        }
+    }
+
+    /// The genes that [`Self::respect_case`] kept apart, as `C1orf112 and C1ORF112`.
     pub fn case_variants(&self) -> impl Iterator<Item = String> {
-        let mixed = self.keys.iter().filter(|name| self.is_exact && name.bytes().any(|byte| byte.is_ascii_lowercase()));
+        let mixed = self.keys.iter().filter(|name| name.contains("orf"));
         mixed.filter_map(|name| {
             Some(format!("{name} and {}", self.keys.get(self.keys.find(&name.to_ascii_uppercase())?)))
         })
@@ -88,7 +99,10 @@ impl Identity {
             self.hgnc.as_ref().filter(|_| name != "NA").map_or(Err(Basis::Unknown), |hgnc| hgnc.find(&self.key));
         let (basis, spelling) = found.unwrap_or_else(|basis| (basis, &name));
         set_upper(&mut self.key, spelling);
-        let gene = self.keys.add(if self.is_exact { spelling } else { &self.key });
+        if spelling != self.key && self.literal.find(&self.key).is_some() {
+            self.key = self.key.replacen("ORF", "orf", 1);
+        }
+        let gene = self.keys.add(&self.key);
         match self.spelled.get_mut(gene as usize) {
             None => self.spelled.push(self.spellings.add(spelling)),
             Some(spelled) => {

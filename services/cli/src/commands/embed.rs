@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
-use oncoprop_inputs::{Study, is_p_value};
-use oncoprop_orchestrator::{NOT_EMBEDDED, describe_inputs, read_options};
-use oncoprop_plugin::{Error, Result, table};
+use oncoprop_inputs::Study;
+use oncoprop_orchestrator::{account_for_embedding, embed_study, read_options};
+use oncoprop_plugin::{Error, Result};
 use oncoprop_proto::status::{is_busy, retry};
 
 use crate::args::EmbedFlags;
@@ -30,22 +30,13 @@ pub async fn run(args: Args, backend: &Backend) -> Result<()> {
     let sources = args.inputs.open()?;
     let out = TableFile::new(&args.out, sources.iter().map(|(_, source)| source.name()))?;
     let mut study = Study::read(sources, &read_options(args.inputs.options())?).map_err(Error::bad_input)?;
-    let ([network], Some(scores)) = (&study.networks[..], &study.scores) else {
-        return Err(Error::bad_input("embed needs one --network and one or more --scores"));
-    };
-    let p_values: Vec<_> =
-        scores.schema().fields().iter().filter(|field| is_p_value(field)).map(|field| field.name().clone()).collect();
     let link = backend.embedding().await?;
-    let call = retry(is_busy, async || link.embed(None, args.embedding.options(), [network, scores], &p_values).await);
+    let call = retry(is_busy, async || embed_study(&link, None, &study, args.embedding.options()).await);
     let features = call.await.map_err(from_status)?;
 
-    let genes = table::texts(&features, "gene")?;
-    let account = || {
-        study.restrict(genes.iter().flatten(), NOT_EMBEDDED);
-        describe_inputs(&study)
-    };
-    let (lines, encoded) = rayon::join(account, || out.format.encode(&features));
-    lines.iter().for_each(|line| say(line));
+    let (lines, encoded) =
+        rayon::join(|| account_for_embedding(&mut study, &features), || out.format.encode(&features));
+    lines?.iter().for_each(|line| say(line));
     let mut files = vec![(PathBuf::new(), encoded.map_err(Error::failed)?)];
     if args.excluded {
         files.push((

@@ -213,7 +213,9 @@ impl Runs {
             let _changing = runs.changing.lock().await;
             runs.store.delete(&records::accepted(&id)).await.map_err(from_store)?;
             lock(&runs.entries).remove(&id);
-            runs.sweep_with(&entry.files).await.map_err(from_store)
+            // A file that was uploaded again since is about to be used by someone else.
+            let created = entry.run.borrow().create_time.and_then(|time| time.try_into().ok());
+            runs.sweep_with(&entry.files, created.unwrap_or(SystemTime::UNIX_EPOCH)).await.map_err(from_store)
         };
         tokio::spawn(delete).await.map_err(|error| Status::internal(error.to_string()))?
     }
@@ -221,10 +223,11 @@ impl Runs {
     /// Deletes what belongs to no run: old uploads, and whatever an interrupted deletion left.
     pub async fn sweep(&self) -> oncoprop_store::Result<()> {
         let _changing = self.changing.lock().await;
-        self.sweep_with(&[]).await
+        self.sweep_with(&[], SystemTime::UNIX_EPOCH).await
     }
 
-    async fn sweep_with(&self, released: &[String]) -> oncoprop_store::Result<()> {
+    /// Also deletes those of the `released` files that no run uses and that were written by `released_by`.
+    async fn sweep_with(&self, released: &[String], released_by: SystemTime) -> oncoprop_store::Result<()> {
         let entries = self.all();
         let ids: HashSet<String> = entries.iter().map(|entry| entry.run.borrow().id.clone()).collect();
         let scopes: HashSet<String> = entries.iter().map(|entry| entry.scope.clone()).collect();
@@ -237,7 +240,8 @@ impl Runs {
         let released: HashSet<&String> = released.iter().collect();
         for (file, written) in self.store.list(FILES).await?.objects {
             if !used.contains(&file)
-                && (released.contains(&file) || written.elapsed().is_ok_and(|age| age > UNUSED_UPLOAD_LIFE))
+                && ((released.contains(&file) && written <= released_by)
+                    || written.elapsed().is_ok_and(|age| age > UNUSED_UPLOAD_LIFE))
             {
                 self.store.delete(&records::file(&file)).await?;
             }

@@ -49,22 +49,24 @@ pub fn spec(spec: &RunSpec) -> Result<String, Status> {
         file_id(&format!("spec.inputs[{index}].file_id"), &file.file_id)?;
     }
     read_options(spec.read.clone().unwrap_or_default()).map_err(|error| invalid("spec.read", error))?;
-    let title = match spec.task.as_ref().ok_or_else(|| invalid("spec.task", "the spec needs rank, extract or apply"))? {
-        Task::Rank(task) => {
-            format!("rank {}", Recipe::of_rank(task).map_err(|error| invalid("spec.rank", error))?.name)
-        }
-        Task::Extract(task) => {
-            Recipe::of_extract(task).map_err(|error| invalid("spec.extract.recipe", error))?;
-            format("spec.extract.format", &task.format)?;
-            format!("extract {}", task.method)
-        }
-        Task::Apply(task) => {
-            if !task.run_id.is_empty() {
-                run_id("spec.apply.run_id", &task.run_id)?;
+    let title =
+        match spec.task.as_ref().ok_or_else(|| invalid("spec.task", "the spec needs rank, embed, extract or apply"))? {
+            Task::Rank(task) => {
+                format!("rank {}", Recipe::of_rank(task).map_err(|error| invalid("spec.rank", error))?.name)
             }
-            format("spec.apply.format", &task.format)?;
-            format!("apply {}", task.run_id)
-        }
-    };
+            Task::Extract(task) => {
+                Recipe::of_extract(task).map_err(|error| invalid("spec.extract.recipe", error))?;
+                format("spec.extract.format", &task.format)?;
+                format!("extract {}", task.method)
+            }
+            Task::Embed(task) => format("spec.embed.format", &task.format).map(|()| "embed".into())?,
+            Task::Apply(task) => {
+                if !task.run_id.is_empty() {
+                    run_id("spec.apply.run_id", &task.run_id)?;
+                }
+                format("spec.apply.format", &task.format)?;
+                format!("apply {}", task.run_id)
+            }
+        };
     Ok(title.trim_end().chars().take(100).collect())
 }

@@ -74,7 +74,7 @@ pub fn embed(job: &Job, recipe: &Embedding, network: Option<RecordBatch>, found:
     Ok(embedded)
 }
 
-fn from_status(status: Status) -> Error {
+pub fn from_status(status: Status) -> Error {
     match status.code() {
         Code::InvalidArgument => Error::bad_input(status.message()),
         _ => Error::failed(format!("the embedding service failed or cannot be reached: {}", status.message())),

@@ -1,0 +1,65 @@
+#!/usr/bin/env python3
+"""Runs an ensemble recipe on whole cohorts, and counts known cancer genes among each top 50 outside the labels.
+
+bench/ensemble.py DATA [--recipe ensemble] [COHORT...]
+"""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+import pandas as pd
+from mopro import PROGRAM, measure
+
+INTOGEN = "intogen_2023.tsv.gz"
+# The MAF, the labels, and the tumour type that filters them.
+COHORTS = {
+    "BRCA": ("gdc/BRCA", "census_2020_breast.txt", []),
+    "OV": ("firehose/OV", "census_2020_ovarian.txt", []),
+    "GBM": ("gdc/GBM", INTOGEN, ["--tumour-type", "GBM"]),
+    "PAAD": ("firehose/PAAD", INTOGEN, ["--tumour-type", "PAAD"]),
+    "CHOL": ("firehose/CHOL", INTOGEN, ["--tumour-type", "CHOL"]),
+}
+NOT_METHODS = ["degree-ranking", "mutation-count-ranking"]
+
+
+def row(data: Path, recipe: str, cohort: str, run: Path) -> str:
+    maf, labels, tumour_type = COHORTS[cohort]
+    seconds, peak = measure(
+        *(PROGRAM, "rank", "--recipe", recipe, "--out", run, "--maf", data / f"cohorts/{maf}.maf.gz"),
+        *("--reference", data / "reference", "--gene-sets", data / "gene-sets/reactome.gmt"),
+        *("--network", data / "networks/hin.sif.gz", "--functional-network", data / "networks/humannet.tsv.gz"),
+        *("--labels", data / "labels" / labels, *tumour_type),
+        *("--later-labels", data / "labels/census_2020.txt", data / "labels/ncg7.txt"),
+    )
+    metrics = pd.read_csv(run / "metrics.tsv", sep="\t").pivot(index="model", columns="metric", values="mean")
+    census, lenient = metrics["later_top50_hits"].dropna(), metrics["later_top50_hits:any"]
+    methods = census.drop(["decorate", *NOT_METHODS])
+    best = str(methods.idxmax()).removesuffix("-ranking")
+    cells = [
+        f"{census['decorate']:.0f}",
+        f"{methods.max():.1f} ({best})",
+        f"{census['degree-ranking']:.1f}",
+        f"{lenient['decorate']:.0f}",
+        f"{lenient['mutation-count-ranking']:.1f}",
+        *(f"{metrics[name]['decorate']:.2f}" for name in ["sensitivity", "specificity"]),
+        f"{seconds:.0f}",
+        f"{peak:.0f}",
+    ]
+    return f"| {cohort} | {' | '.join(cells)} |"
+
+
+def main() -> None:
+    cli = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    cli.add_argument("data", type=Path)
+    cli.add_argument("cohorts", nargs="*", help=f"from {', '.join(COHORTS)}; all by default")
+    cli.add_argument("--recipe", default="ensemble")
+    args = cli.parse_args()
+    print("| Cohort | Census | Best method | Degree | Lenient | Mutation count | Sensitivity | Specificity | s | MiB |")
+    for cohort in args.cohorts or COHORTS:
+        with tempfile.TemporaryDirectory() as scratch:
+            print(row(args.data, args.recipe, cohort, Path(scratch) / "run"), flush=True)
+
+
+if __name__ == "__main__":
+    main()
