@@ -1,5 +1,7 @@
 //! The gRPC API, and what its clients and servers have in common.
 
+#![allow(clippy::large_enum_variant, reason = "prost generates the enums")]
+
 mod link;
 mod run;
 pub mod status;
