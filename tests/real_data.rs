@@ -48,7 +48,7 @@ fn the_embedding_matches_the_reference_for_every_path_rule() {
             }
             compared += 1;
         }
-        assert_eq!((genes.len(), compared), (11_438, 286));
+        assert_eq!((genes.len(), compared), (11_438, 288));
     }
 }
 

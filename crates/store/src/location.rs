@@ -39,12 +39,15 @@ impl Store {
             };
             store.check_format().await.map(|()| store)
         };
-        open.await.map_err(|cause: Cause| Error::Unusable { location: location.into(), cause: cause.to_string() })
+        open.await.map_err(|cause: Cause| match cause.downcast_ref() {
+            Some(Error::Full) => Error::Full,
+            _ => Error::Unusable { location: location.into(), cause: cause.to_string() },
+        })
     }
 
     fn in_folder(folder: &str) -> std::result::Result<Self, Cause> {
         // It will hold patients' mutations.
-        DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
+        DirBuilder::new().recursive(true).mode(0o700).create(folder).map_err(failure)?;
         let objects = |durable| LocalFileSystem::new_with_prefix(folder).map(|disk| Arc::new(disk.with_fsync(durable)));
         Ok(Self { durable: objects(true)?, quick: objects(false)?, folder: Some(folder.into()) })
     }

@@ -68,7 +68,7 @@ impl Backend {
 
     pub async fn store(&self) -> Result<Option<Store>> {
         let Some(location) = &self.store else { return Ok(None) };
-        Store::open(location).await.map(Some).map_err(Error::bad_input)
+        open_store(location).await.map(Some)
     }
 
     /// A worker with an embedding service of its own.
@@ -118,6 +118,13 @@ impl Backend {
         child.args(self.threads.map(|threads| format!("--threads={threads}")));
         child.args(matches!(self.log_format, LogFormat::Json).then_some("--log-format=json"));
     }
+}
+
+pub async fn open_store(location: &str) -> Result<Store> {
+    Store::open(location).await.map_err(|error| match error {
+        oncoprop_store::Error::Unusable { .. } => Error::bad_input(error),
+        _ => Error::failed(error),
+    })
 }
 
 pub fn orchestrator_service(orchestrator: Orchestrator) -> OrchestratorServiceServer<Orchestrator> {

@@ -13,13 +13,13 @@ use oncoprop_orchestrator::{Children, Cluster, Executor, Limits, Orchestrator};
 use oncoprop_plugin::{Error, Result};
 use oncoprop_proto::embedding_service_server::{self, EmbeddingServiceServer};
 use oncoprop_proto::orchestrator_service_server;
-use oncoprop_store::Store;
+
 use tokio::signal::unix::{SignalKind, signal};
 use tonic::service::Routes;
 use tonic::transport::server::TcpIncoming;
 use tonic_health::ServingStatus;
 
-use crate::backend::{Backend, orchestrator_service};
+use crate::backend::{Backend, open_store, orchestrator_service};
 use crate::transport::from_status;
 use guard::Guard;
 
@@ -153,7 +153,7 @@ async fn start_orchestrator(args: &Args, backend: &Backend) -> Result<(Orchestra
         return Err(Error::bad_input(format!("the plugin folder {} does not exist", folder.display())));
     }
     let location = backend.store.clone().unwrap_or(DEFAULT_STORE.into());
-    let store = Store::open(&location).await.map_err(Error::bad_input)?;
+    let store = open_store(&location).await?;
     let claim = store.claim().map_err(Error::bad_input)?;
     tracing::info!(store = location, "keeping runs");
 
