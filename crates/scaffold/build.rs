@@ -3,17 +3,21 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+/// Each folder, and its place in the copy.
+const FOLDERS: [(&str, &str); 3] =
+    [("plugins/sdk/include", "include"), ("plugins/sdk/src", "src"), ("crates/base/src", "base/src")];
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let sdk = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("../../plugins/sdk");
-    let mut files = Vec::new();
-    for folder in ["include", "src"].map(|name| sdk.join(name)) {
+    let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("../..");
+    let mut entries = String::new();
+    for (source, copy) in FOLDERS {
+        let (folder, mut files) = (root.join(source), Vec::new());
         println!("cargo::rerun-if-changed={}", folder.display());
         list(&folder, &mut files)?;
-    }
-    files.sort();
-    let mut entries = String::new();
-    for file in &files {
-        entries += &format!("({:?}, include_str!({file:?})),", file.strip_prefix(&sdk)?);
+        files.sort();
+        for file in &files {
+            entries += &format!("({:?}, include_str!({file:?})),", Path::new(copy).join(file.strip_prefix(&folder)?));
+        }
     }
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("sdk.rs"), format!("&[{entries}]"))?)
 }

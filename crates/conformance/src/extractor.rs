@@ -35,11 +35,16 @@ const COMMON: &[Check] = &[
         Extractor(awkward::optional_inputs),
         "work without any one of the inputs that it describes as optional",
     ),
-    Check::new("few-rows", Extractor(awkward::few_rows), "take tables of any length, or refuse them as bad input"),
+    Check::new("few-rows", Extractor(awkward::few_rows), "take tables of any length, or say that it does not apply"),
+    Check::new(
+        "misnamed-columns",
+        Extractor(awkward::misnamed_columns),
+        "never call a table without its columns a case to which it does not apply",
+    ),
     Check::new(
         "every-choice",
         Extractor(awkward::every_choice),
-        "work with each value of its flags and choices, or refuse it as bad input",
+        "work with each value of its flags and choices, or say that it does not apply",
     ),
 ];
 
@@ -54,7 +59,7 @@ const WITH_LABELS: &[Check] = &[
         Extractor(repeatability::forgets_labels),
         "use only the labels of the call at hand, or they leak between folds",
     ),
-    Check::new("one-class", Extractor(awkward::one_class), "take labels of one class, or refuse them as bad input"),
+    Check::new("one-class", Extractor(awkward::one_class), "take labels of one class, or say that it does not apply"),
 ];
 
 const IMPORTER: &[Check] =

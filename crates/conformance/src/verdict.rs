@@ -43,3 +43,11 @@ pub fn unless_refused<T>(result: Result<T, Error>) -> Verdict<Option<T>> {
         other => Ok(Some(other?)),
     }
 }
+
+/// As [`unless_refused`], for input to which an extractor may also say that its method does not apply.
+pub fn unless_declined<T>(result: Result<T, Error>) -> Verdict<Option<T>> {
+    match result {
+        Err(Error::NotApplicable(_)) => Ok(None),
+        other => unless_refused(other),
+    }
+}

@@ -40,7 +40,8 @@ fn sizes_offsets_and_constants_agree() {
             open, extract, release_extractor
         }
     };
-    facts.extend(constants!(OK, FAILED, BAD_INPUT, CANCELLED, NOT_FOUND, WRONG_VERSION, LOG_WARNING, LOG_DEBUG));
+    facts.extend(constants!(OK, FAILED, BAD_INPUT, CANCELLED, NOT_FOUND, WRONG_VERSION, NOT_APPLICABLE));
+    facts.extend(constants!(LOG_WARNING, LOG_DEBUG));
     facts.push(("ONCOPROP_ABI_VERSION".into(), abi::VERSION as usize));
 
     let folder = tempfile::tempdir().unwrap();

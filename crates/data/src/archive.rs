@@ -5,8 +5,8 @@ use std::fs::File;
 use std::io::{self, Read};
 
 use flate2::read::MultiGzDecoder;
+use oncoprop_base::{Error, Result};
 use oncoprop_inputs::{Source, limits};
-use oncoprop_plugin::{Error, Result};
 
 pub(crate) fn damaged(source: &Source, cause: impl Display) -> Error {
     Error::failed(format!("{}: the download cannot be used: {cause}.", source.name()))

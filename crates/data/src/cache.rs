@@ -8,8 +8,8 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
+use oncoprop_base::{Error, Result};
 use oncoprop_inputs::Source;
-use oncoprop_plugin::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::{Dataset, Watcher};

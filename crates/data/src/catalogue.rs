@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use oncoprop_plugin::{Error, Result};
+use oncoprop_base::{Error, Result};
 
 const STUDY_PREFIX: &str = "cbioportal:";
 

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::time::{Duration, SystemTime};
 
-use oncoprop_plugin::{Error, Result};
+use oncoprop_base::{Error, Result};
 use reqwest::header::{self, HeaderMap};
 use reqwest::{StatusCode, Url};
 
@@ -94,9 +94,6 @@ impl Client {
                 })
         };
         let mirror = mirror.map(parse).transpose()?;
-        // An error means only that it is installed already.
-        #[allow(deprecated, reason = "tonic uses ring too; aws-lc adds post-quantum keys, and minutes to every build")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
         let http = reqwest::Client::builder()
             .user_agent(concat!("oncoprop/", env!("CARGO_PKG_VERSION")))
             .https_only(mirror.as_ref().is_none_or(|mirror| mirror.scheme() == "https"))

@@ -10,8 +10,8 @@ mod uniprot;
 
 use std::io::{Read, Seek, SeekFrom};
 
+use oncoprop_base::{Error, Result};
 use oncoprop_inputs::{Row, Source, Table};
-use oncoprop_plugin::{Error, Result};
 
 use crate::Dataset;
 use crate::archive::damaged;

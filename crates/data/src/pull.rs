@@ -4,8 +4,8 @@ use std::fs::File;
 use std::path::Path;
 use std::time::SystemTime;
 
+use oncoprop_base::{Error, Result};
 use oncoprop_inputs::Source;
-use oncoprop_plugin::{Error, Result};
 
 use crate::cache::{FORMAT, unwritable};
 use crate::http::Answer;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use oncoprop_plugin::{Error, Result};
+use oncoprop_base::{Error, Result};
 
 use crate::Stored;
 use crate::cache::unwritable;

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use oncoprop_base::{Error, Result};
 use oncoprop_inputs::{Folds, Options, Role, Source, Study, Table, is_reference_table};
-use oncoprop_plugin::{Error, Result};
 use serde::Serialize;
 
 use crate::cache::dataset_of;

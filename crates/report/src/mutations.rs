@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use arrow_array::{Array, Int32Array};
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
+use oncoprop_genome::{Cohort, Effect};
 use oncoprop_inputs::Study;
 use oncoprop_plugin::{Result, table};
 use rayon::prelude::*;
@@ -25,13 +25,12 @@ enum Class {
 }
 
 impl Class {
-    fn of(effect: &str) -> Option<Self> {
+    fn of(effect: Effect) -> Self {
         match effect {
-            "missense" => Some(Self::Missense),
-            "nonsense" | "frameshift" | "splice" => Some(Self::Truncating),
-            "silent" => Some(Self::Silent),
-            "noncoding" => None,
-            _ => Some(Self::OtherAltering),
+            Effect::Missense => Self::Missense,
+            _ if effect.truncates() => Self::Truncating,
+            _ if effect.alters() => Self::OtherAltering,
+            _ => Self::Silent,
         }
     }
 }
@@ -118,26 +117,18 @@ pub struct Mutations {
 impl Mutations {
     pub fn of(study: &Study, ranking: &Ranking) -> Result<Option<Self>> {
         let Some(batch) = &study.mutations else { return Ok(None) };
-        let text = |name| table::texts(batch, name);
-        let (gene, patient, cohort) = (text("gene")?, text("patient")?, text("cohort")?);
-        let (effect, residue) = (text("effect")?, text("residue")?);
-        let position = table::column::<Int32Array>(batch, "protein_position")?;
-
-        let (mut numbers, mut cohorts, mut loads) = (HashMap::default(), HashSet::default(), Vec::new());
+        let cohort = Cohort::read(batch)?;
         let mut by_gene = vec![Vec::new(); ranking.genes.len()];
-        for row in 0..batch.num_rows() {
-            let patient = *numbers.entry(patient.value(row)).or_insert_with(|| {
-                cohorts.insert(cohort.value(row));
-                loads.push(0);
-                loads.len() as u32 - 1
-            });
-            let Some(class) = Class::of(effect.value(row)) else { continue };
-            loads[patient as usize] += 1;
-            let Some(place) = ranking.place(gene.value(row)) else { continue };
-            let position = if position.is_valid(row) { position.value(row).max(0) as u32 } else { 0 };
-            let residue = residue.is_valid(row).then(|| residue.value(row).bytes().next()).flatten();
-            by_gene[place].push(Mutation { position, class, residue, patient });
+        for (gene, mutations) in cohort.by_gene() {
+            let Some(place) = ranking.place(gene) else { continue };
+            by_gene[place].extend(mutations.iter().map(|mutation| Mutation {
+                position: mutation.protein_position.unwrap_or(0) as u32,
+                class: Class::of(mutation.effect),
+                residue: mutation.residue,
+                patient: mutation.patient as u32,
+            }));
         }
+        let mut loads = cohort.loads();
         loads.sort_unstable();
 
         let mut lengths = vec![None; by_gene.len()];
@@ -149,7 +140,7 @@ impl Mutations {
             }
         }
         let genes = by_gene.into_par_iter().zip(lengths).map(|(mutations, length)| Gene::new(mutations, length));
-        Ok(Some(Self { genes: genes.collect(), loads, cohorts: cohorts.len() }))
+        Ok(Some(Self { genes: genes.collect(), loads, cohorts: cohort.cohorts.len() }))
     }
 
     /// For each gene: the protein's reach; its number of sites; the steps from site to site; for each site four times

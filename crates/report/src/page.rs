@@ -6,8 +6,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use oncoprop_plugin::{Error, Result, Value};
-use ring::digest::{SHA256, digest};
 use serde::Serialize;
+use sha2::{Digest, Sha256};
 
 use crate::templates;
 
@@ -56,7 +56,7 @@ pub fn render(run: &Value, checks: &Value, parts: &[(&str, String)]) -> Result<S
         libraries: &'a str,
         script: &'a str,
     }
-    let hash = |text: &str| format!("'sha256-{}'", BASE64_STANDARD.encode(digest(&SHA256, text.as_bytes())));
+    let hash = |text: &str| format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(text)));
     // Nothing but these very scripts and styles may run, and nothing may be fetched.
     let policy = format!(
         "default-src 'none'; script-src {} {}; style-src {}; base-uri 'none'; form-action 'none'",

@@ -12,13 +12,14 @@ const LONGEST_NAME: usize = 64;
 /// Each file's path within the new crate's folder, and its text. The error says what is wrong with the name.
 pub fn files(name: &str) -> Result<Vec<(PathBuf, String)>, String> {
     check(name)?;
-    let (manifest, sdk_manifest) = manifest::both(name)?;
+    let [manifest, sdk_manifest, base_manifest] = manifest::all(name)?;
     let own = [
         ("Cargo.toml", manifest),
         ("README.md", readme(name)),
         (".gitignore", "/target\n".into()),
         ("src/lib.rs", EXAMPLE.replace("\"nearest-mean\"", &format!("\"{name}\""))),
         ("sdk/Cargo.toml", sdk_manifest),
+        ("sdk/base/Cargo.toml", base_manifest),
     ];
     let sdk = SDK.iter().map(|&(path, text)| (Path::new("sdk").join(path), text.into()));
     Ok(own.into_iter().map(|(path, text)| (path.into(), text)).chain(sdk).collect())
@@ -33,7 +34,7 @@ fn check(name: &str) -> Result<(), String> {
              starting with a letter, such as my-model."
         ));
     }
-    if name == "oncoprop-plugin" {
+    if ["oncoprop-plugin", "oncoprop-base"].contains(&name) {
         return Err(format!("{name:?} is the name of the SDK. Choose another."));
     }
     Ok(())

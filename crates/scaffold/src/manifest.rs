@@ -4,12 +4,17 @@ use toml::{Table, Value};
 
 const ROOT: &str = include_str!("../../../Cargo.toml");
 const SDK: &str = include_str!("../../../plugins/sdk/Cargo.toml");
+const BASE: &str = include_str!("../../base/Cargo.toml");
 
-/// The manifests of the new crate and of its copy of the SDK.
-pub fn both(name: &str) -> Result<(String, String), String> {
+/// The manifests of the new crate, of its copy of the SDK, and of the crate within that which the SDK builds on.
+pub fn all(name: &str) -> Result<[String; 3], String> {
     let parse = |text: &str| text.parse::<Table>().map_err(|error| error.to_string());
-    let (root, sdk) = (parse(ROOT)?, parse(SDK)?);
-    let sdk = standalone(&root, &sdk).ok_or("the SDK's manifest inherits something that cannot be copied")?;
+    let root = parse(ROOT)?;
+    let copy = |text: &str| {
+        standalone(&root, &parse(text)?).ok_or("the SDK's manifest inherits something that cannot be copied".to_owned())
+    };
+    let (mut sdk, base) = (copy(SDK)?, copy(BASE)?);
+    sdk["dependencies"]["oncoprop-base"]["path"] = "base".into();
     let package = |key: &str| sdk["package"].get(key).ok_or_else(|| format!("the SDK's manifest has no `{key}`"));
     let (edition, rust) = (package("edition")?, package("rust-version")?);
     let own = format!(
@@ -29,7 +34,7 @@ oncoprop-plugin = {{ path = "sdk" }}
 [workspace]
 "#
     );
-    Ok((own, sdk.to_string()))
+    Ok([own, sdk.to_string(), base.to_string()])
 }
 
 /// The package and dependencies of `member`, with each `workspace = true` replaced by the workspace's value.

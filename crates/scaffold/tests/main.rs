@@ -19,7 +19,9 @@ fn the_example_is_renamed_and_the_sdk_keeps_the_workspaces_versions() {
     let root: Table = include_str!("../../../Cargo.toml").parse().unwrap();
     let sdk: Table = text("sdk/Cargo.toml").parse().unwrap();
     assert_eq!(sdk["dependencies"]["arrow-array"], root["workspace"]["dependencies"]["arrow-array"]);
-    assert!(!text("sdk/Cargo.toml").contains("workspace") && !text("sdk/Cargo.toml").contains("path"));
+    assert!(!text("sdk/Cargo.toml").contains("workspace") && !text("sdk/base/Cargo.toml").contains("workspace"));
+    assert_eq!(sdk["dependencies"]["oncoprop-base"]["path"].as_str(), Some("base"));
+    assert_eq!(text("sdk/base/src/table.rs"), include_str!("../../base/src/table.rs"));
 }
 
 #[test]

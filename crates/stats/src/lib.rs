@@ -1,5 +1,15 @@
 //! Statistics that several parts share.
 
+mod linear;
+mod regression;
+mod search;
+mod tails;
+
+pub use linear::{Cholesky, orthonormalise};
+pub use regression::{Fit, Regression};
+pub use search::maximise;
+pub use tails::{binomial_tail, chi_square_tail, fisher, negative_binomial_tail, normal_tail};
+
 /// P-values below this are no better known than this, and 0 would have no logarithm.
 pub const P_FLOOR: f64 = 1e-16;
 

@@ -63,9 +63,6 @@ impl Store {
         if !CREDENTIALS.into_iter().filter(is_complete).any(has) {
             return Err(format!("there are no S3 credentials; set one of {}", CREDENTIALS.join(", ")).into());
         }
-        // An error means only that it is installed already.
-        #[allow(deprecated, reason = "tonic uses ring too; aws-lc adds post-quantum keys, and minutes to every build")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
         let (bucket, prefix) = place.split_once('/').unwrap_or((place, ""));
         let objects = Arc::new(PrefixStore::new(AmazonS3Builder::from_env().with_bucket_name(bucket).build()?, prefix));
         Ok(Self { durable: objects.clone(), quick: objects, folder: None })

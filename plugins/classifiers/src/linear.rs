@@ -1,16 +1,15 @@
 //! Linear models: the design matrix that their solvers share, and the fitted form.
 
-mod cholesky;
 mod gram;
 pub mod hinge;
 pub mod newton;
 
 use oncoprop_plugin::{Host, Matrix, Result};
+use oncoprop_stats::Cholesky;
 use serde::{Deserialize, Serialize};
 
 use crate::scaler::{Scaler, Scaling};
 use crate::vector::{add_scaled, dots, vectorised};
-use cholesky::Cholesky;
 
 /// Scaled training columns, then a column of ones for the intercept.
 pub struct Design {
@@ -81,7 +80,7 @@ impl Design {
     fn curvature(&self, weights: &[f64], host: &Host) -> Result<Cholesky> {
         let mut lower = gram::lower(&self.columns, weights, host)?;
         (0..self.width()).for_each(|j| lower[j][j] += self.penalties[j]);
-        Cholesky::new(lower, host)
+        Ok(Cholesky::new(&lower, 1e-14))
     }
 }
 

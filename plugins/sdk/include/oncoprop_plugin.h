@@ -71,6 +71,9 @@ typedef int32_t OncopropStatus;
 #define ONCOPROP_CANCELLED 3     /* the host asked to stop */
 #define ONCOPROP_NOT_FOUND 4     /* no plugin at this index, or of this name */
 #define ONCOPROP_WRONG_VERSION 5 /* the library does not speak this ABI */
+/* From an extractor: its inputs are sound, but the method has nothing to work
+ * on. Say why. A run goes on without it, whereas bad input ends the run. */
+#define ONCOPROP_NOT_APPLICABLE 6
 
 #define ONCOPROP_LOG_WARNING 0 /* shown to the user and kept with the run */
 #define ONCOPROP_LOG_DEBUG 1

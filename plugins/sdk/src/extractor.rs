@@ -1,6 +1,6 @@
 use arrow_array::{BooleanArray, RecordBatch, StringArray};
 
-use crate::{Description, Error, Host, Result, Settings, table};
+use crate::{Description, Host, Result, Settings, Tables, table};
 
 /// The name of an extractor's main output.
 pub const FEATURES: &str = "features";
@@ -15,25 +15,6 @@ pub trait Extractor: Sized + Send + Sync + 'static {
     /// Gives the table [`FEATURES`], with `gene` first, and any side tables.
     /// `labels` is present if the description asks for it; such an extractor is called many times.
     fn extract(&self, labels: Option<&Labels>, seed: u64, host: &Host) -> Result<Tables>;
-}
-
-/// Named tables.
-#[derive(Debug, Clone, Default)]
-pub struct Tables(pub Vec<(String, RecordBatch)>);
-
-impl Tables {
-    pub fn with(mut self, name: &str, table: RecordBatch) -> Self {
-        self.0.push((name.into(), table));
-        self
-    }
-
-    pub fn find(&self, name: &str) -> Option<&RecordBatch> {
-        self.0.iter().find(|(own, _)| own == name).map(|(_, table)| table)
-    }
-
-    pub fn get(&self, name: &str) -> Result<&RecordBatch> {
-        self.find(name).ok_or_else(|| Error::bad_input(format!("the table `{name}` is missing")))
-    }
 }
 
 /// The genes that need a value, with the labels that the extractor may know.

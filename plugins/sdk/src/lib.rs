@@ -7,19 +7,17 @@
 pub mod boundary;
 mod classifier;
 mod description;
-mod error;
 mod extractor;
 mod matrix;
 mod settings;
-pub mod table;
 
 pub use arrow_array;
 pub use arrow_array::RecordBatch;
 pub use boundary::{ClassifierHandle, ExtractorHandle, Handle, Host, Level, Model, Opened, Plugin, Prepared, Services};
 pub use classifier::{Classifier, Predictions, Prepare, Training, from_bytes, to_bytes};
 pub use description::{Description, Feature, FeatureKind, Input, Kind, Output, Parameter, Range};
-pub use error::{Error, Result};
-pub use extractor::{Extractor, FEATURES, Labels, Tables};
+pub use extractor::{Extractor, FEATURES, Labels};
 pub use matrix::Matrix;
+pub use oncoprop_base::{Error, Result, Tables, columns, table};
 pub use serde_json::{Value, json};
 pub use settings::{Grid, Settings};

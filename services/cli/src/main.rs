@@ -30,7 +30,7 @@ fn main() -> ExitCode {
     }
     let Err(error) = run(cli) else { return ExitCode::SUCCESS };
     console::say(&format!("error: {error}"));
-    ExitCode::from(if matches!(error, Error::BadInput(_)) { 2 } else { 1 })
+    ExitCode::from(if error.is_users() { 2 } else { 1 })
 }
 
 fn run(Cli { command, backend }: Cli) -> Result<()> {

@@ -64,7 +64,7 @@ pub fn from_store(error: oncoprop_store::Error) -> Status {
 
 pub fn from_work(error: Error) -> Status {
     match error {
-        Error::BadInput(message) => Status::invalid_argument(message),
+        Error::BadInput(message) | Error::NotApplicable(message) => Status::invalid_argument(message),
         Error::Failed(message) => Status::internal(message),
         Error::Cancelled => Status::cancelled("cancelled"),
     }

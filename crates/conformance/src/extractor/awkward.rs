@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use oncoprop_plugin::arrow_array::LargeBinaryArray;
-use oncoprop_plugin::{Labels, Tables, table};
+use oncoprop_plugin::{Error, Labels, Tables, table};
 
 use super::{SEED, Study, Subject};
 use crate::variants;
-use crate::verdict::{Stop, Verdict, given, unless_refused};
+use crate::verdict::{Stop, Verdict, ensure, given, unless_declined, unless_refused};
 
 /// An extractor may need one or another of its optional inputs, so it may refuse to do without them all.
 pub fn optional_inputs(subject: &Subject) -> Verdict {
@@ -22,7 +22,7 @@ pub fn optional_inputs(subject: &Subject) -> Verdict {
     for &name in &optional {
         given(format!("no `{name}`"), || Ok(without(&[name])?))?;
     }
-    given("none of them", || unless_refused(without(&optional)).map(drop))
+    given("none of them", || unless_declined(without(&optional)).map(drop))
 }
 
 pub fn few_rows(subject: &Subject) -> Verdict {
@@ -31,7 +31,7 @@ pub fn few_rows(subject: &Subject) -> Verdict {
         for rows in [0, 1, 5] {
             let mut short = inputs.clone();
             short.0[index].1 = table.slice(0, rows.min(table.num_rows()));
-            given(format!("{rows} rows of `{name}`"), || unless_refused(subject.run_on(short)))?;
+            given(format!("{rows} rows of `{name}`"), || unless_declined(subject.run_on(short)))?;
         }
     }
     Ok(())
@@ -44,7 +44,7 @@ pub fn every_choice(subject: &Subject) -> Verdict {
     }
     variants::each(others, |settings| {
         let opened = subject.plugin.open(inputs.clone(), settings, subject.host);
-        unless_refused(opened.and_then(|opened| subject.extract(&opened, 0))).map(drop)
+        unless_declined(opened.and_then(|opened| subject.extract(&opened, 0))).map(drop)
     })
 }
 
@@ -52,7 +52,22 @@ pub fn one_class(subject: &Subject) -> Verdict {
     let (opened, genes) = (subject.open(subject.inputs()?)?, &Study::get()?.genes);
     for (label, case) in [(Some(false), "only negatives"), (Some(true), "only positives"), (None, "no known label")] {
         let labels = Labels::new(genes.iter().take(50).map(|gene| (gene.as_str(), label)));
-        given(case, || unless_refused(opened.extract(Some(&labels), SEED, subject.host)))?;
+        given(case, || unless_declined(opened.extract(Some(&labels), SEED, subject.host)))?;
+    }
+    Ok(())
+}
+
+/// A run goes on without a method that does not apply, so that answer would hide the user's mistake.
+pub fn misnamed_columns(subject: &Subject) -> Verdict {
+    let inputs = subject.inputs()?;
+    for (index, (name, table)) in inputs.0.iter().enumerate() {
+        let names = table.schema_ref().fields().iter().map(|field| format!("{}_misspelled", field.name()));
+        let mut misnamed = inputs.clone();
+        misnamed.0[index].1 = table::new(names.zip(table.columns().iter().cloned()))?;
+        ensure!(
+            !matches!(subject.run_on(misnamed), Err(Error::NotApplicable(_))),
+            "given `{name}` with its columns misspelled, it said that it does not apply"
+        );
     }
     Ok(())
 }

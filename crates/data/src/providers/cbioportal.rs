@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::io::Read;
 
+use oncoprop_base::{Error, Result};
 use oncoprop_inputs::{Source, Table, limits};
-use oncoprop_plugin::{Error, Result};
 
 use super::for_rows;
 use crate::archive::{damaged, spool, untar};

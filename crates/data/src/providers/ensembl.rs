@@ -1,16 +1,15 @@
 //! Ensembl's coding sequences, as the site counts and GC content of one transcript for each gene.
 
 mod annotation;
-mod sites;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use needletail::parser::{FastaReader, FastxReader};
+use oncoprop_base::Result;
+use oncoprop_genome::{Coding, bases, sites};
 use oncoprop_inputs::limits;
-use oncoprop_plugin::Result;
 
-use self::sites::Coding;
 use super::MOST_BYTES;
 use crate::archive::{damaged, gunzip};
 use crate::pull::{Derived, Pull};
@@ -43,13 +42,13 @@ pub fn pull(pull: &mut Pull, &Release { folder, assembly, number, file }: &Relea
         let id = record.id().split(|byte| b". ".contains(byte)).next().unwrap_or_default();
         let Some((id, transcript)) = transcripts.get_key_value(&*String::from_utf8_lossy(id)) else { continue };
         let Some(coding) = Coding::new(&record.seq(), &transcript.exons()) else { continue };
-        let merit = (transcript.is_canonical, transcript.is_consensus, coding.len(), Reverse(id));
+        let merit = (transcript.is_canonical, transcript.is_consensus, coding.bases().len(), Reverse(id));
         if best.get(&transcript.gene).is_none_or(|(old, _)| merit > *old) {
             best.insert(&transcript.gene, (merit, coding));
         }
     }
 
-    let counted = sites::columns();
+    let counted = sites::Counts::names().chain([sites::LENGTH.into()]).collect::<Vec<_>>();
     let header: Vec<&str> = ["gene", "transcript", "chr", "cds_st", "cds_end", "strand"]
         .into_iter()
         .chain(counted.iter().map(String::as_str))
@@ -57,9 +56,9 @@ pub fn pull(pull: &mut Pull, &Release { folder, assembly, number, file }: &Relea
     let mut counts = pull.sheet(file, "site_counts", &header)?;
     let mut covariates = pull.sheet("gene_covariates.tsv", "gene_covariates", &["gene", "local_GC_content"])?;
     for (gene, ((.., Reverse(id)), coding)) in best {
-        let numbers = coding.count().into_iter().flatten().chain([coding.len()]).map(|count| count.to_string());
+        let numbers = coding.count().values().chain([coding.bases().len()]).map(|count| count.to_string());
         counts.row([gene.clone(), id.clone()].into_iter().chain(transcripts[id].place()).chain(numbers))?;
-        covariates.row([gene, &format!("{:.4}", coding.gc_content())])?;
+        covariates.row([gene, &format!("{:.4}", bases::gc_content(coding.bases()))])?;
     }
     Derived::new(number.to_string(), [counts, covariates])
 }

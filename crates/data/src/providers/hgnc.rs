@@ -1,6 +1,6 @@
 //! HGNC's complete set, cut down to the columns that name a gene.
 
-use oncoprop_plugin::Result;
+use oncoprop_base::Result;
 
 use super::{MOST_BYTES, for_rows, require_last_line};
 use crate::pull::{Derived, Pull};

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use oncoprop_base::{Error, Result};
 use oncoprop_inputs::Source;
-use oncoprop_plugin::{Error, Result};
 
 use super::{MOST_BYTES, for_rows};
 use crate::archive::unzip;

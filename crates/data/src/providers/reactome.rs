@@ -1,7 +1,7 @@
 //! Reactome's human pathways.
 
+use oncoprop_base::{Error, Result};
 use oncoprop_inputs::Table;
-use oncoprop_plugin::{Error, Result};
 
 use super::MOST_BYTES;
 use crate::archive::unzip;

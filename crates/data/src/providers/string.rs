@@ -1,8 +1,8 @@
 //! STRING's human links, keyed by symbol.
 
 use foldhash::HashMap;
+use oncoprop_base::{Error, Result};
 use oncoprop_inputs::{Source, Table};
-use oncoprop_plugin::{Error, Result};
 
 use super::{MOST_BYTES, for_rows};
 use crate::pull::{Derived, Pull};

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use oncoprop_plugin::{Error, Result};
+use oncoprop_base::{Error, Result};
 
 use super::{for_rows, require_last_line};
 use crate::pull::{Derived, Pull};

@@ -6,6 +6,41 @@ const GENE: [&str; 6] = ["Hugo_Symbol", "SYMBOL", "Gene_Symbol", "gene_name", "G
 const EFFECT: [&str; 5] = ["Variant_Classification", "One_Consequence", "Consequence", "effect", "Mutation_Type"];
 const SAMPLE: [&str; 7] =
     ["Tumor_Sample_Barcode", "Tumour_Sample_Barcode", "sample", "sample_id", "patient", "patient_id", "case_id"];
+/// The tumour's reads with the reference allele, with the other, and in all.
+const READS: [&[&str]; 3] = [
+    &[
+        "t_ref_count",
+        "i_t_ref_count",
+        "tumor_ref_count",
+        "tumour_ref_count",
+        "tumor_ref_reads",
+        "tumors_ref_reads",
+        "t_ref_reads",
+        "TumorRefReads_WU",
+        "i_TumorRefReads_WU",
+        "ref_count",
+        "ref_counts",
+        "reference_reads",
+    ],
+    &[
+        "t_alt_count",
+        "i_t_alt_count",
+        "tumor_alt_count",
+        "tumour_alt_count",
+        "tumor_alt_reads",
+        "tumor_var_reads",
+        "tumors_var_reads",
+        "t_alt_reads",
+        "TumorVarReads_WU",
+        "i_TumorVarReads_WU",
+        "TVarCov",
+        "i_TVarCov",
+        "alt_count",
+        "var_counts",
+        "alternate_reads",
+    ],
+    &["t_depth", "i_t_depth", "tumor_depth", "tumour_depth", "t_total_count", "TTotCov", "i_TTotCov", "depth"],
+];
 
 /// A column that the file lacks is past the end of every row, and so reads as empty.
 pub(super) const ABSENT: usize = usize::MAX;
@@ -32,6 +67,7 @@ pub(super) struct Columns {
     pub amino_acids: usize,
     pub sift: usize,
     pub polyphen: usize,
+    pub reads: [usize; 3],
     /// Whether there is a context or an impact score to store for each row.
     pub has_annotations: bool,
 }
@@ -77,6 +113,7 @@ impl Columns {
             amino_acids: optional(&["Amino_acids"]),
             sift,
             polyphen,
+            reads: READS.map(optional),
             has_annotations: [context, sift, polyphen] != [ABSENT; 3],
         })
     }

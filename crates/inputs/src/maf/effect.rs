@@ -1,45 +1,49 @@
 //! A mutation's effect, from the MAF's classification or VEP's consequence terms.
 
-/// In order of severity, so that of several terms the lowest decides.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Effect {
-    Splice,
-    Nonsense,
-    Frameshift,
-    Nonstop,
-    StartLost,
-    Inframe,
-    Missense,
-    /// A coding change of a kind that only the alleles tell. It never reaches the table.
+use oncoprop_genome::Effect;
+
+/// What a cell says of a mutation.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Term {
+    Is(Effect),
+    /// A coding change of a kind that only the alleles tell.
     Coding,
-    Silent,
-    Noncoding,
 }
 
-impl Effect {
-    /// The name of each effect, in the order above.
-    pub const NAMES: [&str; 10] =
-        ["splice", "nonsense", "frameshift", "nonstop", "start_lost", "inframe", "missense", "", "silent", "noncoding"];
+impl Term {
+    /// Of several terms in a cell, the one that is first here decides.
+    const PRECEDENCE: [Self; 10] = [
+        Self::Is(Effect::Splice),
+        Self::Is(Effect::Nonsense),
+        Self::Is(Effect::Frameshift),
+        Self::Is(Effect::Nonstop),
+        Self::Is(Effect::StartLost),
+        Self::Is(Effect::Inframe),
+        Self::Is(Effect::Missense),
+        Self::Coding,
+        Self::Is(Effect::Silent),
+        Self::Is(Effect::Noncoding),
+    ];
 
-    /// The most severe of the terms in a cell.
     pub fn parse(cell: &str) -> Option<Self> {
-        cell.split([',', '&', ';', '|']).filter_map(Self::of_term).min()
+        let terms = cell.split([',', '&', ';', '|']).filter_map(Self::of_term);
+        terms.min_by_key(|term| Self::PRECEDENCE.iter().position(|other| other == term))
     }
 
     fn of_term(term: &str) -> Option<Self> {
         let key = crate::table::vocabulary::key(term);
         let stem = ["mutation", "variant", "snv"].iter().find_map(|ending| key.strip_suffix(ending)).unwrap_or(&key);
-        Some(match stem {
+        Some(Self::Is(match stem {
             "splicesite" | "splice" | "splicing" | "essentialsplice" | "splicesitesnp" | "splicesitedel"
-            | "splicesiteins" | "spliceacceptor" | "splicedonor" | "transcriptablation" | "exonloss" => Self::Splice,
-            "nonsense" | "stopgained" | "stopgain" => Self::Nonsense,
+            | "splicesiteins" | "spliceacceptor" | "splicedonor" | "transcriptablation" | "exonloss" => Effect::Splice,
+            "nonsense" | "stopgained" | "stopgain" => Effect::Nonsense,
             "frameshift"
             | "frameshiftdel"
             | "frameshiftins"
             | "frameshiftdeletion"
             | "frameshiftinsertion"
-            | "frameshiftsubstitution" => Self::Frameshift,
-            "nonstop" | "stoplost" | "stoploss" | "readthrough" | "stopcodondel" | "stopcodonins" => Self::Nonstop,
+            | "frameshiftsubstitution" => Effect::Frameshift,
+            "nonstop" | "stoplost" | "stoploss" | "readthrough" | "stopcodondel" | "stopcodonins" => Effect::Nonstop,
             "translationstartsite"
             | "startlost"
             | "startloss"
@@ -48,7 +52,7 @@ impl Effect {
             | "startcodondnp"
             | "startcodononp"
             | "startcodondel"
-            | "startcodonins" => Self::StartLost,
+            | "startcodonins" => Effect::StartLost,
             "inframe"
             | "inframedel"
             | "inframeins"
@@ -59,10 +63,10 @@ impl Effect {
             | "conservativeinframedeletion"
             | "conservativeinframeinsertion"
             | "nonframeshiftdeletion"
-            | "nonframeshiftinsertion" => Self::Inframe,
-            "missense" | "nonsynonymous" | "conservativemissense" | "rareaminoacid" => Self::Missense,
-            "proteinaltering" | "codingsequence" | "indel" => Self::Coding,
-            "silent" | "synonymous" | "stopretained" | "startretained" | "incompleteterminalcodon" => Self::Silent,
+            | "nonframeshiftinsertion" => Effect::Inframe,
+            "missense" | "nonsynonymous" | "conservativemissense" | "rareaminoacid" => Effect::Missense,
+            "proteinaltering" | "codingsequence" | "indel" => return Some(Self::Coding),
+            "silent" | "synonymous" | "stopretained" | "startretained" | "incompleteterminalcodon" => Effect::Silent,
             // Near a splice site is not on it: GDC and VEP rate these as low impact.
             "spliceregion"
             | "splicedonor5thbase"
@@ -93,18 +97,21 @@ impl Effect {
             | "maturemirna"
             | "nmdtranscript"
             | "regulatoryregion"
-            | "tfbindingsite" => Self::Noncoding,
+            | "tfbindingsite" => Effect::Noncoding,
             _ => return None,
-        })
+        }))
     }
 
-    /// Settles [`Effect::Coding`] by how many bases are gained or lost.
-    pub fn of_alleles(reference: &str, alternate: &str) -> Option<Self> {
+    /// Settles [`Self::Coding`] by how many bases are gained or lost.
+    pub fn effect(self, reference: &str, alternate: &str) -> Option<Effect> {
+        if let Self::Is(effect) = self {
+            return Some(effect);
+        }
         let bases = |allele: &str| (!allele.is_empty()).then(|| allele.trim_matches('-').len());
         Some(match bases(reference)?.abs_diff(bases(alternate)?) {
-            0 => Self::Missense,
-            change if change % 3 == 0 => Self::Inframe,
-            _ => Self::Frameshift,
+            0 => Effect::Missense,
+            change if change % 3 == 0 => Effect::Inframe,
+            _ => Effect::Frameshift,
         })
     }
 }

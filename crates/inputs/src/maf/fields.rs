@@ -89,6 +89,12 @@ fn decorated_position(cell: &str) -> Position {
     }
 }
 
+/// A number of reads. Anything else, such as the `12|15` of two callers, is passed over.
+pub(super) fn count(cell: &str) -> Option<i32> {
+    let count = parse_number(cell, DecimalMark::Unknown).ok()??;
+    (count >= 0.0 && f64::from(count as i32) == count).then_some(count as i32)
+}
+
 /// The score in `deleterious(0.01)` or `0.01`, or NaN.
 pub(super) fn impact(cell: &str) -> f64 {
     let score = cell.split_once('(').map_or(cell, |(_, rest)| rest.split(')').next().unwrap_or(rest));

@@ -12,9 +12,9 @@ mod reader;
 
 pub(crate) use build::agree_on_build;
 pub(crate) use columns::has_header;
-use effect::Effect;
 use fields::Context;
 pub(crate) use merge::merge;
+use oncoprop_genome::Effect;
 pub(crate) use reader::read;
 
 use crate::Build;
@@ -31,10 +31,14 @@ struct Mutations {
     effects: Vec<Effect>,
     protein_positions: Vec<i32>,
     residues: Vec<[u8; 2]>,
-    /// These two end early where the file has none.
+    /// These three end early where the file has none.
     cohorts: Vec<u32>,
     annotations: Vec<Annotation>,
+    /// The tumour's reads with the reference allele, with the other, and in all. Here it is [`NO_COUNT`] that is not known.
+    reads: Vec<[i32; 3]>,
 }
+
+const NO_COUNT: i32 = -1;
 
 #[derive(Clone, Copy)]
 struct Annotation {

@@ -4,13 +4,14 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use arrow_array::types::{Int32Type, Int64Type};
-use arrow_array::{ArrayRef, ArrowPrimitiveType, Float64Array, PrimitiveArray, RecordBatch, StringArray};
+use arrow_array::{ArrayRef, ArrowPrimitiveType, Float64Array, Int32Array, PrimitiveArray, RecordBatch, StringArray};
 use arrow_buffer::{BooleanBuffer, NullBuffer, OffsetBuffer};
 use arrow_schema::Field;
+use oncoprop_genome::Effect;
 use rayon::prelude::*;
 
 use super::merge::Files;
-use super::{Annotation, Effect, Maf, Mutations};
+use super::{Annotation, Maf, Mutations, NO_COUNT};
 use crate::Result;
 use crate::batch::{Words, batch, nullable, numbers, required, texts};
 use crate::genes::{Identity, Names};
@@ -22,11 +23,11 @@ pub(super) fn table(files: &Files<'_>, words: &Names, identity: &Identity) -> Re
     let file = rows.file;
     let words = Words::new(words.iter());
     let genes = Words::new((0..identity.len()).map(|gene| identity.name(gene as u32)));
-    let effects = Words::new(Effect::NAMES.into_iter());
+    let effects = Words::new(Effect::ALL.into_iter().map(Effect::name));
     let ascii: String = ('\0'..='\x7f').collect();
     let letters = Words::new((0..ascii.len()).map(|code| ascii[code..=code].trim_matches('\0')));
     let residues = |side: usize| letters.column(file, rows.each(|maf| &maf.residues).map(|pair| pair[side].into()));
-    let columns: [Builder<'_>; 14] = [
+    let columns: [Builder<'_>; 17] = [
         &|| Ok(required("gene", genes.column(file, rows.genes())?)),
         &|| Ok(required("patient", words.column(file, rows.each(|maf| &maf.patients))?)),
         &|| Ok(required("cohort", words.column(file, rows.map(Maf::cohort))?)),
@@ -41,6 +42,9 @@ pub(super) fn table(files: &Files<'_>, words: &Names, identity: &Identity) -> Re
         &|| Ok(nullable("new_residue", residues(1)?)),
         &|| Ok(nullable("sift", rows.impacts(|annotation| annotation.sift))),
         &|| Ok(nullable("polyphen", rows.impacts(|annotation| annotation.polyphen))),
+        &|| Ok(nullable("reference_reads", rows.reads(0))),
+        &|| Ok(nullable("alternate_reads", rows.reads(1))),
+        &|| Ok(nullable("depth", rows.reads(2))),
     ];
     Ok(batch(columns.par_iter().with_max_len(1).map(|build| build()).collect::<Result<Vec<_>>>()?))
 }
@@ -91,6 +95,12 @@ impl<'a> Rows<'a> {
         }
         let valid = NullBuffer::new(BooleanBuffer::collect_bool(values.len(), |row| values[row] != T::default_value()));
         Arc::new(PrimitiveArray::<T>::new(values.into(), Some(valid)))
+    }
+
+    fn reads(&self, which: usize) -> ArrayRef {
+        let count =
+            |maf: &Maf, row: usize| Some(maf.mutations.reads.get(row)?[which]).filter(|&count| count != NO_COUNT);
+        Arc::new(self.map(count).collect::<Int32Array>())
     }
 
     // Where no file has annotations, their columns are zeroed vectors, whose pages are never written.

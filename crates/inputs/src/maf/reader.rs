@@ -2,12 +2,14 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use oncoprop_genome::Effect;
+
 use super::columns::{self, ABSENT, Columns};
-use super::effect::Effect;
+use super::effect::Term;
 use super::fields::{self, Context, Position};
 use super::memo::Memo;
 use super::protein::Change;
-use super::{Annotation, Maf};
+use super::{Annotation, Maf, NO_COUNT};
 use crate::error::quoted;
 use crate::ledger::Ledger;
 use crate::number::is_missing;
@@ -16,7 +18,7 @@ use crate::{Build, Result, Row, Table, limits};
 #[derive(Default)]
 struct Reader {
     maf: Maf,
-    effects: Memo<Option<Effect>>,
+    effects: Memo<Option<Term>>,
     patients: Memo<u32>,
     chromosomes: Memo<u32>,
     alleles: Memo<u32>,
@@ -68,14 +70,14 @@ pub(crate) fn read(mut table: Table, ledger: &mut Ledger, total: &AtomicUsize) -
 
 impl Reader {
     #[inline]
-    fn effect(&mut self, row: &Row<'_>, columns: &Columns) -> Option<Effect> {
-        let effect = self.effects.get(row, columns.effect, Effect::parse);
-        if effect.is_some_and(|effect| effect != Effect::Noncoding) {
+    fn effect(&mut self, row: &Row<'_>, columns: &Columns) -> Option<Term> {
+        let effect = self.effects.get(row, columns.effect, Term::parse);
+        if effect.is_some_and(|effect| effect != Term::Is(Effect::Noncoding)) {
             return effect;
         }
         // Splice_Region covers synonymous changes near an exon's end as well as intronic ones.
-        let consequence = self.effects.get(row, columns.consequence, Effect::parse);
-        if consequence == Some(Effect::Silent) { consequence } else { effect.or(consequence) }
+        let consequence = self.effects.get(row, columns.consequence, Term::parse);
+        if consequence == Some(Term::Is(Effect::Silent)) { consequence } else { effect.or(consequence) }
     }
 
     #[inline(always)]
@@ -95,7 +97,7 @@ impl Reader {
     }
 
     #[inline]
-    fn add(&mut self, row: &Row<'_>, columns: &Columns, effect: Effect, ledger: &mut Ledger) -> Result<()> {
+    fn add(&mut self, row: &Row<'_>, columns: &Columns, effect: Term, ledger: &mut Ledger) -> Result<()> {
         let mut refuse = |reason: &str| ledger.refuse(row, row.get(columns.gene), reason);
         let patient = self.patient(row, columns);
         if patient == 0 {
@@ -119,10 +121,7 @@ impl Reader {
         if alternate == reference || alternate == 0 {
             alternate = Some(self.allele(row, columns.other_allele)).filter(|&other| other != reference).unwrap_or(0);
         }
-        let effect = match effect {
-            Effect::Coding => Effect::of_alleles(self.maf.words.get(reference), self.maf.words.get(alternate)),
-            effect => Some(effect),
-        };
+        let effect = effect.effect(self.maf.words.get(reference), self.maf.words.get(alternate));
         let Some(effect) = effect else { return refuse("the effect cannot be told without the alleles") };
         let change = protein_change(row, columns);
         let chromosome =
@@ -166,6 +165,10 @@ impl Reader {
             let word = |cell: &str| if is_missing(cell) { 0 } else { words.add(cell) };
             mutations.cohorts.resize(mutations.patients.len(), 0);
             mutations.cohorts.push(self.cohorts.get(row, columns.cohort, word));
+        }
+        if columns.reads != [ABSENT; 3] {
+            mutations.reads.resize(mutations.patients.len(), [NO_COUNT; 3]);
+            mutations.reads.push(columns.reads.map(|column| fields::count(row.get(column)).unwrap_or(NO_COUNT)));
         }
         if columns.has_annotations {
             mutations.annotations.resize(mutations.patients.len(), Annotation::NONE);

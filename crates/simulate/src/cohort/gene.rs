@@ -2,18 +2,11 @@
 
 use std::ops::Range;
 
+use oncoprop_genome::bases::{A, C, G, T};
+use oncoprop_genome::codons::{self, Codon, STOP, translate};
 use rand::RngExt;
 use rand_distr::StandardNormal;
 use rand_pcg::Pcg64Mcg;
-
-/// Bases are held as places in this list, so that the transition of `base` is `base ^ 1`.
-pub const BASES: [char; 4] = ['T', 'C', 'A', 'G'];
-pub const T: u8 = 0;
-pub const C: u8 = 1;
-pub const A: u8 = 2;
-pub const G: u8 = 3;
-
-const GENETIC_CODE: &[u8; 64] = b"FFLLSSSSYY**CC*WLLLLPPPPHHQQRRRRIIIMTTTTNNKKSSRRVVVVAAAADDEEGGGG";
 
 /// An intron, with five bases of padding before and after so that its ends have a context.
 pub const INTRON: [u8; 20] = [T, C, A, A, G, G, T, A, A, G, T, T, C, A, G, A, T, C, T, T];
@@ -41,10 +34,6 @@ pub fn normal(random: &mut Pcg64Mcg) -> f64 {
     random.sample(StandardNormal)
 }
 
-pub fn translate(codon: &[u8]) -> char {
-    GENETIC_CODE[usize::from(16 * codon[0] + 4 * codon[1] + codon[2])].into()
-}
-
 impl<'a> Gene<'a> {
     pub fn new(name: &'a str, index: usize, random: &mut Pcg64Mcg) -> Self {
         let length = (400.0 * (0.6 * normal(random)).exp()).clamp(80.0, 4000.0) as usize;
@@ -54,7 +43,7 @@ impl<'a> Gene<'a> {
             let codon = [number & 3, (number >> 2) & 3, (number >> 4) & 3];
             // As in real genes, CpG is scarce.
             let cpg = [bases[bases.len() - 1], codon[0], codon[1], codon[2]].windows(2).any(|pair| pair == [C, G]);
-            if translate(&codon) != '*' && (!cpg || random.random_bool(0.4)) {
+            if translate(codon) != STOP && (!cpg || random.random_bool(0.4)) {
                 bases.extend(codon);
             }
         }
@@ -62,7 +51,7 @@ impl<'a> Gene<'a> {
         let from = random.random_range(0..length - stretch);
         let disorder = from..from + stretch;
         let phosphorylated = |&residue: &usize| {
-            matches!(translate(&bases[3 * residue..]), 'S' | 'T' | 'Y')
+            matches!(translate(bases.as_chunks().0[residue]), b'S' | b'T' | b'Y')
                 && random.random_bool(if disorder.contains(&residue) { 0.12 } else { 0.02 })
         };
         let phosphosites = (0..length).filter(phosphorylated).collect();
@@ -85,12 +74,19 @@ impl<'a> Gene<'a> {
         self.bases.len() / 3
     }
 
+    pub fn codons(&self) -> &[Codon] {
+        self.bases.as_chunks().0
+    }
+
+    /// The letter of the residue at this place, from 0.
+    pub fn residue(&self, place: usize) -> char {
+        translate(self.codons()[place]).into()
+    }
+
     /// The residue that holds this base, before and after the base becomes `new`.
-    pub fn replacement(&self, base: usize, new: u8) -> (char, char) {
-        let old = &self.bases[base - base % 3..][..3];
-        let mut codon = [old[0], old[1], old[2]];
-        codon[base % 3] = new;
-        (translate(old), translate(&codon))
+    pub fn replacement(&self, base: usize, new: u8) -> (u8, u8) {
+        let codon = self.codons()[base / 3];
+        (translate(codon), codons::replaced(codon, base % 3, new))
     }
 
     /// The introns are laid out after the coding sequence, which no method can tell from a real gene.

@@ -1,50 +1,17 @@
 //! Single mutations, drawn with a tumour's usual preferences among base changes.
 
+use oncoprop_genome::bases::{self, A};
+use oncoprop_genome::{ByType, Change, Effect};
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
-use super::gene::{A, BASES, C, G, Gene, INTRON, SPLICE_SITES, T};
+use super::gene::{Gene, INTRON, SPLICE_SITES};
 
-/// The types of substitution as site counts name them, and their relative rates.
-pub const TYPES: [(&str, f64); 9] = [
-    ("AT_GC", 1.0),
-    ("AT_CG", 0.4),
-    ("AT_TA", 0.4),
-    ("CG_TA", 2.0),
-    ("CG_AT", 1.0),
-    ("CG_GC", 1.0),
-    ("CG_TA_GpG", HIGHEST_RATE),
-    ("CG_AT_GpG", 1.5),
-    ("CG_GC_GpG", 1.5),
-];
+/// The relative rate of each type of substitution.
+const RATES: ByType = [1.0, 0.4, 0.4, 2.0, 1.0, 1.0, HIGHEST_RATE, 1.5, 1.5];
 const HIGHEST_RATE: f64 = 12.0;
 const FRAMESHIFT_RATE: f64 = 0.2;
 const INFRAME_RATE: f64 = 0.04;
-
-/// The first four are in the order of the site counts' columns.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Effect {
-    Silent,
-    Missense,
-    Nonsense,
-    Splice,
-    Frameshift,
-    Inframe,
-}
-
-impl Effect {
-    pub fn of_replacement((from, to): (char, char)) -> Self {
-        match to {
-            '*' => Self::Nonsense,
-            _ if to == from => Self::Silent,
-            _ => Self::Missense,
-        }
-    }
-
-    pub fn truncates(self) -> bool {
-        matches!(self, Self::Nonsense | Self::Splice | Self::Frameshift)
-    }
-}
 
 #[derive(Clone)]
 pub struct Mutation<'a> {
@@ -59,18 +26,6 @@ pub struct Mutation<'a> {
     pub damage: [f64; 2],
 }
 
-/// The place in [`TYPES`] of a change to one of `bases`.
-pub fn type_of(bases: &[u8], base: usize, new: u8) -> usize {
-    let old = bases[base];
-    let cpg = (old == C && bases.get(base + 1) == Some(&G)) || (old == G && base > 0 && bases[base - 1] == C);
-    match (old, old ^ new) {
-        (T | A, 1) => 0,
-        (T | A, 3) => 1,
-        (T | A, _) => 2,
-        (_, difference) => [3, 5, 4][usize::from(difference) - 1] + 3 * usize::from(cpg),
-    }
-}
-
 impl<'a> Mutation<'a> {
     /// How many places [`Self::attempt`] chooses from.
     pub fn places(gene: &Gene) -> usize {
@@ -81,7 +36,7 @@ impl<'a> Mutation<'a> {
     pub fn attempt(gene: &'a Gene, random: &mut Pcg64Mcg) -> Option<Self> {
         let (place, choice) = (random.random_range(0..Self::places(gene)), random.random_range(0..4_u8));
         let bar = HIGHEST_RATE * random.random::<f64>();
-        let kept = |bases: &[u8], base: usize| bar < TYPES[type_of(bases, base, bases[base] ^ choice)].1;
+        let kept = |bases: &[u8], base: usize| bar < RATES[Change::at(bases, base, bases[base] ^ choice).kind()];
         match place.checked_sub(gene.bases.len()) {
             None if choice > 0 => {
                 kept(&gene.bases, place).then(|| Self::substitution(gene, place, gene.bases[place] ^ choice, random))
@@ -91,7 +46,7 @@ impl<'a> Mutation<'a> {
             Some(site) if choice > 0 => {
                 let (intron, base) = (site / SPLICE_SITES.len(), SPLICE_SITES[site % SPLICE_SITES.len()]);
                 kept(&INTRON, base).then(|| Self {
-                    alternate: BASES[usize::from(INTRON[base] ^ choice)],
+                    alternate: bases::letter(INTRON[base] ^ choice),
                     protein_change: format!("p.X{}_splice", (intron + 1) * gene.residues() / (gene.introns + 1)),
                     ..Self::at(gene, Effect::Splice, gene.intron_start(intron), &INTRON, base, 1)
                 })
@@ -102,10 +57,11 @@ impl<'a> Mutation<'a> {
 
     pub fn substitution(gene: &'a Gene, base: usize, new: u8, random: &mut Pcg64Mcg) -> Self {
         let (from, to) = gene.replacement(base, new);
-        let effect = Effect::of_replacement((from, to));
+        let effect = Effect::of_replacement(from, to);
+        let (from, to) = (char::from(from), char::from(to));
         let truth: f64 = random.random();
         Self {
-            alternate: BASES[usize::from(new)],
+            alternate: bases::letter(new),
             protein_change: format!("p.{from}{}{}", base / 3 + 1, if effect == Effect::Silent { '=' } else { to }),
             damage: [(); 2].map(|()| (truth + random.random_range(-0.3..0.3)).clamp(0.0, 1.0)),
             ..Self::at(gene, effect, gene.start, &gene.bases, base, 1)
@@ -115,13 +71,13 @@ impl<'a> Mutation<'a> {
     fn deletion(gene: &'a Gene, base: usize, effect: Effect) -> Self {
         let (base, length, ending) =
             if effect == Effect::Inframe { (base - base % 3, 3, "del") } else { (base, 1, "fs") };
-        let protein_change = format!("p.{}{}{ending}", gene.replacement(base, T).0, base / 3 + 1);
+        let protein_change = format!("p.{}{}{ending}", gene.residue(base / 3), base / 3 + 1);
         Self { protein_change, ..Self::at(gene, effect, gene.start, &gene.bases, base, length) }
     }
 
     /// The loss of `length` of `bases`, which begin at `origin` on the chromosome.
     fn at(gene: &'a Gene, effect: Effect, origin: usize, bases: &[u8], base: usize, length: usize) -> Self {
-        let letter = |index: Option<usize>| BASES[usize::from(*index.and_then(|i| bases.get(i)).unwrap_or(&A))];
+        let letter = |index: Option<usize>| bases::letter(*index.and_then(|i| bases.get(i)).unwrap_or(&A));
         Self {
             gene,
             effect,

@@ -1,7 +1,10 @@
 //! The cohort's files, in the layouts of the real ones.
 
-use super::gene::{C, G, Gene, INTRON, SPLICE_SITES, translate};
-use super::mutation::{Effect, Mutation, TYPES, type_of};
+use oncoprop_genome::sites::{self, Counts};
+use oncoprop_genome::{Effect, bases, codons};
+
+use super::gene::{Gene, INTRON, SPLICE_SITES};
+use super::mutation::Mutation;
 
 /// `header` has the column names, separated by spaces.
 fn table(header: &str, rows: impl Iterator<Item = String>) -> String {
@@ -21,6 +24,9 @@ pub fn maf(mutations: &[(usize, Mutation)]) -> String {
             Effect::Splice => "Splice_Site\tSNP",
             Effect::Frameshift => "Frame_Shift_Del\tDEL",
             Effect::Inframe => "In_Frame_Del\tDEL",
+            Effect::Nonstop => "Nonstop_Mutation\tSNP",
+            Effect::StartLost => "Translation_Start_Site\tSNP",
+            Effect::Noncoding => "Intron\tSNP",
         };
         let predictions = if mutation.effect == Effect::Missense { predictions(mutation.damage) } else { "\t".into() };
         let (name, chromosome, end, tumour) = (gene.name, gene.chromosome, position + reference.len() - 1, tumour + 1);
@@ -44,29 +50,24 @@ fn predictions([sift, polyphen]: [f64; 2]) -> String {
 }
 
 pub fn site_counts(genes: &[Gene]) -> String {
-    let effects = ["silent", "missense", "nonsense", "splicing"];
-    let columns = effects.map(|effect| TYPES.map(|(name, _)| format!("{name}_{effect}")).join(" ")).join(" ");
+    let columns = Counts::names().chain([sites::LENGTH.into()]).collect::<Vec<_>>().join(" ");
     let row = |gene: &Gene| {
-        let mut counts = [[0; TYPES.len()]; 4];
-        for difference in 1..4 {
-            for (base, old) in gene.bases.iter().enumerate() {
-                let effect = Effect::of_replacement(gene.replacement(base, old ^ difference));
-                counts[effect as usize][type_of(&gene.bases, base, old ^ difference)] += 1;
-            }
-            for base in SPLICE_SITES {
-                counts[Effect::Splice as usize][type_of(&INTRON, base, INTRON[base] ^ difference)] += gene.introns;
-            }
+        let mut counts = Counts::default();
+        for (index, &codon) in gene.codons().iter().enumerate() {
+            let in_cpg = [0, 1, 2].map(|offset| bases::in_cpg(&gene.bases, 3 * index + offset));
+            counts.add(codons::substitutions(codon, in_cpg));
         }
-        let counts: Vec<String> = counts.as_flattened().iter().map(usize::to_string).collect();
+        (0..gene.introns).flat_map(|_| SPLICE_SITES).for_each(|place| counts.add_splice_site(&INTRON, place));
+        let counts: Vec<String> = counts.values().map(|count| count.to_string()).collect();
         format!("{}\t+\t{}\t{}", location(gene), counts.join("\t"), gene.bases.len() + 3)
     };
-    table(&format!("gene chr cds_st cds_end strand {columns} CDS_size"), genes.iter().map(row))
+    table(&format!("gene chr cds_st cds_end strand {columns}"), genes.iter().map(row))
 }
 
 pub fn covariates(genes: &[Gene]) -> String {
     let row = |gene: &Gene| {
         let (expression, time) = ((13.0 + gene.expression).exp(), 500.0 * (0.35 * gene.lateness).exp());
-        let gc = gene.bases.iter().filter(|&&base| base == C || base == G).count() as f64 / gene.bases.len() as f64;
+        let gc = bases::gc_content(&gene.bases);
         let compartment = 0.015 * (gene.expression - gene.lateness);
         format!("{}\t{expression:.0}\t{time:.0}\t{gc:.4}\t{compartment:.5}", location(gene))
     };
@@ -75,7 +76,7 @@ pub fn covariates(genes: &[Gene]) -> String {
 
 pub fn proteins(genes: &[Gene]) -> String {
     let row = |gene: &Gene| {
-        let sequence: String = gene.bases.chunks(3).map(translate).collect();
+        let sequence: String = (0..gene.residues()).map(|place| gene.residue(place)).collect();
         let (first, last) = (gene.disorder.start + 1, gene.disorder.end);
         let disorder = if first > last { String::new() } else { format!("{first}-{last}") };
         format!("{0}\tP_{0}\t{1}\t{disorder}\t{sequence}", gene.name, sequence.len())
@@ -85,7 +86,7 @@ pub fn proteins(genes: &[Gene]) -> String {
 
 pub fn phosphosites(genes: &[Gene]) -> String {
     let row = |gene: &Gene, residue: usize| {
-        format!("{0}\tP_{0}\t{1}\t{2}\t2\t1\t0", gene.name, residue + 1, translate(&gene.bases[3 * residue..]))
+        format!("{0}\tP_{0}\t{1}\t{2}\t2\t1\t0", gene.name, residue + 1, gene.residue(residue))
     };
     let rows = genes.iter().flat_map(|gene| gene.phosphosites.iter().map(move |&residue| row(gene, residue)));
     table("gene uniprot position residue n_compendia in_ochoa2020 known_regulatory", rows)

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use oncoprop_genome::Effect;
 use rand::RngExt;
 use rand::distr::weighted::WeightedIndex;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_pcg::Pcg64Mcg;
 
 use super::gene::{Gene, normal};
-use super::mutation::{Effect, Mutation};
+use super::mutation::Mutation;
 
 const TUMOURS: usize = 300;
 const PASSENGERS_PER_GENE: usize = 3;

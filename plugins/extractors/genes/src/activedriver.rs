@@ -4,13 +4,14 @@ mod active_sites;
 mod regions;
 mod selection;
 
+use oncoprop_genome::{Effect, Mutation};
+use oncoprop_plugin::columns::Input;
 use oncoprop_plugin::{Description, Error, Host, RecordBatch, Result, Settings, Tables, table};
 
 use self::active_sites::{ActiveSites, Source};
 use self::regions::{Profile, Region};
-use crate::columns::Input;
 use crate::method::{Method, Report, Tested, describe_test};
-use crate::mutations::{Cohort, Effect, Mutation};
+use crate::mutations;
 use crate::proteins::{self, Protein};
 
 /// Only regions with a P-value below this enter their gene's product.
@@ -41,7 +42,7 @@ impl Method for ActiveDriver {
     }
 
     fn run(inputs: &Tables, settings: &Settings, _: u64, host: &Host) -> Result<Tables> {
-        let cohort = Cohort::read(inputs)?;
+        let cohort = mutations::read(inputs)?;
         let proteins = proteins::read(Some(Input::get(inputs, "proteins")?))?;
         let sources = ActiveSites::read(inputs, settings, &proteins)?;
         let (enriched_only, skip_mismatch) = (settings.flag("enriched_only")?, settings.flag("skip_mismatch")?);
@@ -68,7 +69,7 @@ impl Method for ActiveDriver {
         })?;
         let rows: Vec<_> = rows.into_iter().flatten().collect();
         if rows.is_empty() {
-            return Err(Error::bad_input(
+            return Err(Error::not_applicable(
                 "no gene has both a site and a missense mutation with a protein position that fits its sequence",
             ));
         }
@@ -88,7 +89,7 @@ impl Method for ActiveDriver {
 /// The position of each missense mutation that fits the protein.
 fn positions(mutations: &[Mutation], protein: &Protein, skip_mismatch: bool) -> Vec<usize> {
     let fitting = |mutation: &Mutation| {
-        mutation.position.filter(|&position| protein.has(position, mutation.residue.filter(|_| skip_mismatch)))
+        mutation.protein_position.filter(|&position| protein.has(position, mutation.residue.filter(|_| skip_mismatch)))
     };
     mutations.iter().filter(|mutation| mutation.effect == Effect::Missense).filter_map(fitting).collect()
 }

@@ -2,15 +2,12 @@
 
 mod covariates;
 
-use std::collections::BTreeMap;
-
+use oncoprop_genome::{ByType, Effect, Groups, Mutation, Pseudocounts, Sites, TYPE_NAMES, by_patient, type_rates};
 use oncoprop_plugin::{Description, Host, Result, Settings, Tables};
+use oncoprop_stats::{Regression, binomial_tail, fisher, negative_binomial_tail};
 
 use crate::method::{Method, Report, Tested, describe_test, named_values};
-use crate::mutations::{Cohort, Effect, Mutation, by_patient};
-use crate::numerics::{binomial_tail, fisher, negative_binomial_tail};
-use crate::regression::Regression;
-use crate::sites::{self, ByType, Groups, Sites, TYPE_NAMES, dot};
+use crate::{mutations, sites};
 
 /// Fewer silent mutations than this say too little about how rates vary between genes.
 const FEWEST_SILENT: usize = 100;
@@ -50,7 +47,7 @@ impl Method for Burden {
     fn describe() -> Description {
         let summary = "More mutations, or more truncating ones, than the gene's background rate explains";
         let covariates = "The standard four (expression, replication time, Hi-C, GC content), all, or none";
-        Cohort::describe_limit(describe_test("burden", summary, 0.1), 1000)
+        mutations::describe_limit(describe_test("burden", summary, 0.1), 1000)
             .citation("In place of MutSig: Lawrence et al., Nature 499:214, 2013")
             .input("site_counts", sites::SITE_COUNTS_HELP)
             .optional_input("gene_covariates", "Properties of genes that predict their background rate")
@@ -61,11 +58,10 @@ impl Method for Burden {
     }
 
     fn run(inputs: &Tables, settings: &Settings, _: u64, host: &Host) -> Result<Tables> {
-        let mut cohort = Cohort::read(inputs)?;
-        let set_aside = cohort.set_aside_hypermutated(settings, host)?;
+        let (cohort, set_aside) = mutations::read_within_limit(inputs, settings, host)?;
         let sites = sites::read(inputs, &cohort)?;
         let groups = if settings.flag("by_type")? { Groups::of(&cohort) } else { Groups::ONE };
-        let rates = type_rates(&cohort, &sites, groups);
+        let rates = type_rates(&cohort, &sites, groups, Pseudocounts { mutations: 0.5, sites: 1.0 });
         let genes: Vec<Gene> = sites.iter().map(|(gene, sites)| Gene::new(cohort.of(gene), sites, &rates)).collect();
         let names: Vec<&str> = sites.into_keys().collect();
 
@@ -99,19 +95,6 @@ impl Method for Burden {
     }
 }
 
-/// Mutations per possible substitution of each type, over the whole cohort.
-fn type_rates(cohort: &Cohort, genes: &BTreeMap<&str, Sites>, groups: Groups) -> ByType {
-    // Half a mutation each keeps a type that a small cohort lacks from being impossible.
-    let (mut mutations, mut possible) = ([0.5; 9], [1.0; 9]);
-    for (gene, sites) in genes {
-        let substitutions = cohort.of(gene).iter().filter(|mutation| !mutation.effect.is_indel());
-        substitutions.filter_map(|mutation| groups.kind(mutation.change)).for_each(|kind| mutations[kind] += 1.0);
-        let altering = sites.altering();
-        (0..9).for_each(|kind| possible[kind] += sites.silent[kind] + altering[kind]);
-    }
-    groups.rates(&mutations, &possible)
-}
-
 impl Gene {
     fn new(mutations: &[Mutation], sites: &Sites, rates: &ByType) -> Self {
         let (mut silent, mut altering) = (0, [0; 5]);
@@ -119,16 +102,14 @@ impl Gene {
             let effects = || own.iter().map(|mutation| mutation.effect);
             silent += usize::from(effects().any(|effect| !effect.alters()));
             if let Some(worst) = effects().filter(|effect| effect.alters()).max() {
-                // Lost starts and stops have no site counts, and go with missense.
-                altering[CLASSES.iter().position(|&class| class == worst).unwrap_or(0)] += 1;
+                altering[CLASSES.iter().position(|class| class.class() == worst.class()).unwrap_or(0)] += 1;
             }
         }
+        let open = sites.exposure(rates);
         // The annotation behind a MAF may know a splice site or an exon that the site counts lack.
-        let least = dot(&sites.missense, rates) / 1000.0;
-        let exposure = |sites: &ByType| dot(sites, rates).max(least);
-        let exposure =
-            [exposure(&sites.missense), sites.bases, exposure(&sites.splice), exposure(&sites.nonsense), sites.bases];
-        Self { silent, altering, silent_exposure: dot(&sites.silent, rates), exposure }
+        let least = open[Effect::Missense.class()] / 1000.0;
+        let exposure = CLASSES.map(|class| open[class.class()].max(if class.is_indel() { 0.0 } else { least }));
+        Self { silent, altering, silent_exposure: open[Effect::Silent.class()], exposure }
     }
 
     fn patients(&self) -> usize {

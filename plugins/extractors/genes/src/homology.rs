@@ -2,10 +2,10 @@
 //!
 //! Drivers come in families, and unlike interactions a sequence owes nothing to how much its gene was studied.
 
+use oncoprop_plugin::columns::Input;
 use oncoprop_plugin::{Description, Error, FEATURES, FeatureKind, Host, Result, Settings, Tables, table};
 
 use crate::amino_acids::{RESIDUES, index};
-use crate::columns::Input;
 use crate::method::Method;
 use crate::proteins;
 
@@ -62,7 +62,7 @@ impl Method for Homology {
             }
         }
         if pairs.is_empty() {
-            return Err(Error::bad_input("no two proteins are related"));
+            return Err(Error::not_applicable("no two proteins are related"));
         }
         let features = table::new([
             ("gene", table::of_texts(&genes)),

@@ -3,17 +3,14 @@
 mod activedriver;
 mod amino_acids;
 mod burden;
-mod columns;
 mod homology;
 mod method;
 mod mutation_count;
 mod mutations;
-mod numerics;
 mod oncodriveclust;
 mod oncodrivefm;
 mod patterns;
 mod proteins;
-mod regression;
 mod simon;
 mod sites;
 mod traits;

@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
+use oncoprop_genome::{Mutation, by_patient};
 use oncoprop_plugin::{Description, FEATURES, FeatureKind, Host, Result, Settings, Tables, table};
 
 use crate::method::{Method, describe};
-use crate::mutations::{Cohort, Mutation, by_patient};
+use crate::mutations;
 
 pub struct MutationCount;
 
@@ -16,10 +17,10 @@ impl Method for MutationCount {
     }
 
     fn run(inputs: &Tables, _: &Settings, _: u64, _: &Host) -> Result<Tables> {
-        let cohort = Cohort::read(inputs)?;
+        let cohort = mutations::read(inputs)?;
         let altering = |mutations: &[Mutation]| mutations.iter().filter(|mutation| mutation.effect.alters()).count();
         let patients = |mutations| by_patient(mutations).filter(|own| altering(own) > 0).count();
-        let mut rows: Vec<_> = cohort.genes.iter().map(|(gene, all)| (gene, altering(all), patients(all))).collect();
+        let mut rows: Vec<_> = cohort.by_gene().map(|(gene, all)| (gene, altering(all), patients(all))).collect();
         rows.sort_by_key(|&(_, count, _)| Reverse(count));
         let features = table::new([
             ("gene", table::of_texts(rows.iter().map(|&(gene, ..)| gene))),

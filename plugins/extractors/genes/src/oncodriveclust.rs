@@ -4,15 +4,14 @@ mod clusters;
 
 use std::collections::HashMap;
 
+use oncoprop_genome::Effect;
+use oncoprop_plugin::columns::{Input, Numbers};
 use oncoprop_plugin::{Description, Error, Host, RecordBatch, Result, Settings, Tables, table};
-use oncoprop_stats::mean_and_sd;
+use oncoprop_stats::{mean_and_sd, normal_tail};
 
 use self::clusters::{Cluster, Clustering, Rules};
-use crate::columns::{Input, Numbers};
 use crate::method::{Method, Report, Tested, describe_test, named_values};
-use crate::mutations::{Cohort, Effect};
-use crate::numerics::normal_tail;
-use crate::proteins;
+use crate::{mutations, proteins};
 
 pub struct OncodriveClust;
 
@@ -33,13 +32,13 @@ impl Method for OncodriveClust {
     }
 
     fn run(inputs: &Tables, settings: &Settings, _: u64, host: &Host) -> Result<Tables> {
-        let (cohort, lengths) = (Cohort::read(inputs)?, lengths(inputs)?);
+        let (cohort, lengths) = (mutations::read(inputs)?, lengths(inputs)?);
         let rules = Rules { gap: settings.integer("gap")?, seed_probability: settings.number("seed_probability")? };
         let fewest = settings.integer("min_mutations")?;
         let score_genes = |effects: &[Effect]| -> Vec<(&str, Clustering)> {
-            let scored = cohort.genes.iter().filter_map(|(&gene, mutations)| {
+            let scored = cohort.by_gene().filter_map(|(gene, mutations)| {
                 let chosen = mutations.iter().filter(|mutation| effects.contains(&mutation.effect));
-                let positions: Vec<usize> = chosen.filter_map(|mutation| mutation.position).collect();
+                let positions: Vec<usize> = chosen.filter_map(|mutation| mutation.protein_position).collect();
                 let length = lengths.get(gene).filter(|_| positions.len() >= fewest)?;
                 Some((gene, rules.apply(positions, *length)))
             });
@@ -47,7 +46,7 @@ impl Method for OncodriveClust {
         };
         let altering = score_genes(&[Effect::Missense, Effect::Nonsense]);
         if altering.is_empty() {
-            return Err(Error::bad_input(format!(
+            return Err(Error::not_applicable(format!(
                 "no gene of known length has {fewest} missense or nonsense mutations with a protein position"
             )));
         }
@@ -87,7 +86,7 @@ impl Method for OncodriveClust {
 fn lengths(inputs: &Tables) -> Result<HashMap<&str, f64>> {
     let mut lengths = HashMap::new();
     if let Some(input) = Input::find(inputs, "site_counts") {
-        let bases: Numbers = input.required("CDS_size")?;
+        let bases: Numbers = input.required(oncoprop_genome::sites::LENGTH)?;
         for (row, gene) in input.genes()? {
             if let Some(bases) = bases.get(row).filter(|&bases| bases >= 3.0) {
                 let longest = lengths.entry(gene).or_insert(0.0_f64);
@@ -99,7 +98,9 @@ fn lengths(inputs: &Tables) -> Result<HashMap<&str, f64>> {
         lengths.entry(gene).or_insert(protein.sequence.len() as f64 + 1.0);
     }
     if lengths.is_empty() {
-        return Err(Error::bad_input("gene lengths are missing: give the reference table `site_counts` or `proteins`"));
+        return Err(Error::not_applicable(
+            "gene lengths are missing: give the reference table `site_counts` or `proteins`",
+        ));
     }
     Ok(lengths)
 }

@@ -4,13 +4,12 @@ mod impact;
 mod resampling;
 
 use oncoprop_plugin::{Description, Error, Host, Result, Settings, Tables};
-use oncoprop_stats::derive_seed;
+use oncoprop_stats::{derive_seed, fisher};
 
 use self::impact::Scorer;
 use self::resampling::Statistic;
 use crate::method::{Method, Report, Tested, describe_test};
-use crate::mutations::Cohort;
-use crate::numerics::fisher;
+use crate::mutations;
 
 /// The authors' advice on when a cohort can be its own background.
 const FEWEST_PATIENTS: usize = 40;
@@ -37,7 +36,7 @@ impl Method for OncodriveFm {
     }
 
     fn run(inputs: &Tables, settings: &Settings, seed: u64, host: &Host) -> Result<Tables> {
-        let cohort = Cohort::read(inputs)?;
+        let cohort = mutations::read(inputs)?;
         let scorers = Scorer::choose(&cohort, settings.choice("scores")?, host)?;
         let statistic = if settings.choice("statistic")? == "median" { Statistic::Median } else { Statistic::Mean };
         let (draws, fewest) = (settings.integer("draws")?, settings.integer("min_patients")?);
@@ -50,13 +49,13 @@ impl Method for OncodriveFm {
                 outcomes.push(Outcome { patients: cells.len(), impact: statistic.of(cells) / impact::UNIT, p });
             }
         }
-        let row = |(&gene, detail): (_, Vec<Outcome>)| {
+        let row = |(gene, detail): (_, Vec<Outcome>)| {
             let p = fisher(&detail.iter().map(|outcome| outcome.p).collect::<Vec<_>>());
             (!p.is_nan()).then_some(Tested { gene, p, detail })
         };
-        let mut rows: Vec<_> = cohort.genes.keys().zip(outcomes).filter_map(row).collect();
+        let mut rows: Vec<_> = cohort.genes.keys().map(String::as_str).zip(outcomes).filter_map(row).collect();
         if rows.is_empty() {
-            return Err(Error::bad_input(format!("no gene has a scored mutation in {fewest} or more patients")));
+            return Err(Error::not_applicable(format!("no gene has a scored mutation in {fewest} or more patients")));
         }
         if cohort.patients.len() < FEWEST_PATIENTS {
             host.warn(&format!("OncodriveFM's background is unreliable with fewer than {FEWEST_PATIENTS} patients"));

@@ -7,15 +7,14 @@ mod tumour_types;
 
 use std::collections::BTreeSet;
 
-use oncoprop_plugin::{Description, FEATURES, FeatureKind, Host, Result, Settings, Tables, table};
-
-use crate::columns::Input;
-use crate::method::{Method, describe};
-use crate::mutations::Cohort;
-use crate::sites;
 use classes::Classes;
 use hotspots::Hotspots;
+use oncoprop_plugin::columns::Input;
+use oncoprop_plugin::{Description, FEATURES, FeatureKind, Host, Result, Settings, Tables, table};
 use tumour_types::TumourTypes;
+
+use crate::method::{Method, describe};
+use crate::{mutations, sites};
 
 pub struct Patterns;
 
@@ -29,16 +28,15 @@ impl Method for Patterns {
             .citation("Vogelstein et al. (2013), Cancer genome landscapes, Science 339:1546-1558")
             .optional_input("site_counts", sites::SITE_COUNTS_HELP)
             .number("fdr", 0.1, 0.0, 1.0, "A role needs a q-value below this");
-        let description = Cohort::describe_limit(description, 1000);
+        let description = mutations::describe_limit(description, 1000);
         names().fold(description, |description, name| description.feature(name, FeatureKind::Score))
     }
 
     fn run(inputs: &Tables, settings: &Settings, _: u64, host: &Host) -> Result<Tables> {
-        let mut cohort = Cohort::read(inputs)?;
-        let set_aside = cohort.set_aside_hypermutated(settings, host)?;
+        let (cohort, set_aside) = mutations::read_within_limit(inputs, settings, host)?;
         let sites = Input::find(inputs, "site_counts").map(|_| sites::all(inputs)).transpose()?.unwrap_or_default();
-        let genes: BTreeSet<&str> = cohort.genes.keys().chain(sites.keys()).copied().collect();
-        let (classes, types) = (Classes::new(&cohort, &sites), TumourTypes::new(inputs, &cohort)?);
+        let genes: BTreeSet<&str> = cohort.genes.keys().map(String::as_str).chain(sites.keys().copied()).collect();
+        let (classes, types) = (Classes::new(&cohort, &sites), TumourTypes::new(&cohort));
 
         let (mut rows, mut signs) = (Vec::new(), Vec::new());
         for gene in &genes {

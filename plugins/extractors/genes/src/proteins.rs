@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use oncoprop_plugin::columns::{Input, Texts};
 use oncoprop_plugin::{Error, Result};
-
-use crate::columns::{Input, Texts};
 
 pub struct Protein<'a> {
     pub sequence: &'a [u8],

@@ -5,15 +5,15 @@ mod severity;
 mod tail;
 mod tumour_rates;
 
+use oncoprop_genome::{Mutation, by_patient};
+use oncoprop_plugin::columns::Input;
 use oncoprop_plugin::{Description, Host, Result, Settings, Tables, table};
 
 use self::background::Background;
 use self::severity::{LEVELS, Severity};
 use self::tumour_rates::{Rate, TumourRates};
-use crate::columns::Input;
 use crate::method::{Method, Report, Tested, describe_test, named_values};
-use crate::mutations::{Cohort, Mutation, by_patient};
-use crate::{proteins, sites};
+use crate::{mutations, proteins, sites};
 
 /// Scores are rounded to this step, the observed ones too, so that their sums lie on a grid.
 const STEP: f64 = 0.1;
@@ -29,7 +29,7 @@ struct Detail {
 impl Method for Simon {
     fn describe() -> Description {
         let summary = "Frequent and severe mutations, allowing for each tumour's own mutation rate";
-        Cohort::describe_limit(describe_test("simon", summary, 0.05), 0)
+        mutations::describe_limit(describe_test("simon", summary, 0.05), 0)
             .citation("Youn and Simon, Bioinformatics 27:175, 2011")
             .input("site_counts", sites::SITE_COUNTS_HELP)
             .optional_input("proteins", "Sequences, which tell how severe a gene's possible missense changes are")
@@ -39,8 +39,7 @@ impl Method for Simon {
     }
 
     fn run(inputs: &Tables, settings: &Settings, _: u64, host: &Host) -> Result<Tables> {
-        let mut cohort = Cohort::read(inputs)?;
-        let set_aside = cohort.set_aside_hypermutated(settings, host)?;
+        let (cohort, set_aside) = mutations::read_within_limit(inputs, settings, host)?;
         let sites = sites::read(inputs, &cohort)?;
         let proteins = proteins::read(Input::find(inputs, "proteins"))?;
         let background = Background::fit(&cohort, &sites)?;

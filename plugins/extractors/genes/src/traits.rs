@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use oncoprop_plugin::columns::{Input, Numbers};
 use oncoprop_plugin::{Description, FEATURES, FeatureKind, Host, Result, Settings, Tables, table};
 
-use crate::columns::{Input, Numbers};
 use crate::method::Method;
 use crate::{proteins, sites};
 
@@ -46,8 +46,9 @@ impl Method for Traits {
         let spans = starts?.into_iter().zip(ends?).map(|(start, end)| (end - start).abs().ln_1p());
         // A base can change in three ways.
         let share_from = |first: usize| {
-            let changes =
-                |own: &sites::Sites| [own.silent, own.missense, own.nonsense].map(|t| t[first..].iter().sum());
+            let changes = |own: &oncoprop_genome::Sites| {
+                [own.silent, own.missense, own.nonsense].map(|t| t[first..].iter().sum())
+            };
             table::of_numbers(sites.values().map(|own| changes(own).iter().sum::<f64>() / (3.0 * own.bases)))
         };
         let disorder = |gene: &&str| {

@@ -34,7 +34,7 @@ impl Extractor for Dendrix {
         let events = Events::frequent(&inputs, settings)?;
         let genes = events.genes.len();
         if genes < min {
-            return Err(Error::bad_input(format!(
+            return Err(Error::not_applicable(format!(
                 "a set needs {min} genes, and only {genes} passed the frequency rule; lower `min_patients` or \
                  `min_share`"
             )));

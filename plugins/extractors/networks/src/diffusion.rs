@@ -26,7 +26,8 @@ impl Extractor for Diffusion {
 
     fn open(inputs: Tables, settings: &Settings, _: &Host) -> Result<Self> {
         let (spread, hit, cap) = (Spread::open(&inputs)?, settings.number("hit")?, settings.number("cap")?);
-        let scores = scores::first(&inputs, |_| true)?.ok_or_else(|| Error::bad_input("the scores have no values"))?;
+        let scores =
+            scores::first(&inputs, |_| true)?.ok_or_else(|| Error::not_applicable("the scores have no values"))?;
         let p = scores.p_values();
         let heat = scores::spread(&spread.graph, &scores.genes, p.iter().map(|&p| significance(p).min(cap)))?;
         let hits = scores::spread(&spread.graph, &scores.genes, p.iter().map(|&p| f64::from(p < hit)))?;

@@ -1,8 +1,8 @@
 //! Which patients have a protein-altering mutation in which genes.
 
-use foldhash::{HashMap, HashSet};
+use oncoprop_genome::Cohort;
 use oncoprop_network::gene_order;
-use oncoprop_plugin::{Description, Error, Result, Settings, Tables, table};
+use oncoprop_plugin::{Description, Error, Result, Settings, Tables};
 
 /// A set of patients, one bit each.
 #[derive(Clone)]
@@ -62,29 +62,25 @@ impl Events {
 
     /// The mutated genes that pass `keep`, which gets a gene with its number and its share of patients.
     pub fn read(inputs: &Tables, keep: impl Fn(&str, usize, f64) -> bool) -> Result<Self> {
-        let mutations = inputs.get("mutations")?;
-        let column = |name| table::texts(mutations, name).map_err(|error| error.within("mutations"));
-        let (genes, patients, effects) = (column("gene")?, column("patient")?, column("effect")?);
-
-        let mut names = Vec::from_iter(patients.iter().flatten().collect::<HashSet<_>>());
-        names.sort_unstable();
-        let numbers: HashMap<&str, usize> = names.into_iter().zip(0..).collect();
-        let mut rows = HashMap::<&str, Patients>::default();
-        for ((gene, patient), effect) in genes.iter().zip(patients).zip(effects) {
-            if let (Some(gene), Some(patient), Some(effect)) = (gene, patient, effect)
-                && !matches!(effect, "silent" | "noncoding")
-            {
-                rows.entry(gene).or_insert_with(|| Patients::none(numbers.len())).insert(numbers[patient]);
-            }
+        let cohort = Cohort::read(inputs.get("mutations")?)?;
+        let patients = cohort.patients.len();
+        let (mut by_name, mut numbers) = (Vec::from_iter(0..patients), vec![0; patients]);
+        by_name.sort_unstable_by_key(|&patient| &cohort.patients[patient]);
+        by_name.into_iter().enumerate().for_each(|(number, patient)| numbers[patient] = number);
+        let mut rows = Vec::new();
+        for (gene, mutations) in cohort.by_gene() {
+            let mut row = Patients::none(patients);
+            mutations.iter().filter(|one| one.effect.alters()).for_each(|one| row.insert(numbers[one.patient]));
+            rows.extend((row.count() > 0).then_some((gene, row)));
         }
         if rows.is_empty() {
-            return Err(Error::bad_input("none of the mutations alters a protein"));
+            return Err(Error::not_applicable("none of the mutations alters a protein"));
         }
-        let kept = |(gene, row): &(&str, Patients)| keep(gene, row.count(), row.count() as f64 / numbers.len() as f64);
+        let kept = |(gene, row): &(&str, Patients)| keep(gene, row.count(), row.count() as f64 / patients as f64);
         let mut rows: Vec<_> = rows.into_iter().filter(kept).collect();
         rows.sort_unstable_by(|a, b| gene_order(a.0, b.0));
         let (genes, rows) = rows.into_iter().map(|(gene, row)| (gene.to_owned(), row)).unzip();
-        Ok(Self { genes, rows, patients: numbers.len() })
+        Ok(Self { genes, rows, patients })
     }
 
     /// The genes that are mutated often enough. There is at least one.
@@ -92,7 +88,7 @@ impl Events {
         let (min_patients, min_share) = (settings.integer("min_patients")?, settings.number("min_share")?);
         let events = Self::read(inputs, |_, patients, share| patients >= min_patients && share >= min_share)?;
         if events.genes.is_empty() {
-            return Err(Error::bad_input(format!(
+            return Err(Error::not_applicable(format!(
                 "no gene is mutated in {min_patients} or more patients and in a share of {min_share} or more of all \
                  {}; lower `min_patients` or `min_share`",
                 events.patients

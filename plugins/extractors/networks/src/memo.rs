@@ -101,7 +101,7 @@ impl Memo {
             }
         }
         if smaller.len() * self.matrices > MAX_COUNTS {
-            return Err(Error::bad_input(format!(
+            return Err(Error::not_applicable(format!(
                 "{} modules are too many to test on {} null matrices; raise `similarity`, or lower `max_candidates` \
                  or `matrices`",
                 smaller.len(),

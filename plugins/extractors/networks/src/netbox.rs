@@ -48,7 +48,7 @@ impl Extractor for NetBox {
         let (links, events) = (Links::open(&inputs, settings)?, Events::frequent(&inputs, settings)?);
         let altered: Vec<_> = events.genes.iter().filter_map(|gene| links.graph().find(gene)).collect();
         if altered.is_empty() {
-            return Err(Error::bad_input(format!(
+            return Err(Error::not_applicable(format!(
                 "the network has none of the {} frequently mutated genes; check that both name genes the same way",
                 events.genes.len()
             )));

@@ -63,7 +63,8 @@ impl Extractor for NetSig {
     fn open(inputs: Tables, settings: &Settings, host: &Host) -> Result<Self> {
         let graph = crate::graph(&inputs, "network")?;
         let scores = scores::first(&inputs, |scores| scores.are_p_values)?;
-        let scores = scores.ok_or_else(|| Error::bad_input("it needs P-values, and the scores have no such column"))?;
+        let scores =
+            scores.ok_or_else(|| Error::not_applicable("it needs P-values, and the scores have no such column"))?;
         let values = if settings.flag("adjust")? { benjamini_hochberg(&scores.values) } else { scores.values };
         let evidence = scores::spread(&graph, &scores.genes, values.iter().map(|&q| 2.0 * LN_10 * significance(q)))?;
         let evidence: Vec<_> = evidence.iter().map(|x| (x / UNIT).ceil() as u64).collect();

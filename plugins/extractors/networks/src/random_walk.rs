@@ -36,7 +36,9 @@ impl Extractor for RandomWalk {
         let graph = crate::graph(&inputs, "network")?;
         let scores = scores::first(&inputs, |scores| scores.values.iter().all(|&value| value >= 0.0))?;
         let scores = scores.ok_or_else(|| {
-            Error::bad_input("it needs P-values or scores that are not negative, and the scores have no such column")
+            Error::not_applicable(
+                "it needs P-values or scores that are not negative, and the scores have no such column",
+            )
         })?;
         let heat = scores.values.iter().map(|&value| if scores.are_p_values { significance(value) } else { value });
         let start = scores::spread(&graph, &scores.genes, heat)?;

@@ -44,7 +44,7 @@ pub fn all(inputs: &Tables) -> Result<impl Iterator<Item = Scores<'_>>> {
 pub fn spread(graph: &Graph, genes: &[&str], values: impl Iterator<Item = f64>) -> Result<Vec<f64>> {
     let found: Vec<_> = genes.iter().zip(values).filter_map(|(gene, value)| Some((graph.find(gene)?, value))).collect();
     if found.is_empty() {
-        return Err(Error::bad_input(
+        return Err(Error::not_applicable(
             "the network has none of the scored genes; check that both name genes the same way",
         ));
     }

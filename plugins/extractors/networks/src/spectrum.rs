@@ -1,6 +1,7 @@
 //! Each gene's place among the network's largest communities, from its leading eigenvectors.
 
 use oncoprop_plugin::{Description, Extractor, Host, Labels, Result, Settings, Tables};
+use oncoprop_stats::orthonormalise;
 use rand::RngExt;
 
 use crate::spread::Spread;
@@ -41,7 +42,7 @@ impl Extractor for Spectrum {
             strengths.iter().map(|_| std::array::from_fn(|_| random.random_range(-1.0..1.0))).collect();
         for _ in 0..ROUNDS {
             host.check_cancelled()?;
-            orthonormalise(&mut places);
+            orthonormalise(places.as_flattened_mut(), AXES);
             places = damp(&self.0.sums(&damp(&places)));
         }
         // Only the direction is kept: the length says little but the degree.
@@ -49,18 +50,5 @@ impl Extractor for Spectrum {
             let length = places[gene].iter().map(|x| x * x).sum::<f64>().sqrt();
             places[gene].map(|x| x / (length + 1e-9))
         })
-    }
-}
-
-/// Modified Gram-Schmidt on the axes. One that the earlier ones account for becomes zero.
-fn orthonormalise(places: &mut [Place]) {
-    for axis in 0..AXES {
-        let add = |sums: Place, place: &Place| std::array::from_fn(|other| sums[other] + place[axis] * place[other]);
-        let dots = places.iter().fold([0.0; AXES], add);
-        let scale = if dots[axis] > 1e-20 { dots[axis].sqrt().recip() } else { 0.0 };
-        for place in places.iter_mut() {
-            place[axis] *= scale;
-            (axis + 1..AXES).for_each(|other| place[other] -= place[axis] * dots[other] * scale);
-        }
     }
 }

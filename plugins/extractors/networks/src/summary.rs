@@ -31,7 +31,7 @@ impl Extractor for Summary {
             scores.genes.iter().zip(scores.p_values()).for_each(|(gene, p)| genes.entry(gene).or_default().push(p));
         }
         if genes.is_empty() {
-            return Err(Error::bad_input("the scores have no values"));
+            return Err(Error::not_applicable("the scores have no values"));
         }
         genes.values_mut().for_each(|p| p.sort_by(f64::total_cmp));
         let nth = |place: usize| table::of_numbers(genes.values().map(|p| p.get(place).copied()));

@@ -14,6 +14,7 @@ pub const BAD_INPUT: Status = 2;
 pub const CANCELLED: Status = 3;
 pub const NOT_FOUND: Status = 4;
 pub const WRONG_VERSION: Status = 5;
+pub const NOT_APPLICABLE: Status = 6;
 
 pub const LOG_WARNING: i32 = 0;
 pub const LOG_DEBUG: i32 = 1;

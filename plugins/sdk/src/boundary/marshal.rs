@@ -28,6 +28,7 @@ pub unsafe fn answer(error: abi::Sink, work: impl FnOnce() -> Result<()>) -> abi
     unsafe { error.put(problem.to_string().as_bytes()) };
     match problem {
         Error::BadInput(_) => abi::BAD_INPUT,
+        Error::NotApplicable(_) => abi::NOT_APPLICABLE,
         Error::Failed(_) => abi::FAILED,
         Error::Cancelled => abi::CANCELLED,
     }
@@ -40,6 +41,7 @@ pub fn ask(work: impl FnOnce(abi::Sink) -> abi::Status) -> Result<()> {
         abi::OK => Ok(()),
         abi::CANCELLED => Err(Error::Cancelled),
         abi::BAD_INPUT => Err(Error::bad_input(String::from_utf8_lossy(&message))),
+        abi::NOT_APPLICABLE => Err(Error::not_applicable(String::from_utf8_lossy(&message))),
         status if message.is_empty() => Err(Error::failed(format!("failed with status {status}"))),
         _ => Err(Error::failed(String::from_utf8_lossy(&message))),
     }

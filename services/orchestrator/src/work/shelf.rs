@@ -113,7 +113,7 @@ impl Shelf {
                 .map(Outcome::Done)
         });
         match outcome {
-            Err(Error::BadInput(reason)) if !is_imported => Ok(Outcome::Skipped(reason)),
+            Err(Error::NotApplicable(reason)) if !is_imported => Ok(Outcome::Skipped(reason)),
             outcome => outcome,
         }
     }

@@ -3,8 +3,8 @@
 use std::io::{BufRead, BufReader, Read};
 
 use foldhash::HashMap;
+use oncoprop_base::Result;
 use oncoprop_inputs::{Source, limits};
-use oncoprop_plugin::Result;
 
 use crate::archive::{damaged, gunzip};
 

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use oncoprop_plugin::columns::{Input, Numbers, Texts};
 use oncoprop_plugin::{Result, Settings, Tables};
 
-use crate::columns::{Input, Numbers, Texts};
 use crate::proteins::Protein;
 
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -3,8 +3,7 @@
 //! Residues that agree in every predictor share one Poisson mean, so they are pooled into a cell. That leaves every
 //! difference in deviance as it was, and makes a fit on a whole protein a fit on about ten rows.
 
-use crate::numerics::chi_square_tail;
-use crate::regression::{Fit, Regression};
+use oncoprop_stats::{Fit, Regression, chi_square_tail};
 
 const TERMS: [&str; 4] = ["region", "distal", "proximal", "direct"];
 

@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
+use oncoprop_plugin::columns::{Input, Numbers};
 use oncoprop_plugin::{Host, Result, Tables};
-
-use crate::columns::{Input, Numbers};
 
 const STANDARD: [&str; 4] = ["expression_CCLE", "replication_time", "HiC_compartment", "local_GC_content"];
 const COORDINATES: [&str; 3] = ["chr", "start", "end"];

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::numerics::binomial_tail;
+use oncoprop_stats::binomial_tail;
 
 /// A mutation's weight falls by this factor with each residue from the peak.
 #[allow(clippy::approx_constant, reason = "the original program has these digits, not the square root of 2")]

@@ -1,9 +1,9 @@
 //! Scores of functional impact, from 0 for harmless to 1.
 
+use oncoprop_genome::{Cohort, Effect, Mutation, by_patient};
 use oncoprop_plugin::{Error, Host, Result};
 
 use crate::amino_acids::{SEVERITIES, severity};
-use crate::mutations::{Cohort, Effect, Mutation, by_patient};
 
 /// Scores are held as whole millionths, so that equal sums tie exactly.
 pub const UNIT: f64 = 1e6;
@@ -28,7 +28,7 @@ impl Scorer {
         match choice {
             "blosum" => Ok(vec![Self::Blosum]),
             _ if !predictors.is_empty() => Ok(predictors),
-            "predictors" => Err(Error::bad_input(format!("{lacking}; set `scores` to `auto` or `blosum`"))),
+            "predictors" => Err(Error::not_applicable(format!("{lacking}; set `scores` to `auto` or `blosum`"))),
             _ => {
                 host.warn(&format!("{lacking}, so OncodriveFM scores impact by consequence and BLOSUM80"));
                 Ok(vec![Self::Blosum])

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use oncoprop_genome::{ByClass, ByType, Cohort, Effect, Groups, Mutation, Pseudocounts, Sites, type_rates};
+
 use super::{damped_z, deviance};
-use crate::mutations::{Cohort, Effect, Mutation};
-use crate::sites::{ByType, Groups, Sites, dot};
 
 #[rustfmt::skip]
 pub const NAMES: [&str; 22] = [
@@ -14,6 +14,7 @@ pub const NAMES: [&str; 22] = [
     "inframe_excess", "silent_load", "missense_load", "truncating_load", "mutations",
 ];
 
+// Places in `Effect::CLASSES`.
 const SILENT: &[usize] = &[0];
 const MISSENSE: &[usize] = &[1];
 pub const TRUNCATING: &[usize] = &[2, 3, 4];
@@ -23,22 +24,9 @@ pub const WHOLE: &[usize] = &[0, 1];
 /// Imagined mutations of the cohort's mix, which steady the shares of a gene that has few.
 const PRIOR_MUTATIONS: f64 = 10.0;
 
-type ByClass = [f64; 6];
-
-fn class(effect: Effect) -> usize {
-    match effect {
-        Effect::Silent => 0,
-        Effect::Missense | Effect::Nonstop | Effect::StartLost => 1,
-        Effect::Nonsense => 2,
-        Effect::Splice => 3,
-        Effect::Frameshift => 4,
-        Effect::Inframe => 5,
-    }
-}
-
 fn tally<'a>(mutations: impl IntoIterator<Item = &'a Mutation>) -> ByClass {
     let mut counts = [0.0; 6];
-    mutations.into_iter().for_each(|mutation| counts[class(mutation.effect)] += 1.0);
+    mutations.into_iter().for_each(|mutation| counts[mutation.effect.class()] += 1.0);
     counts
 }
 
@@ -82,26 +70,20 @@ impl Classes {
     pub fn new(cohort: &Cohort, sites: &BTreeMap<&str, Sites>) -> Self {
         let (groups, counts) = (Groups::of(cohort), tally(cohort.all()));
         let known = || sites.keys().flat_map(|gene| cohort.of(gene));
-        let (mut changes, mut possible) = ([1.0; 9], [0.0; 9]);
-        known().filter_map(|mutation| groups.kind(mutation.change)).for_each(|kind| changes[kind] += 1.0);
-        for own in sites.values() {
-            possible.iter_mut().zip(own.altering()).zip(own.silent).for_each(|((sum, a), b)| *sum += a + b);
-        }
+        let rates = type_rates(cohort, sites, groups, Pseudocounts { mutations: 1.0, sites: 0.0 });
         let total = counts.iter().sum::<f64>() + 3.0;
         let shares = counts.map(|count| (count + 0.5) / total);
-        let unscaled = Self { shares, rates: groups.rates(&changes, &possible), scales: [1.0; 6] };
+        let unscaled = Self { shares, rates, scales: [1.0; 6] };
         let add = |sums: ByClass, own: ByClass| std::array::from_fn(|class| sums[class] + own[class]);
         let (open, seen) = (sites.values().map(|own| unscaled.expected(own)).fold([0.0; 6], add), tally(known()));
         Self { scales: std::array::from_fn(|class| (seen[class] + 0.5) / open[class]), ..unscaled }
     }
 
     fn expected(&self, sites: &Sites) -> ByClass {
+        let open = sites.exposure(&self.rates);
         // A hundredth of the missense sites is added, since site counts may lack a class or belong to another isoform.
-        let floor = 0.01 * dot(&sites.missense, &self.rates);
-        let [silent, missense, nonsense, splice] =
-            [sites.silent, sites.missense, sites.nonsense, sites.splice].map(|own| dot(&own, &self.rates) + floor);
-        let open = [silent, missense, nonsense, splice, sites.bases, sites.bases];
-        std::array::from_fn(|class| open[class] * self.scales[class])
+        let floor = |class: usize| if Effect::CLASSES[class].is_indel() { 0.0 } else { 0.01 * open[MISSENSE[0]] };
+        std::array::from_fn(|class| (open[class] + floor(class)) * self.scales[class])
     }
 
     pub fn count(&self, mutations: &[Mutation], sites: Option<&Sites>) -> Counts {

@@ -1,9 +1,9 @@
 //! Missense mutations that recur at one residue.
 
+use oncoprop_genome::{Effect, Mutation, Sites};
+use oncoprop_stats::binomial_tail;
+
 use super::tumour_types::TumourTypes;
-use crate::mutations::{Effect, Mutation};
-use crate::numerics::binomial_tail;
-use crate::sites::Sites;
 
 pub const NAMES: [&str; 6] =
     ["hotspot", "hotspot_types", "recurrent", "recurrent_share", "recurrent_within", "recurrent_across"];
@@ -23,11 +23,11 @@ pub struct Hotspots {
 impl Hotspots {
     pub fn new(mutations: &[Mutation], sites: Option<&Sites>, types: &TumourTypes) -> Self {
         let missense = mutations.iter().filter(|mutation| mutation.effect == Effect::Missense);
-        let mut hits: Vec<_> = missense.filter_map(|m| Some((m.position?, types.of(m), m.patient))).collect();
+        let mut hits: Vec<_> = missense.filter_map(|m| Some((m.protein_position?, types.of(m), m.patient))).collect();
         hits.sort_unstable();
         hits.dedup();
         let residues = hits.chunk_by(|a, b| a.0 == b.0).map(|own| (own.len(), own.chunk_by(|a, b| a.1 == b.1).count()));
-        let furthest = mutations.iter().filter_map(|mutation| mutation.position).max().unwrap_or(1).max(100);
+        let furthest = mutations.iter().filter_map(|mutation| mutation.protein_position).max().unwrap_or(1).max(100);
         let length = sites.map_or(furthest as f64, |sites| sites.bases / 3.0);
         Self { residues: residues.collect(), missense: hits.len(), length }
     }

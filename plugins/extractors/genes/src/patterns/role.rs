@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use oncoprop_plugin::arrow_array::{ArrayRef, StringArray};
-use oncoprop_stats::benjamini_hochberg;
+use oncoprop_stats::{benjamini_hochberg, binomial_tail};
 
 use super::classes::{ALTERING, Counts, TRUNCATING, WHOLE};
 use super::hotspots::Hotspots;
-use crate::numerics::binomial_tail;
 
 /// The share of a gene's protein-altering mutations that must show the pattern.
 const LEAST_SHARE: f64 = 0.2;

@@ -1,12 +1,8 @@
 //! Whether a gene's mutations gather in one tumour type, as those of a driver of that type do.
 
-use std::collections::HashMap;
-
-use oncoprop_plugin::{Result, Tables};
+use oncoprop_genome::{Cohort, Effect, Mutation};
 
 use super::{damped_z, deviance};
-use crate::columns::{Input, Texts};
-use crate::mutations::{Cohort, Effect, Mutation};
 
 pub const NAMES: [&str; 7] = [
     "type_excess",
@@ -29,19 +25,10 @@ pub struct TumourTypes {
 }
 
 impl TumourTypes {
-    pub fn new(inputs: &Tables, cohort: &Cohort) -> Result<Self> {
-        let input = Input::get(inputs, "mutations")?;
-        let (patients, types): (Texts, Texts) = (input.required("patient")?, input.optional("cohort")?);
-        let firsts = (0..input.rows()).filter(|&row| row == 0 || patients.get(row) != patients.get(row - 1));
-        let named: HashMap<_, _> = firsts.map(|row| (patients.get(row), types.get(row))).collect();
-        let mut numbers = HashMap::new();
-        let number = |&patient: &&str| {
-            let next = numbers.len();
-            *numbers.entry(named.get(&Some(patient)).copied()).or_insert(next)
-        };
-        let of_patient = cohort.patients.iter().map(number).collect();
-        let types = Self { of_patient, count: numbers.len(), totals: Default::default() };
-        Ok(Self { totals: KINDS.map(|kind| types.tally(cohort.all(), kind)), ..types })
+    pub fn new(cohort: &Cohort) -> Self {
+        let types =
+            Self { of_patient: cohort.cohort_of.clone(), count: cohort.cohorts.len(), totals: Default::default() };
+        Self { totals: KINDS.map(|kind| types.tally(cohort.all(), kind)), ..types }
     }
 
     pub fn of(&self, mutation: &Mutation) -> usize {

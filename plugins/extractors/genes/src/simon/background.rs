@@ -4,10 +4,8 @@
 
 use std::collections::BTreeMap;
 
+use oncoprop_genome::{ByType, Cohort, Effect, Groups, Sites, TYPE_NAMES, dot};
 use oncoprop_plugin::{Error, Result};
-
-use crate::mutations::{Cohort, Effect};
-use crate::sites::{ByType, Groups, Sites, TYPE_NAMES, dot};
 
 /// With no more indels than this, their observed split is not trusted.
 const FEW_INDELS: f64 = 5.0;
@@ -68,7 +66,7 @@ impl Background {
         let seen = groups.firsts().filter(|&kind| silent_rates[kind] > 0.0);
         let ratios: Vec<f64> = seen.map(|kind| quiet_rates[kind] / silent_rates[kind]).collect();
         if ratios.is_empty() {
-            return Err(Error::bad_input("the background rate needs silent mutations, and the cohort has none"));
+            return Err(Error::not_applicable("the background rate needs silent mutations, and the cohort has none"));
         }
         let selection = ratios.iter().sum::<f64>() / ratios.len() as f64;
         let mutations = std::array::from_fn(|kind| silent.mutations[kind] + quiet.mutations[kind]);

@@ -1,18 +1,16 @@
 //! The order of mutations by severity, and a gene's exposure to each level.
 
+use oncoprop_genome::bases::{C, G};
+use oncoprop_genome::{Effect, Mutation, Sites, codons, dot};
+
 use super::background::Background;
 use crate::amino_acids::{self, RESIDUES, SEVERITIES};
-use crate::mutations::{Effect, Mutation};
-use crate::sites::{Change, Sites, dot};
 
 // Missense changes take the levels below these.
 const INFRAME: usize = SEVERITIES;
 const SPLICE: usize = SEVERITIES + 1;
 const TRUNCATING: usize = SEVERITIES + 2;
 pub const LEVELS: usize = SEVERITIES + 3;
-
-const BASES: [u8; 4] = *b"TCAG";
-const GENETIC_CODE: &[u8; 64] = b"FFLLSSSSYY**CC*WLLLLPPPPHHQQRRRRIIIMTTTTNNKKSSRRVVVVAAAADDEEGGGG";
 
 /// The assumed chance that a neighbouring codon completes a CpG. It only divides a type's sites among levels.
 const CPG_ACROSS_CODONS: f64 = 0.15;
@@ -29,25 +27,16 @@ pub struct Severity {
 impl Severity {
     pub fn new(blosum: bool) -> Self {
         let mut severity = Self { blosum, changes: [[[0.0; SEVERITIES]; 9]; 20] };
-        for (codon, &from) in GENETIC_CODE.iter().enumerate() {
+        for codon in codons::all() {
+            let from = codons::translate(codon);
             let Some(residue) = amino_acids::index(from) else { continue };
-            let share = 1.0 / GENETIC_CODE.iter().filter(|&&other| other == from).count() as f64;
-            let digits = [codon / 16, codon / 4 % 4, codon % 4];
-            for (place, base) in (0..3).flat_map(|place| (0..4).map(move |base| (place, base))) {
-                let mut mutated = digits;
-                mutated[place] = base;
-                let to = GENETIC_CODE[16 * mutated[0] + 4 * mutated[1] + mutated[2]];
-                if to == from || to == b'*' {
-                    continue;
-                }
-                let level = severity.missense_level(Some(from), Some(to));
-                for (before, after, chance) in [(b'C', b'G', CPG_ACROSS_CODONS), (b'A', b'A', 1.0 - CPG_ACROSS_CODONS)]
-                {
-                    let bases = [before, BASES[digits[0]], BASES[digits[1]], BASES[digits[2]], after];
-                    let context = std::str::from_utf8(&bases[place..place + 3]).ok();
-                    if let Some(change) = Change::new(bases[place + 1], BASES[base], context) {
-                        severity.changes[residue][change.kind][level] += share * chance;
-                    }
+            let share = 1.0 / codons::of(from).count() as f64;
+            let [beside_cpg, apart] = [(Some(C), Some(G)), (None, None)]
+                .map(|(before, after)| codons::substitutions(codon, codons::in_cpg(before, codon, after)));
+            for (beside_cpg, apart) in beside_cpg.zip(apart).filter(|(_, one)| one.effect == Effect::Missense) {
+                let level = severity.missense_level(Some(from), Some(apart.new_residue));
+                for (one, chance) in [(beside_cpg, CPG_ACROSS_CODONS), (apart, 1.0 - CPG_ACROSS_CODONS)] {
+                    severity.changes[residue][one.change.kind()][level] += share * chance;
                 }
             }
         }
@@ -57,7 +46,7 @@ impl Severity {
     /// None for a silent mutation.
     pub fn level(&self, mutation: &Mutation) -> Option<usize> {
         match mutation.effect {
-            Effect::Silent => None,
+            Effect::Noncoding | Effect::Silent => None,
             Effect::Missense => Some(self.missense_level(mutation.residue, mutation.new_residue)),
             Effect::Nonstop | Effect::StartLost => Some(0),
             Effect::Inframe => Some(INFRAME),

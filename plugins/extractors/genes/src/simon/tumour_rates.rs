@@ -1,8 +1,7 @@
 //! Each tumour's mutation rate, measured as its expected number of background mutations.
 
 use oncoprop_plugin::{Host, Result};
-
-use crate::numerics::maximise;
+use oncoprop_stats::maximise;
 
 /// A posterior, held as the gamma distribution of the same mean and variance.
 pub struct Rate {

@@ -44,6 +44,6 @@ pub fn numbers<'a>(table: &'a RecordBatch, name: &str) -> Result<&'a Float64Arra
     column(table, name)
 }
 
-pub(crate) fn downcast<A: Array + 'static>(column: &ArrayRef) -> Result<&A> {
+pub fn downcast<A: Array + 'static>(column: &ArrayRef) -> Result<&A> {
     column.as_any().downcast_ref().ok_or_else(|| Error::bad_input(format!("unexpected type {}", column.data_type())))
 }

@@ -1,7 +1,8 @@
 //! Reading the columns of an input table.
 
-use oncoprop_plugin::arrow_array::{Array, Float64Array, Int32Array, StringArray};
-use oncoprop_plugin::{RecordBatch, Result, Tables, table};
+use arrow_array::{Array, Float64Array, Int32Array, Int64Array, RecordBatch, StringArray};
+
+use crate::{Result, Tables, table};
 
 /// An input table that names itself in errors.
 #[derive(Clone, Copy)]
@@ -14,6 +15,10 @@ pub struct Input<'a> {
 pub struct Column<'a, A>(Option<&'a A>);
 
 impl<'a> Input<'a> {
+    pub fn new(name: &'static str, table: &'a RecordBatch) -> Self {
+        Self { name, table }
+    }
+
     pub fn get(inputs: &'a Tables, name: &'static str) -> Result<Self> {
         Ok(Self { name, table: inputs.get(name)? })
     }
@@ -82,6 +87,13 @@ impl Column<'_, Int32Array> {
     }
 }
 
+impl Column<'_, Int64Array> {
+    pub fn get(&self, row: usize) -> Option<i64> {
+        self.holding(row).map(|column| column.value(row))
+    }
+}
+
 pub type Texts<'a> = Column<'a, StringArray>;
 pub type Numbers<'a> = Column<'a, Float64Array>;
 pub type Integers<'a> = Column<'a, Int32Array>;
+pub type LongIntegers<'a> = Column<'a, Int64Array>;

@@ -1,30 +1,11 @@
 //! Counts a coding sequence's possible substitutions by type and effect.
 
-/// Bases are held as places in this list, so that `base ^ 1` is a base's transition and `base ^ 2` its complement.
-const BASES: &[u8; 4] = b"TCAG";
-const T: u8 = 0;
-const C: u8 = 1;
-const A: u8 = 2;
-const G: u8 = 3;
-const GENETIC_CODE: &[u8; 64] = b"FFLLSSSSYY**CC*WLLLLPPPPHHQQRRRRIIIMTTTTNNKKSSRRVVVVAAAADDEEGGGG";
-const STOP: u8 = b'*';
-const SELENOCYSTEINE: u8 = b'U';
+use crate::bases::{self, A, G, T};
+use crate::codons::{self, SELENOCYSTEINE, STOP, translate};
+use crate::sites::Counts;
 
-/// `GpG` marks a CpG.
-const TYPES: [&str; 9] = ["AT_GC", "AT_CG", "AT_TA", "CG_TA", "CG_AT", "CG_GC", "CG_TA_GpG", "CG_AT_GpG", "CG_GC_GpG"];
-const EFFECTS: [&str; 4] = ["silent", "missense", "nonsense", "splicing"];
-const SILENT: usize = 0;
-const MISSENSE: usize = 1;
-const NONSENSE: usize = 2;
-const SPLICING: usize = 3;
 /// The two bases at either end of nearly every intron.
 const SPLICE_SITES: [u8; 4] = [G, T, A, G];
-
-/// The names of what [`Coding::count`] gives, and then of the length.
-pub fn columns() -> Vec<String> {
-    let counts = EFFECTS.iter().flat_map(|effect| TYPES.map(|kind| format!("{kind}_{effect}")));
-    counts.chain(["CDS_size".into()]).collect()
-}
 
 /// A coding sequence with its stop codon.
 pub struct Coding {
@@ -32,71 +13,46 @@ pub struct Coding {
     exons: Vec<usize>,
 }
 
-fn translate(codon: &[u8]) -> u8 {
-    GENETIC_CODE[usize::from(16 * codon[0] + 4 * codon[1] + codon[2])]
-}
-
 impl Coding {
     /// `None` unless the sequence is whole codons up to a stop, and as long as its exons.
     pub fn new(letters: &[u8], exons: &[usize]) -> Option<Self> {
-        let place = |letter: &u8| Some(BASES.iter().position(|base| base.eq_ignore_ascii_case(letter))? as u8);
-        let bases: Vec<u8> = letters.iter().map(place).collect::<Option<_>>()?;
-        let (last, body) = bases.as_chunks::<3>().0.split_last()?;
+        let bases: Vec<u8> = letters.iter().map(|&letter| bases::of(letter)).collect::<Option<_>>()?;
+        let (&last, body) = bases.as_chunks::<3>().0.split_last()?;
         // Within an annotated sequence, TGA is selenocysteine.
-        let is_open = !body.is_empty() && body.iter().all(|codon| translate(codon) != STOP || *codon == [T, G, A]);
+        let is_open = !body.is_empty() && body.iter().all(|&codon| translate(codon) != STOP || codon == [T, G, A]);
         let fits = bases.len().is_multiple_of(3) && exons.iter().sum::<usize>() == bases.len();
         (fits && is_open && translate(last) == STOP).then(|| Self { bases, exons: exons.into() })
     }
 
-    pub fn len(&self) -> usize {
-        self.bases.len()
+    pub fn bases(&self) -> &[u8] {
+        &self.bases
     }
 
-    pub fn gc_content(&self) -> f64 {
-        self.bases.iter().filter(|&&base| base == C || base == G).count() as f64 / self.len() as f64
-    }
-
-    /// For each effect and type. A lost start or stop counts as missense, as it does in the burden test.
-    pub fn count(&self) -> [[usize; 9]; 4] {
-        // Each base of the gene with its place in the coding sequence, and only the ends of each intron.
-        let (mut gene, mut start) = (Vec::new(), 0);
-        for length in &self.exons {
-            if start > 0 {
-                gene.extend(SPLICE_SITES.map(|base| (base, None)));
+    pub fn count(&self) -> Counts {
+        // The gene with only the ends of each intron, and where its coding bases and its splice sites are.
+        let (mut gene, mut coding, mut splice_sites) = (Vec::new(), Vec::new(), Vec::new());
+        for &length in &self.exons {
+            if !coding.is_empty() {
+                splice_sites.extend(gene.len()..gene.len() + SPLICE_SITES.len());
+                gene.extend(SPLICE_SITES);
             }
-            gene.extend((start..start + length).map(|place| (self.bases[place], Some(place))));
-            start += length;
+            let exon = &self.bases[coding.len()..][..length];
+            coding.extend(gene.len()..gene.len() + length);
+            gene.extend(exon);
         }
-        let is_cpg = |first: usize| matches!(gene.get(first..first + 2), Some([(C, _), (G, _)]));
 
-        let mut counts = [[0; 9]; 4];
-        for (index, &(base, place)) in gene.iter().enumerate() {
-            let first_type = match base {
-                T | A => 0,
-                _ if is_cpg(index) || index.checked_sub(1).is_some_and(is_cpg) => 6,
-                _ => 3,
+        let mut counts = Counts::default();
+        splice_sites.into_iter().for_each(|place| counts.add_splice_site(&gene, place));
+        let triples = coding.as_chunks::<3>().0;
+        for (index, places) in triples.iter().enumerate() {
+            let codon = places.map(|place| gene[place]);
+            let residue = match translate(codon) {
+                STOP if index + 1 < triples.len() => SELENOCYSTEINE,
+                residue => residue,
             };
-            // In the order of the types: the transition, the other transversion, the complement.
-            for (offset, change) in [1, 3, 2].into_iter().enumerate() {
-                counts[place.map_or(SPLICING, |place| self.effect(place, base ^ change))][first_type + offset] += 1;
-            }
+            counts.add(codons::substitutions_as(residue, codon, places.map(|place| bases::in_cpg(&gene, place))));
         }
         counts
-    }
-
-    fn effect(&self, place: usize, new: u8) -> usize {
-        let start = place - place % 3;
-        let mut codon = [0, 1, 2].map(|offset| self.bases[start + offset]);
-        let old = match translate(&codon) {
-            STOP if start + 3 < self.len() => SELENOCYSTEINE,
-            residue => residue,
-        };
-        codon[place % 3] = new;
-        match translate(&codon) {
-            residue if residue == old => SILENT,
-            STOP => NONSENSE,
-            _ => MISSENSE,
-        }
     }
 }
 
@@ -108,7 +64,7 @@ mod tests {
 
     use super::*;
 
-    /// The genetic code by amino acid, so that it shares nothing with the table above.
+    /// The genetic code by amino acid, so that it shares nothing with the table under test.
     const CODONS: &str = "Ala GCT GCC GCA GCG,Arg CGT CGC CGA CGG AGA AGG,Asn AAT AAC,Asp GAT GAC,Cys TGT TGC,\
         Gln CAA CAG,Glu GAA GAG,Gly GGT GGC GGA GGG,His CAT CAC,Ile ATT ATC ATA,Leu TTA TTG CTT CTC CTA CTG,\
         Lys AAA AAG,Met ATG,Phe TTT TTC,Pro CCT CCC CCA CCG,Ser TCT TCC TCA TCG AGT AGC,Thr ACT ACC ACA ACG,Trp TGG,\
@@ -151,7 +107,7 @@ mod tests {
     }
 
     fn counted(coding: &Coding) -> BTreeMap<String, usize> {
-        columns().into_iter().zip(coding.count().into_iter().flatten()).filter(|&(_, count)| count > 0).collect()
+        Counts::names().zip(coding.count().values()).filter(|&(_, count)| count > 0).collect()
     }
 
     fn check(exons: &[&str]) {
@@ -191,7 +147,7 @@ mod tests {
     #[test]
     fn selenocysteine_is_no_stop() {
         let totals =
-            |letters: &[u8]| Coding::new(letters, &[letters.len()]).unwrap().count().map(|row| row.iter().sum());
+            |letters: &[u8]| Coding::new(letters, &[letters.len()]).unwrap().count().0.map(|row| row.iter().sum());
         // Of the nine changes to TGA, only TAA is a stop, and none keeps the residue.
         let (without, with): ([usize; 4], _) = (totals(b"ATGTAG"), totals(b"ATGTGATAG"));
         assert_eq!([0, 1, 2].map(|effect| with[effect] - without[effect]), [0, 8, 1]);

@@ -2,7 +2,7 @@
 
 use statrs::function::gamma::ln_gamma;
 
-use crate::numerics::maximise;
+use crate::{Cholesky, maximise};
 
 pub struct Regression<'a> {
     /// The predictors, a column each.
@@ -43,7 +43,7 @@ impl Regression<'_> {
     /// Whether no column is a combination of the others.
     pub fn has_full_rank(&self) -> bool {
         let gram = self.gram(&vec![1.0; self.counts.len()]);
-        solve(gram, vec![0.0; self.columns.len()], 1e-9).is_some()
+        Cholesky::new(&gram, 1e-9).has_full_rank()
     }
 
     fn shape_likelihood(&self, means: &[f64], shape: f64) -> f64 {
@@ -102,7 +102,8 @@ impl Regression<'_> {
             // The small addition keeps the system solvable while means fall to zero.
             curvature[i][i] += self.ridge + 1e-10;
         }
-        solve(curvature, gradient, 0.0)
+        let factor = Cholesky::new(&curvature, 0.0);
+        factor.has_full_rank().then(|| factor.solve(gradient))
     }
 
     /// The lower triangle of XᵀWX.
@@ -111,24 +112,6 @@ impl Regression<'_> {
         let row = |(i, a): (usize, &&[f64])| self.columns[..=i].iter().map(|b| product(a, b)).collect();
         self.columns.iter().enumerate().map(row).collect()
     }
-}
-
-/// Solves a positive definite system, given as its lower triangle, by Cholesky's method.
-/// None if a pivot is at most `tolerance` times its diagonal entry.
-fn solve(mut lower: Vec<Vec<f64>>, mut x: Vec<f64>, tolerance: f64) -> Option<Vec<f64>> {
-    let size = x.len();
-    for i in 0..size {
-        for j in 0..=i {
-            let rest = lower[i][j] - (0..j).map(|k| lower[i][k] * lower[j][k]).sum::<f64>();
-            lower[i][j] =
-                if j < i { rest / lower[j][j] } else { (rest > tolerance * lower[i][i]).then(|| rest.sqrt())? };
-        }
-        x[i] = (x[i] - (0..i).map(|k| lower[i][k] * x[k]).sum::<f64>()) / lower[i][i];
-    }
-    for i in (0..size).rev() {
-        x[i] = (x[i] - (i + 1..size).map(|k| lower[k][i] * x[k]).sum::<f64>()) / lower[i][i];
-    }
-    Some(x)
 }
 
 #[cfg(test)]

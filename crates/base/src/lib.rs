@@ -1,0 +1,11 @@
+//! The error type and the Arrow table helpers that plugins and the program share. The SDK passes them on to plugins.
+
+pub mod columns;
+mod error;
+pub mod table;
+mod tables;
+
+pub use arrow_array;
+pub use arrow_array::RecordBatch;
+pub use error::{Error, Result};
+pub use tables::Tables;

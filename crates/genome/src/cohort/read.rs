@@ -1,0 +1,96 @@
+//! Reads the table `mutations`. Only `gene`, `patient` and `effect` must be there.
+
+use foldhash::HashMap;
+use oncoprop_base::columns::{Input, Integers, LongIntegers, Numbers, Texts};
+use oncoprop_base::{Error, RecordBatch, Result};
+
+use super::{Cohort, Mutation, Reads, Word};
+use crate::{Change, Effect};
+
+/// Numbers texts in the order in which they are first seen.
+#[derive(Default)]
+struct Numbering<'a> {
+    numbers: HashMap<&'a str, usize>,
+    texts: Vec<String>,
+}
+
+impl<'a> Numbering<'a> {
+    fn number(&mut self, text: &'a str) -> usize {
+        *self.numbers.entry(text).or_insert_with(|| {
+            self.texts.push(text.into());
+            self.texts.len() - 1
+        })
+    }
+}
+
+/// The distinct texts, and the place of each text among them.
+pub(super) fn numbered<'a>(texts: impl Iterator<Item = &'a str>) -> (Vec<String>, Vec<usize>) {
+    let mut numbering = Numbering::default();
+    let places = texts.map(|text| numbering.number(text)).collect();
+    (numbering.texts, places)
+}
+
+impl Cohort {
+    pub fn read(table: &RecordBatch) -> Result<Self> {
+        let input = Input::new("mutations", table);
+        let (patient, effect): (Texts, Texts) = (input.required("patient")?, input.required("effect")?);
+        let (cohort, context): (Texts, Texts) = (input.optional("cohort")?, input.optional("context")?);
+        let (chromosome, position): (Texts, LongIntegers) =
+            (input.optional("chromosome")?, input.optional("position")?);
+        let (reference, alternate): (Texts, Texts) = (input.optional("reference")?, input.optional("alternate")?);
+        let (residue, new_residue): (Texts, Texts) = (input.optional("residue")?, input.optional("new_residue")?);
+        let (sift, polyphen): (Numbers, Numbers) = (input.optional("sift")?, input.optional("polyphen")?);
+        let (protein_position, depth): (Integers, Integers) =
+            (input.optional("protein_position")?, input.optional("depth")?);
+        let (reference_reads, alternate_reads): (Integers, Integers) =
+            (input.optional("reference_reads")?, input.optional("alternate_reads")?);
+
+        let (mut patients, mut words) = (Numbering::default(), Numbering::default());
+        let (mut genes, mut cohorts, mut latest) = (HashMap::<&str, Vec<Mutation>>::default(), Vec::new(), None);
+        for (row, gene) in input.genes()? {
+            let (Some(patient), Some(effect)) = (patient.get(row), effect.get(row)) else {
+                return Err(Error::bad_input(format!("a mutation of {gene} lacks its patient or its effect")));
+            };
+            let patient = patients.number(patient);
+            // A patient who is in several cohorts belongs to the last.
+            if latest.replace(patient) != Some(patient) {
+                cohorts.resize(patients.texts.len(), "");
+                cohorts[patient] = cohort.get(row).unwrap_or_default();
+            }
+            let effect = match Effect::named(effect) {
+                Some(Effect::Noncoding) => continue,
+                Some(effect) => effect,
+                None => return Err(Error::bad_input(format!("table `mutations`: unknown effect `{effect}`"))),
+            };
+            let letters = reference.letter(row).zip(alternate.letter(row)).filter(|_| !effect.is_indel());
+            let mut word = |text: Option<_>| Word(text.map_or(0, |text| words.number(text) as u32 + 1));
+            let count = |column: &Integers| column.get(row).and_then(|count| u32::try_from(count).ok());
+            genes.entry(gene).or_default().push(Mutation {
+                patient,
+                effect,
+                change: letters.and_then(|(from, to)| Change::of_letters(from, to, context.get(row))),
+                chromosome: word(chromosome.get(row)),
+                position: position.get(row).and_then(|at| u32::try_from(at).ok()).filter(|&at| at > 0),
+                reference: word(reference.get(row)),
+                alternate: word(alternate.get(row)),
+                protein_position: protein_position.get(row).filter(|&at| at > 0).map(|at| at as usize),
+                residue: residue.letter(row),
+                new_residue: new_residue.letter(row),
+                sift: sift.get(row),
+                polyphen: polyphen.get(row),
+                reads: Reads {
+                    reference: count(&reference_reads),
+                    alternate: count(&alternate_reads),
+                    depth: count(&depth),
+                },
+            });
+        }
+        let ordered = |(gene, mut mutations): (&str, Vec<Mutation>)| {
+            mutations.sort_by_key(|mutation| mutation.patient);
+            mutations.shrink_to_fit();
+            (gene.to_owned(), mutations)
+        };
+        let (genes, (cohorts, cohort_of)) = (genes.into_iter().map(ordered).collect(), numbered(cohorts.into_iter()));
+        Ok(Self { patients: patients.texts, cohorts, cohort_of, genes, words: words.texts })
+    }
+}

@@ -1,0 +1,17 @@
+//! Effects, codons, substitution types, site counts and the typed cohort, each defined once.
+
+pub mod bases;
+mod change;
+mod coding;
+pub mod codons;
+mod cohort;
+mod effect;
+mod rates;
+pub mod sites;
+
+pub use change::{ByType, Change, TYPE_NAMES, dot};
+pub use coding::Coding;
+pub use cohort::{Cohort, Mutation, Reads, Word, by_patient};
+pub use effect::{ByClass, Effect};
+pub use rates::{Groups, Pseudocounts, type_rates};
+pub use sites::Sites;
