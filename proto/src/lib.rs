@@ -3,6 +3,7 @@
 #![allow(clippy::large_enum_variant, reason = "prost generates the enums")]
 
 mod link;
+mod options;
 mod run;
 pub mod status;
 pub mod stream;
@@ -11,6 +12,11 @@ pub use link::{Link, Orchestrator, RUN_HEADER, Token};
 pub use run::{RUN_ID_DIGITS, is_file_id, is_run_id};
 
 tonic::include_proto!("oncoprop.v1");
+
+/// The role of another tool's output, which goes to an importer instead of the input layer.
+pub const IMPORT_ROLE: &str = "import";
+/// The role of a file from a run folder's `models/`.
+pub const MODEL_ROLE: &str = "model";
 
 /// The compiled protos, for reflection.
 pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));

@@ -20,6 +20,9 @@ pub enum Error {
     TooLarge { genes: usize, columns: usize },
     #[error("the scores or edge weights are so large that their moments overflow; rescale them")]
     Overflow,
+    /// The table of this name cannot be embedded.
+    #[error("{1}")]
+    Table(&'static str, String),
     #[error("cancelled")]
     Cancelled,
 }

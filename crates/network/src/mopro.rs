@@ -3,7 +3,9 @@
 mod lanes;
 mod moments;
 mod propagation;
+mod scores;
 mod search;
+mod table;
 mod unweighted;
 mod weighted;
 
@@ -13,6 +15,7 @@ use rayon::prelude::*;
 use crate::{Error, Graph};
 use lanes::{LANES, Panel};
 use moments::Moments;
+pub use table::embed_tables;
 use weighted::{Heaviest, Mean};
 
 pub const MOST_HOPS: usize = 8;
@@ -39,6 +42,17 @@ pub struct Options {
     pub path: PathRule,
 }
 
+/// What one column of an embedding holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Column {
+    /// The position of the score.
+    pub score: usize,
+    /// The shell that it describes, or 0 for the gene's own score.
+    pub hop: usize,
+    pub step: usize,
+    moment: usize,
+}
+
 impl Default for Options {
     fn default() -> Self {
         Self { hops: 2, steps: 3, path: PathRule::None }
@@ -50,18 +64,27 @@ impl Options {
         if self.hops > MOST_HOPS || self.steps > MOST_STEPS { Err(Error::Reach) } else { Ok(()) }
     }
 
-    /// The names of the columns that [`embed`] gives for scores of these names.
-    pub fn column_names(&self, scores: &[impl AsRef<str>]) -> Vec<String> {
-        let shells = (1..=self.hops).flat_map(|k| MOMENT_NAMES.map(|moment| format!("{moment}_k{k}")));
-        let layer: Vec<String> = std::iter::once("score".into()).chain(shells).collect();
-        let mut names = Vec::new();
-        for score in scores {
-            let prefix = if scores.len() > 1 { format!("{}_", score.as_ref()) } else { String::new() };
-            for t in 0..=self.steps {
-                names.extend(layer.iter().map(|column| format!("{prefix}{column}_t{t}")));
-            }
+    /// The columns that [`embed`] gives for this many scores.
+    pub fn columns(&self, scores: usize) -> Vec<Column> {
+        let shells = (1..=self.hops).flat_map(|hop| (0..MOMENT_NAMES.len()).map(move |moment| (hop, moment)));
+        let mut columns = Vec::new();
+        for (score, step) in (0..scores).flat_map(|score| (0..=self.steps).map(move |step| (score, step))) {
+            let layer = [(0, 0)].into_iter().chain(shells.clone());
+            columns.extend(layer.map(|(hop, moment)| Column { score, hop, step, moment }));
         }
-        names
+        columns
+    }
+
+    /// The names of those columns, for scores of these names.
+    pub fn column_names(&self, scores: &[impl AsRef<str>]) -> Vec<String> {
+        let name = |Column { score, hop, step, moment }| {
+            let prefix = if scores.len() > 1 { format!("{}_", scores[score].as_ref()) } else { String::new() };
+            match hop {
+                0 => format!("{prefix}score_t{step}"),
+                _ => format!("{prefix}{}_k{hop}_t{step}", MOMENT_NAMES[moment]),
+            }
+        };
+        self.columns(scores.len()).into_iter().map(name).collect()
     }
 }
 

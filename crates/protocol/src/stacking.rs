@@ -20,7 +20,7 @@ pub struct Member<'a> {
 }
 
 /// The log odds of a gene are `offset` plus the sum of the members' scores by their `weights`.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Blend {
     pub weights: Vec<f64>,
     pub offset: f64,

@@ -26,7 +26,7 @@ pub struct Features<'a> {
     pub split_only: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Tuner {
     pub grid: Vec<Settings>,
     pub folds: usize,

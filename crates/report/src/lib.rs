@@ -1,11 +1,14 @@
-//! A ranking for people to read: one HTML page, a profile of each gene, and the top genes' subnetwork.
+//! What a run writes: its [`Folder`] and manifest, one HTML page, a profile of each gene, and the top genes' subnetwork.
 //!
 //! The page holds the run folder's own tables, rounded, so it says what they and `oncoprop explain` say. `templates/`
 //! has its prose, and `page/` its style and the scripts that draw its tables and charts.
 
+mod accounts;
 mod cautions;
 mod checks;
 mod columns;
+pub mod folder;
+mod manifest;
 mod mutations;
 mod near;
 mod neighbours;
@@ -17,9 +20,13 @@ mod subnetwork;
 mod templates;
 
 use oncoprop_inputs::Study;
+use oncoprop_network::Graph;
 use oncoprop_plugin::{RecordBatch, Result, Value, json};
 use rayon::prelude::*;
 
+pub use accounts::{describe_inputs, match_rates};
+pub use folder::Folder;
+pub use manifest::{Command, DataSet, Request};
 use mutations::Mutations;
 pub use near::near_matches;
 use neighbours::Network;
@@ -34,6 +41,8 @@ pub const FEATURED: usize = 1000;
 /// A finished run. Tables with a row for each gene start with `gene`, and are in the order of the ranking.
 pub struct Run<'a> {
     pub study: &'a Study,
+    /// The main network among at least the ranked genes, if it has been built already.
+    pub graph: Option<&'a Graph>,
     pub ranking: &'a RecordBatch,
     /// The methods that the page is to show.
     pub methods: &'a RecordBatch,
@@ -63,7 +72,7 @@ impl Report {
     pub fn of(run: &Run) -> Result<Self> {
         let ranking = &Ranking::new(run.ranking)?;
         let (networks, mutations) =
-            rayon::join(|| Network::all(run.study, ranking), || Mutations::of(run.study, ranking));
+            rayon::join(|| Network::all(run.study, run.graph, ranking), || Mutations::of(run.study, ranking));
         let (networks, mutations) = (&networks?, mutations?);
         let profiles = profiles::table(run.votes, ranking, networks.first(), mutations.as_ref())?;
         let subnetwork = Subnetwork::new(ranking, networks, run.top);

@@ -23,20 +23,25 @@ pub struct Network<'a> {
 
 impl<'a> Network<'a> {
     /// The main network comes first.
-    pub fn all(study: &'a Study, ranking: &Ranking) -> Result<Vec<Self>> {
+    pub fn all(study: &'a Study, main: Option<&Graph>, ranking: &Ranking) -> Result<Vec<Self>> {
         let named = study.network_names.iter().map(String::as_str).zip(&study.networks);
         let functional = study.functional_network.iter().map(|table| ("functional linkage", table));
-        let network = |(name, table)| {
-            let graph = Graph::from_table_where(table, |gene| ranking.place(gene).is_some()).map_err(Error::failed)?;
-            let places: Vec<usize> = graph.genes().iter().filter_map(|gene| ranking.place(gene)).collect();
+        let network = |(index, (name, table))| {
+            let graph = match main.filter(|_| index == 0) {
+                Some(main) => main,
+                None => &Graph::from_table_where(table, |gene| ranking.place(gene).is_some()).map_err(Error::failed)?,
+            };
+            let places: Vec<_> = graph.genes().iter().map(|gene| ranking.place(gene)).collect();
             let mut edges = vec![Vec::new(); ranking.genes.len()];
-            for (gene, &place) in places.iter().enumerate() {
-                edges[place].extend(graph.edges(gene).map(|(other, weight)| (places[other] as u32, weight as f32)));
+            for (gene, place) in places.iter().enumerate().filter_map(|(gene, &place)| Some((gene, place?))) {
+                let ranked =
+                    graph.edges(gene).filter_map(|(other, weight)| Some((places[other]? as u32, weight as f32)));
+                edges[place].extend(ranked);
                 edges[place].sort_unstable_by_key(|&(other, _)| other);
             }
             Ok(Self { name, edges })
         };
-        named.chain(functional).collect::<Vec<_>>().into_par_iter().map(network).collect()
+        named.chain(functional).enumerate().collect::<Vec<_>>().into_par_iter().map(network).collect()
     }
 
     /// The neighbours that are known drivers, or those that are not; best first.

@@ -1,6 +1,7 @@
 //! Writes tables as Parquet, Arrow, TSV or CSV, and files whole or not at all.
 
 mod atomic;
+pub mod column;
 mod format;
 mod parquet;
 mod text;

@@ -59,7 +59,7 @@ impl Backend {
             registry,
             problems,
             embedding: local_embedding(),
-            units: store.clone(),
+            units: Some(store.clone()),
             store,
             files: HashMap::new(),
             data: self.data.for_runs(),
@@ -81,8 +81,7 @@ impl Backend {
             return self.credentials.connect(url).await;
         }
         let store = Store::memory();
-        let worker =
-            Worker { files, units: self.store().await?.unwrap_or_else(Store::memory), ..self.worker(store.clone())? };
+        let worker = Worker { files, units: self.store().await?, ..self.worker(store.clone())? };
         let orchestrator = Orchestrator::start(store, Executor::InProcess(Arc::new(worker)), Limits::default()).await;
         Ok(in_process(Routes::new(orchestrator_service(orchestrator.map_err(from_status)?))))
     }

@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 use oncoprop_data::Dataset;
 use oncoprop_inputs::{Role, Source, sources};
-use oncoprop_orchestrator::IMPORT_ROLE;
 use oncoprop_plugin::{Error, Result};
-use oncoprop_proto::{InputFile, ReadOptions};
+use oncoprop_proto::{IMPORT_ROLE, InputFile, ReadOptions};
 
 use crate::data_flags::DataFlags;
 

@@ -1,14 +1,12 @@
 //! The embedding service: a network and scores in, the MoPro feature table out.
 
-mod scores;
-mod table;
-
 use std::sync::Arc;
 use std::time::Instant;
 
 use arrow_array::RecordBatch;
 use oncoprop_inputs::Source;
 use oncoprop_inputs::table::whole;
+use oncoprop_network::{Error, mopro};
 use oncoprop_proto::embed_request::Part;
 use oncoprop_proto::embedding_service_server::EmbeddingService;
 use oncoprop_proto::status::{busy, invalid};
@@ -89,7 +87,17 @@ impl Received {
         let table =
             |name, stream| whole::arrow_stream(&Source::from_bytes(name, stream)).map_err(|error| invalid(name, error));
         let (network, scores) = (table("network", self.network)?, table("scores", self.scores)?);
-        table::embed(network, &scores, &self.p_value_columns, self.options, cancelled)
+        mopro::embed_tables(network, &scores, &self.p_value_columns, self.options.resolve()?, cancelled).map_err(status)
+    }
+}
+
+fn status(error: Error) -> Status {
+    match error {
+        Error::Cancelled => Status::cancelled("cancelled"),
+        Error::Table(table, problem) => invalid(table, problem),
+        Error::Column(..) | Error::Weight { .. } => invalid("network", error),
+        Error::Reach | Error::TooLarge { .. } => invalid("options", error),
+        Error::Overflow => invalid("scores", error),
     }
 }
 

@@ -2,16 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use oncoprop_inputs::Role;
 use oncoprop_plugin::Error;
 use oncoprop_proto::{Run, RunSpec};
 use oncoprop_store::{FILES, RUNS, Store, UNITS};
 use prost::Message;
 use tonic::Status;
-
-/// The role of another tool's output, which goes to an importer instead of the input layer.
-pub const IMPORT_ROLE: &str = "import";
-/// The role of a file from a run folder's `models/`.
-pub const MODEL_ROLE: &str = "model";
 
 /// A run exists exactly while this record does.
 #[derive(Clone, Message)]
@@ -40,8 +36,10 @@ pub fn file(id: &str) -> String {
 }
 
 /// Runs on the same files share their units, so that deleting the last of them can take all that was derived.
+/// Nothing is derived from later labels, which only measure a finished ranking.
 pub fn scope(spec: &RunSpec) -> String {
-    let files: BTreeSet<&str> = spec.inputs.iter().map(|input| input.file_id.as_str()).collect();
+    let sources = spec.inputs.iter().filter(|input| input.role != Role::LaterLabels.name());
+    let files: BTreeSet<&str> = sources.map(|input| input.file_id.as_str()).collect();
     blake3::hash(files.into_iter().collect::<String>().as_bytes()).to_hex()[..32].into()
 }
 

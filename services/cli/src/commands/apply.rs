@@ -1,10 +1,10 @@
 use std::path::{Path, PathBuf};
 
 use oncoprop_inputs::{Role, Source};
-use oncoprop_orchestrator::{LABEL_AWARE, MODEL_ROLE};
 use oncoprop_plugin::{Error, Result};
 use oncoprop_proto::run_spec::Task;
-use oncoprop_proto::{ApplyTask, ReadOptions, RunSpec};
+use oncoprop_proto::{ApplyTask, MODEL_ROLE, ReadOptions, RunSpec};
+use oncoprop_report::folder::LABEL_AWARE;
 use oncoprop_tables::Format;
 
 use crate::backend::Backend;

@@ -1,9 +1,11 @@
 use std::path::PathBuf;
 
-use oncoprop_data::Supply;
-use oncoprop_orchestrator::{account_for_embedding, embed_study, embedding_needs, read_options};
+use oncoprop_data::{Needs, Supply};
+use oncoprop_pipeline::embedding;
 use oncoprop_plugin::{Error, Result};
 use oncoprop_proto::status::{is_busy, retry};
+use oncoprop_report::describe_inputs;
+use oncoprop_tables::column::p_values;
 
 use crate::args::EmbedFlags;
 use crate::backend::Backend;
@@ -29,15 +31,20 @@ pub struct Args {
 pub async fn run(args: Args, backend: &Backend) -> Result<()> {
     let sources = args.inputs.open()?;
     let out = TableFile::new(&args.out, sources.iter().map(|(_, source)| source.name()))?;
-    let (cache, options) = (backend.data.for_runs(), read_options(args.inputs.options())?);
-    let (mut study, supply) = Supply::read(cache.as_ref(), &embedding_needs(), sources, options)?;
+    let (cache, options) = (backend.data.for_runs(), args.inputs.options().resolve().map_err(from_status)?);
+    let needs = Needs { tables: embedding::wants(), ..Needs::default() };
+    let (mut study, supply) = Supply::read(cache.as_ref(), &needs, sources, options)?;
     supply.notes().for_each(|note| say(&note));
     let link = backend.embedding().await?;
-    let call = retry(is_busy, async || embed_study(&link, &study, args.embedding.options()).await);
+    let tables = embedding::tables_of(&study)?;
+    let p_values = p_values(tables[1].schema_ref());
+    let call = retry(is_busy, async || link.embed(None, args.embedding.options(), tables, &p_values).await);
     let features = call.await.map_err(from_status)?;
 
-    let (lines, encoded) =
-        rayon::join(|| account_for_embedding(&mut study, &features), || out.format.encode(&features));
+    let (lines, encoded) = rayon::join(
+        || embedding::account(&mut study, &features).map(|()| describe_inputs(&study)),
+        || out.format.encode(&features),
+    );
     lines?.iter().for_each(|line| say(line));
     let mut files = vec![(PathBuf::new(), encoded.map_err(Error::failed)?)];
     if args.excluded {

@@ -1,7 +1,7 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
-use oncoprop_orchestrator::{Answer, explain};
+use oncoprop_explain::{Answer, explain};
 use oncoprop_plugin::{Error, Result};
 use oncoprop_proto::{
     ExplainGeneRequest, Explanation, MethodValue, MutationCounts, Neighbourhood, Reason, Stability, Verdict,

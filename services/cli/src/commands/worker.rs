@@ -5,7 +5,8 @@ use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 
 use oncoprop_host::Cancel;
-use oncoprop_orchestrator::{Shard, Stage, Worker};
+use oncoprop_orchestrator::Worker;
+use oncoprop_pipeline::{Shard, Stage};
 use oncoprop_plugin::{Error, Result};
 use oncoprop_proto::{Run, is_run_id};
 use oncoprop_store::Store;

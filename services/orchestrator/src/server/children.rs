@@ -9,6 +9,7 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 
+use oncoprop_pipeline::Stage;
 use oncoprop_proto::{ListPluginsResponse, MESSAGE_BYTES, Run};
 use prost::Message;
 use tokio::io::AsyncReadExt;
@@ -17,7 +18,6 @@ use tokio::sync::{Mutex, watch};
 use tonic::Status;
 
 use super::executor::{doing, failed, publish};
-use crate::Stage;
 
 /// A worker that is killed from outside did nothing wrong, and its finished units are kept, so it is started again.
 const MOST_ATTEMPTS: usize = 50;

@@ -1,13 +1,13 @@
 //! Spreads a ranking over a Kubernetes cluster: one Indexed Job for each stage, and its two ends here.
 
 use oncoprop_kubernetes::Jobs;
+use oncoprop_pipeline::Stage;
 use oncoprop_proto::{Progress, Run, RunState};
 use tokio::sync::watch;
 use tonic::Status;
 
 use super::Children;
 use super::executor::{failed, publish};
-use crate::Stage;
 
 pub struct Cluster {
     pub children: Children,

@@ -9,7 +9,7 @@ use tokio::sync::watch;
 use tonic::Status;
 
 use super::{Children, Cluster};
-use crate::work::Worker;
+use crate::Worker;
 
 pub enum Executor {
     /// On this process's threads, for the command line.

@@ -1,12 +1,12 @@
 //! `ExplainGene`, from the results in the store.
 
+use oncoprop_explain::{Answer, explain};
 use oncoprop_proto::status::invalid;
 use oncoprop_proto::{Explanation, Run, RunState};
 use oncoprop_store::Store;
 use tokio::runtime::Handle;
 use tonic::Status;
 
-use crate::explain::{Answer, explain};
 use crate::records;
 
 pub async fn gene(store: Store, run: Run, gene: String) -> Result<Explanation, Status> {

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
+use oncoprop_pipeline::lock;
 use oncoprop_proto::{RUN_ID_DIGITS, Run, RunSpec, RunState};
 use oncoprop_store::{RUNS, Store};
 use prost::Message;
@@ -15,7 +16,6 @@ use super::files::Upload;
 use super::retention::{Belongings, Promises};
 use super::{Executor, Limits, validate};
 use crate::records::{self, Accepted, from_store};
-use crate::work::lock;
 
 /// Each one is held in memory.
 const MOST_STORED_RUNS: usize = 10_000;

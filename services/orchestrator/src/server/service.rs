@@ -16,7 +16,6 @@ use tonic::{Request, Response, Status, Streaming};
 use super::files::{self, Upload};
 use super::runs::position;
 use super::{Orchestrator, execute, explain, validate};
-use crate::recipe;
 use crate::records::{self, from_work};
 
 type Answer<T> = Result<Response<T>, Status>;
@@ -158,11 +157,11 @@ impl OrchestratorService for Orchestrator {
     }
 
     async fn list_recipes(&self, _: Request<ListRecipesRequest>) -> Answer<ListRecipesResponse> {
-        let recipes = recipe::BUILT_IN.iter().map(|&(name, text)| {
+        let recipes = oncoprop_recipe::BUILT_IN.iter().map(|&(name, text)| {
             Ok(Recipe {
                 name: name.into(),
                 text: text.into(),
-                summary: recipe::Recipe::read(None, name).map_err(from_work)?.summary,
+                summary: oncoprop_recipe::Recipe::built_in(name).map_err(from_work)?.summary,
             })
         });
         Ok(Response::new(ListRecipesResponse { recipes: recipes.collect::<Result<_, Status>>()? }))

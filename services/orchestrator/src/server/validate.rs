@@ -3,13 +3,11 @@
 use oncoprop_inputs::Role;
 use oncoprop_proto::run_spec::Task;
 use oncoprop_proto::status::invalid;
-use oncoprop_proto::{InputFile, RunSpec, is_file_id, is_run_id};
+use oncoprop_proto::{IMPORT_ROLE, InputFile, MODEL_ROLE, RunSpec, is_file_id, is_run_id};
 use oncoprop_tables::Format;
 use tonic::Status;
 
-use crate::recipe::Recipe;
-use crate::records::{IMPORT_ROLE, MODEL_ROLE};
-use crate::work::read_options;
+use crate::worker::recipes;
 
 const NAME_BYTES: usize = 4096;
 
@@ -48,14 +46,14 @@ pub fn spec(spec: &RunSpec) -> Result<String, Status> {
         input(file, &format!("spec.inputs[{index}]"))?;
         file_id(&format!("spec.inputs[{index}].file_id"), &file.file_id)?;
     }
-    read_options(spec.read.clone().unwrap_or_default()).map_err(|error| invalid("spec.read", error))?;
+    spec.read.clone().unwrap_or_default().resolve()?;
     let title =
         match spec.task.as_ref().ok_or_else(|| invalid("spec.task", "the spec needs rank, embed, extract or apply"))? {
             Task::Rank(task) => {
-                format!("rank {}", Recipe::of_rank(task).map_err(|error| invalid("spec.rank", error))?.name)
+                format!("rank {}", recipes::of_rank(task).map_err(|error| invalid("spec.rank", error))?.name)
             }
             Task::Extract(task) => {
-                Recipe::of_extract(task).map_err(|error| invalid("spec.extract.recipe", error))?;
+                recipes::of_extract(task).map_err(|error| invalid("spec.extract.recipe", error))?;
                 format("spec.extract.format", &task.format)?;
                 format!("extract {}", task.method)
             }

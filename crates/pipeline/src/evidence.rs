@@ -1,0 +1,189 @@
+//! The first stage: runs the recipe's steps and the embedding, and joins their columns for the genes that are ranked.
+
+pub mod embedding;
+pub mod extracted;
+pub mod features;
+pub mod shelf;
+
+use std::collections::HashMap;
+
+use arrow_array::{Array, BooleanArray};
+use arrow_schema::{DataType, Field, Schema};
+use oncoprop_plugin::{FeatureKind, RecordBatch, Result, table};
+use oncoprop_tables::column::{Kind, Origin};
+use wildmatch::WildMatch;
+
+use crate::Method;
+
+/// A column of evidence in the table that it came in.
+#[derive(Clone)]
+pub struct Found {
+    pub name: String,
+    pub origin: Origin,
+    pub kind: Kind,
+    /// Absent for a method that was skipped or waits for labels.
+    pub source: Option<(RecordBatch, String)>,
+}
+
+impl Found {
+    /// Every column of a table but `gene`.
+    pub fn all(origin: &Origin, batch: &RecordBatch) -> Vec<Self> {
+        let schema = batch.schema();
+        let found = schema.fields().iter().filter(|field| field.name() != "gene").map(|field| Self {
+            name: field.name().clone(),
+            origin: origin.clone(),
+            kind: Kind::of(field),
+            source: Some((batch.clone(), field.name().clone())),
+        });
+        found.collect()
+    }
+
+    /// The columns that a method describes.
+    pub fn of(method: &Method, output: Option<&RecordBatch>) -> Vec<Self> {
+        let features = &method.description().features;
+        let found = features.iter().map(|feature| Self {
+            name: if features.len() == 1 {
+                method.name().into()
+            } else {
+                format!("{}_{}", method.name(), feature.name)
+            },
+            origin: Origin::Step(method.step.name.clone()),
+            kind: match feature.kind {
+                FeatureKind::PValue => Kind::PValue,
+                FeatureKind::Score => Kind::Score,
+            },
+            source: output.map(|batch| (batch.clone(), feature.name.clone())),
+        });
+        found.collect()
+    }
+}
+
+/// One table of the columns that the patterns select, with the P-values marked. None if they select nothing.
+pub fn table_of(found: &[Found], patterns: &[String]) -> Result<Option<RecordBatch>> {
+    let chosen = found.iter().filter(|found| found.source.is_some() && selects(patterns, &found.name, &found.origin));
+    let chosen: Vec<Found> = chosen.cloned().collect();
+    if chosen.is_empty() {
+        return Ok(None);
+    }
+    let mut joined = Evidence::new(genes_of(chosen.iter().filter_map(|found| Some(&found.source.as_ref()?.0))));
+    joined.join(&chosen)?;
+    let fields = joined.columns.iter().map(|column| column.kind.field(&column.name));
+    let schema = Schema::new([Field::new("gene", DataType::Utf8, true)].into_iter().chain(fields).collect::<Vec<_>>());
+    let values = joined.columns.iter().map(|column| table::of_numbers(column.values.iter().copied()));
+    Ok(Some(RecordBatch::try_new(schema.into(), [table::of_texts(&joined.genes)].into_iter().chain(values).collect())?))
+}
+
+/// Whether a pattern, in which `*` stands for any text, is this column's name or group, and none that starts with `!` is.
+pub fn selects(patterns: &[String], name: &str, origin: &Origin) -> bool {
+    let matches = |pattern: &str| pattern == origin.group() || WildMatch::new(pattern).matches(name);
+    patterns.iter().any(|pattern| matches(pattern)) && !patterns.iter().filter_map(|p| p.strip_prefix('!')).any(matches)
+}
+
+pub struct Column {
+    pub name: String,
+    pub origin: Origin,
+    pub kind: Kind,
+    /// For each gene; NaN if it was not tested. With `by_split`, its mean over the splits that scored the gene, which
+    /// serves for display and as a baseline but never for learning.
+    pub values: Vec<f64>,
+    /// The genes that the method itself reports.
+    pub called: Option<Vec<bool>>,
+    /// For a feature made from labels: its values in each split, for the training rows and then the scored rows.
+    pub by_split: Option<Vec<Vec<f64>>>,
+}
+
+impl Column {
+    pub fn is_from(&self, method: &Method) -> bool {
+        self.origin.step() == Some(&method.step.name)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.by_split.is_none() && self.values.iter().all(|x| x.is_nan())
+    }
+
+    /// Higher is stronger, and an untested gene comes last.
+    pub fn strength(&self) -> Vec<f64> {
+        let sign = if self.kind == Kind::PValue { -1.0 } else { 1.0 };
+        self.values.iter().map(|&x| if x.is_nan() { f64::NEG_INFINITY } else { sign * x }).collect()
+    }
+}
+
+pub struct Evidence {
+    pub genes: Vec<String>,
+    rows: HashMap<String, usize>,
+    pub columns: Vec<Column>,
+}
+
+impl Evidence {
+    pub fn new(genes: Vec<String>) -> Self {
+        Self { rows: genes.iter().cloned().zip(0..).collect(), genes, columns: Vec::new() }
+    }
+
+    pub fn row(&self, gene: &str) -> Option<usize> {
+        self.rows.get(gene).copied()
+    }
+
+    /// For each gene, whether it is in the list.
+    pub fn flags(&self, list: &[String]) -> Vec<bool> {
+        let mut flags = vec![false; self.genes.len()];
+        list.iter().filter_map(|gene| self.row(gene)).for_each(|row| flags[row] = true);
+        flags
+    }
+
+    /// Joins columns on their genes. One whose name is taken gets its group's name in front.
+    pub fn join(&mut self, found: &[Found]) -> Result<()> {
+        // Neighbouring columns mostly share their table, whose genes are then looked up once.
+        let same_table = |a: &Found, b: &Found| {
+            a.source
+                .as_ref()
+                .zip(b.source.as_ref())
+                .is_some_and(|(a, b)| std::sync::Arc::ptr_eq(a.0.column(0), b.0.column(0)))
+        };
+        for group in found.chunk_by(same_table) {
+            let batch = group[0].source.as_ref().map(|(batch, _)| batch);
+            let mut places = vec![None; self.genes.len()];
+            if let Some(batch) = batch {
+                let genes = table::texts(batch, "gene")?.iter().enumerate();
+                genes
+                    .filter_map(|(place, gene)| Some((self.row(gene?)?, place)))
+                    .for_each(|(row, place)| places[row] = Some(place));
+            }
+            let called = batch.and_then(|batch| table::column::<BooleanArray>(batch, "called").ok());
+            for Found { name, origin, kind, source } in group {
+                let given = source.as_ref().map(|(batch, column)| table::numbers(batch, column)).transpose()?;
+                let value = |&place: &Option<usize>| {
+                    given.zip(place).filter(|(given, i)| given.is_valid(*i)).map(|(given, i)| given.value(i))
+                };
+                let mut name = name.clone();
+                while name == "gene" || self.columns.iter().any(|column| column.name == name) {
+                    name = format!("{}_{name}", origin.group());
+                }
+                self.columns.push(Column {
+                    name,
+                    origin: origin.clone(),
+                    kind: *kind,
+                    values: places.iter().map(|place| value(place).unwrap_or(f64::NAN)).collect(),
+                    called: called
+                        .map(|c| places.iter().map(|p| p.is_some_and(|i| c.is_valid(i) && c.value(i))).collect()),
+                    by_split: None,
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// The positions of the columns that the patterns select.
+    pub fn select(&self, patterns: &[String]) -> Vec<usize> {
+        (0..self.columns.len()).filter(|&i| selects(patterns, &self.columns[i].name, &self.columns[i].origin)).collect()
+    }
+}
+
+/// The genes that these tables name, in any of their gene columns.
+pub fn genes_of<'a>(tables: impl IntoIterator<Item = &'a RecordBatch>) -> Vec<String> {
+    let columns =
+        tables.into_iter().flat_map(|batch| ["gene", "gene_a", "gene_b"].map(|name| table::texts(batch, name).ok()));
+    let genes: std::collections::HashSet<&str> = columns.flatten().flatten().flatten().collect();
+    let mut genes: Vec<String> = genes.into_iter().map(String::from).collect();
+    genes.sort_unstable_by(|a, b| oncoprop_network::gene_order(a, b));
+    genes
+}

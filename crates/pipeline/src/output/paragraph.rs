@@ -1,0 +1,83 @@
+//! The facts and citations of the methods paragraph. They come from the recipe and the plugins' descriptions.
+
+use oncoprop_plugin::{Description, Value, json};
+use oncoprop_recipe::Protocol;
+
+use super::Finished;
+use crate::Method;
+
+const MOPRO: &str = "Gumpinger et al. (2020), Prediction of cancer driver genes through network-based moment \
+    propagation of mutation scores, Bioinformatics";
+const ENSEMBLE: &str = "Liu et al. (2015), Scientific Reports 5:10204";
+
+/// In the order in which they are first cited.
+#[derive(Default)]
+struct References(Vec<String>);
+
+impl References {
+    fn number(&mut self, citation: &str) -> Option<usize> {
+        if !citation.is_empty() && !self.0.iter().any(|own| own == citation) {
+            self.0.push(citation.into());
+        }
+        Some(1 + self.0.iter().position(|own| own == citation)?)
+    }
+
+    fn cite<'a>(&mut self, plugins: impl Iterator<Item = &'a Description>) -> Vec<Value> {
+        let mut cited = Vec::new();
+        for plugin in plugins {
+            let name = plugin.imports.as_ref().unwrap_or(&plugin.name);
+            let entry = json!({ "name": name, "reference": self.number(&plugin.citation) });
+            cited.extend((!cited.contains(&entry)).then_some(entry));
+        }
+        cited
+    }
+}
+
+pub fn facts(Finished { plan, inputs, request, learned: run, evaluation, reasons, .. }: &Finished) -> Value {
+    let (recipe, methods, study) = (&plan.recipe, &plan.methods, &inputs.study);
+    let (columns, mut references) = (&run.evidence.columns, References::default());
+    let learned: Vec<_> = reasons.kinds.iter().flat_map(|kind| &kind.columns).map(|&i| &columns[i]).collect();
+    let embedding = recipe.embedding.as_ref().filter(|_| learned.iter().any(|own| own.origin.embedded().is_some()));
+    let embedded = embedding.iter().flat_map(|own| run.evidence.select(&own.scores)).map(|i| &columns[i]);
+    let used: Vec<&str> = learned.iter().copied().chain(embedded).filter_map(|column| column.origin.step()).collect();
+    let ran = |method: &&Method| columns.iter().any(|column| column.is_from(method) && !column.is_empty());
+    let (evidence, others): (Vec<_>, Vec<_>) =
+        methods.iter().filter(ran).partition(|method| used.contains(&&*method.step.name));
+    let is_baseline = |method: &&Method| run.verdicts.baselines.iter().any(|b| columns[b.column].is_from(method));
+
+    let data = request.data.iter().map(
+        |set| json!({ "name": format!("{} {}", set.name, set.version), "reference": references.number(&set.citation) }),
+    );
+    let data: Vec<Value> = data.collect();
+    let embedding = embedding.map(|own| {
+        let reference = references.number(MOPRO);
+        json!({ "hops": own.hops.all(), "steps": own.steps.all(), "path": own.path.all(), "reference": reference })
+    });
+    let evidence = references.cite(evidence.into_iter().map(Method::description));
+    let classifiers = references.cite(run.voters().map(|voter| voter.learner.plugin.description()));
+    let source = if matches!(recipe.protocol, Protocol::Balanced(_)) { ENSEMBLE } else { MOPRO };
+    let protocol_reference = study.folds.is_none().then(|| references.number(source));
+    let baselines = references.cite(others.into_iter().filter(is_baseline).map(Method::description));
+    let is_tuned = run.voters().any(|voter| voter.views.len() * voter.learner.tuner.grid.len() > 1);
+    let holdout = &evaluation.accuracy.holdout;
+    json!({
+        "data": data,
+        "embedding": embedding,
+        "evidence": evidence,
+        "label_aware": learned.iter().any(|column| column.by_split.is_some()),
+        "classifiers": classifiers,
+        "stacked": run.verdicts.votes.iter().any(|vote| vote.rule.blend().is_some()),
+        "voters": run.voters().count(),
+        "columns": learned.len(),
+        "tuning_folds": is_tuned.then_some(recipe.tuning_folds),
+        "protocol": recipe.protocol,
+        "protocol_reference": protocol_reference,
+        "given_folds": study.folds.is_some(),
+        "given_negatives": study.negatives.is_some(),
+        "fits": run.splits.len(),
+        "holdout": { "auprc": holdout.own.auprc, "sd": holdout.own.sd, "chance": holdout.chance },
+        "baselines": baselines,
+        "enrichment": study.gene_sets.is_some(),
+        "references": references.0,
+    })
+}

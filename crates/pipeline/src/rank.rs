@@ -1,0 +1,126 @@
+//! A ranking from start to end: evidence, scores, measures, reasons, files.
+
+use std::collections::BTreeSet;
+
+use oncoprop_host::Registry;
+use oncoprop_plugin::{Error, Result};
+use oncoprop_recipe::Recipe;
+use oncoprop_report::{Folder, Request, describe_inputs};
+
+use crate::evaluation::Evaluation;
+use crate::evidence::features::Features;
+use crate::explanation::Reasons;
+use crate::output::Finished;
+use crate::scorer::Scorer;
+use crate::scorer::learned::{self, Learner, Training};
+use crate::shard::Share;
+use crate::{Extracted, Given, Inputs, Learned, Method, Metric, Runner, Shard, embedding};
+
+/// How many new candidates the summary lists.
+const CANDIDATES: usize = 15;
+
+/// A recipe with its plugins. What can be wrong with a recipe comes out here, before any file is read.
+pub struct Plan {
+    pub recipe: Recipe,
+    pub methods: Vec<Method>,
+    scorer: Scorer,
+    pub seed: u64,
+    /// `labels` and the tables that the run can use, if the user has not given them.
+    pub wants: BTreeSet<String>,
+}
+
+pub struct Ranked {
+    pub folder: Folder,
+    pub summary: Summary,
+}
+
+/// The headlines of a ranking.
+#[derive(Debug, Default)]
+pub struct Summary {
+    pub genes: usize,
+    /// The known drivers among them.
+    pub positives: usize,
+    /// The hold-out sets that the metrics are averaged over.
+    pub splits: usize,
+    pub metrics: Vec<Metric>,
+    /// The best genes that are not known drivers.
+    pub candidates: Vec<Candidate>,
+}
+
+#[derive(Debug)]
+pub struct Candidate {
+    pub gene: String,
+    pub rank: usize,
+    pub score: f64,
+    pub called: bool,
+}
+
+impl Plan {
+    pub fn new(recipe: Recipe, registry: &Registry, given: &Given, seed: u64) -> Result<Self> {
+        let methods = Method::resolve(&recipe.steps(given.networks())?, &given.imported, registry)?;
+        let scorer = Scorer::of(&recipe, registry)?;
+        let mut wants = scorer.wants();
+        // A forgotten --maf must be an error, and not a ranking of the pulled networks alone.
+        if given.has_evidence() {
+            wants.extend(given.wanted_by(&methods));
+            wants.extend(recipe.embedding.iter().flat_map(|_| embedding::wants()));
+        }
+        Ok(Self { recipe, methods, scorer, seed, wants })
+    }
+
+    pub fn rank(&self, runner: &Runner, inputs: Inputs, request: &Request) -> Result<Ranked> {
+        self.rank_shard(runner, inputs, request, None)?.ok_or_else(|| Error::failed("the ranking ended early"))
+    }
+
+    /// As [`Self::rank`]. A shard only leaves its units in the cache, and gives nothing.
+    pub fn rank_shard(
+        &self,
+        runner: &Runner,
+        inputs: Inputs,
+        request: &Request,
+        shard: Option<Shard>,
+    ) -> Result<Option<Ranked>> {
+        match &self.scorer {
+            Scorer::Learned(learners) => self.learn(runner, learners, inputs, request, &Share::new(shard)),
+        }
+    }
+
+    fn learn(
+        &self,
+        runner: &Runner,
+        learners: &[Learner],
+        mut inputs: Inputs,
+        request: &Request,
+        share: &Share,
+    ) -> Result<Option<Ranked>> {
+        let Self { recipe, methods, seed, .. } = self;
+        learned::check_labels(&inputs.study)?;
+        let mut extracted = Extracted::of(runner, methods, &mut inputs, *seed)?;
+        let features = Features::of(runner, recipe, &inputs.study, &mut extracted)?;
+        features.account(recipe, &mut inputs.study);
+        let study = &inputs.study;
+        describe_inputs(study).iter().for_each(|line| runner.note(line));
+
+        let training = Training::new(runner, recipe, learners.to_vec(), study, features, *seed)?;
+        runner.progress.planned(&training.stages(&extracted));
+        let Some(learned) = &training.fit(runner, &extracted, share)? else { return Ok(None) };
+        let evaluation = runner.stage("measuring", 0, |_| Evaluation::of(learned, study, *seed))?;
+        let reasons = &Reasons::of(runner, learned, methods)?;
+
+        let (inputs, extracted) = (&inputs, &extracted);
+        let finished = Finished { plan: self, inputs, request, extracted, learned, evaluation: &evaluation, reasons };
+        Ok(Some(Ranked { folder: finished.write(runner)?, summary: summary(learned, evaluation.metrics) }))
+    }
+}
+
+fn summary(learned: &Learned, metrics: Vec<Metric>) -> Summary {
+    let new = (1..).zip(learned.order()).filter(|&(_, &row)| !learned.known[row]);
+    let candidates = new.take(CANDIDATES).map(|(rank, &row)| Candidate {
+        gene: learned.genes()[row].clone(),
+        rank,
+        score: learned.scores()[row],
+        called: learned.verdicts.consensus.calls[row],
+    });
+    let (genes, positives, splits) = (learned.known.len(), learned.positives(), learned.rounds());
+    Summary { genes, positives, splits, metrics, candidates: candidates.collect() }
+}

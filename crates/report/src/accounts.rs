@@ -1,0 +1,37 @@
+//! The account that the user gets of the inputs.
+
+use oncoprop_inputs::{Report, Study};
+use oncoprop_plugin::table::{self, of_texts};
+use oncoprop_plugin::{RecordBatch, Result};
+
+/// Each input's match rate, then the input layer's notes.
+pub fn describe_inputs(study: &Study) -> Vec<String> {
+    [match_rates(study), study.notes()].concat()
+}
+
+pub fn match_rates(study: &Study) -> Vec<String> {
+    /// More files of one role than this get one line together.
+    const LISTED: usize = 40;
+    let line = |report: &Report| {
+        let Report { name, format, rows_read, rows_used, genes, genes_matched, match_rate, .. } = report;
+        let matched = format!("; {genes_matched} of {genes} genes matched ({:.1} %)", 100.0 * match_rate);
+        format!("{name}: {format}; {rows_used} of {rows_read} rows used{}", if *genes > 0 { &matched } else { "" })
+    };
+    let mut lines = Vec::new();
+    for group in study.reports().chunk_by(|a, b| a.role == b.role) {
+        if group.len() <= LISTED {
+            lines.extend(group.iter().map(line));
+        } else {
+            let (used, read) = group.iter().fold((0, 0), |sum, file| (sum.0 + file.rows_used, sum.1 + file.rows_read));
+            lines.push(format!("{} files for --{}: {used} of {read} rows used", group.len(), group[0].role));
+        }
+    }
+    lines
+}
+
+/// Each gene with each other name that an input gave it.
+pub fn renamed(study: &Study) -> Result<RecordBatch> {
+    let names = study.original_names();
+    let pairs = || names.iter().flat_map(|(gene, originals)| originals.iter().map(move |original| (gene, original)));
+    table::new([("gene", of_texts(pairs().map(|pair| pair.0))), ("original", of_texts(pairs().map(|pair| pair.1)))])
+}

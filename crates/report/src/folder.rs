@@ -1,0 +1,69 @@
+//! The files of a run, in memory, and the names of those that are read again. `docs/outputs.md` describes them.
+
+use oncoprop_inputs::Study;
+use oncoprop_plugin::{Error, RecordBatch, Result};
+use oncoprop_tables::Format;
+
+use crate::{Report, accounts};
+
+pub const RANKING: &str = "ranking.parquet";
+pub const METHODS: &str = "methods.tsv";
+pub const EXCLUDED: &str = "excluded.tsv";
+pub const RENAMED: &str = "renamed.tsv";
+pub const REASONS: &str = "reasons.parquet";
+pub const PROFILES: &str = "profiles.parquet";
+pub const GLOSSARY: &str = "glossary.parquet";
+pub const VERDICT: &str = "verdict.parquet";
+/// The folder of the saved models, one file for each voting classifier.
+pub const MODELS: &str = "models/";
+/// The label-aware features as each fit saw them.
+pub const LABEL_AWARE: &str = "models/features/label-aware.parquet";
+
+/// Names, with `/` between folders, and contents.
+#[derive(Default)]
+pub struct Folder(Vec<(String, Vec<u8>)>);
+
+impl Folder {
+    pub fn put(&mut self, name: &str, bytes: Vec<u8>) -> Result<()> {
+        // Plugins name their own tables.
+        if name.split('/').any(|part| part.is_empty() || part.starts_with('.')) {
+            return Err(Error::failed(format!("a result cannot be named {name}")));
+        }
+        self.0.push((name.into(), bytes));
+        Ok(())
+    }
+
+    /// In the format that the name ends with.
+    pub fn put_table(&mut self, name: &str, table: &RecordBatch) -> Result<()> {
+        let format = Format::of(name).ok_or_else(|| Error::failed(format!("{name} has no known format")))?;
+        self.put(name, format.encode(table).map_err(Error::failed)?)
+    }
+
+    pub fn put_ranking(&mut self, ranking: &RecordBatch) -> Result<()> {
+        ["ranking.tsv", RANKING].into_iter().try_for_each(|name| self.put_table(name, ranking))
+    }
+
+    /// The input rows that were left out, and the genes that were renamed.
+    pub fn put_accounts(&mut self, study: &Study) -> Result<()> {
+        self.put_table(EXCLUDED, &study.excluded())?;
+        self.put_table(RENAMED, &accounts::renamed(study)?)
+    }
+
+    pub fn put_report(&mut self, Report { html, graphml, profiles }: Report) -> Result<()> {
+        self.put_table(PROFILES, &profiles)?;
+        self.put("subnetwork.graphml", graphml.into_bytes())?;
+        self.put("report.html", html.into_bytes())
+    }
+
+    pub fn get(&self, name: &str) -> Option<&[u8]> {
+        self.0.iter().find(|(own, _)| own == name).map(|(_, bytes)| &bytes[..])
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(name, _)| name.as_str())
+    }
+
+    pub fn into_files(self) -> Vec<(String, Vec<u8>)> {
+        self.0
+    }
+}

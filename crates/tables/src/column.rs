@@ -1,0 +1,98 @@
+//! What a column of evidence is, and where it came from.
+
+use std::collections::HashMap;
+
+use arrow_schema::{DataType, Field, Schema};
+use serde::{Deserialize, Serialize};
+
+/// The field metadata that marks P-values in Arrow and Parquet files.
+const MARK: (&str, &str) = ("kind", "p_value");
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    PValue,
+    /// Higher is stronger evidence.
+    Score,
+}
+
+impl Kind {
+    pub fn of(field: &Field) -> Self {
+        if field.metadata().get(MARK.0).is_some_and(|kind| kind == MARK.1) { Self::PValue } else { Self::Score }
+    }
+
+    /// A nullable column of numbers of this kind.
+    pub fn field(self, name: &str) -> Field {
+        let field = Field::new(name, DataType::Float64, true);
+        match self {
+            Self::PValue => field.with_metadata(HashMap::from([(MARK.0.to_owned(), MARK.1.to_owned())])),
+            Self::Score => field,
+        }
+    }
+}
+
+/// The names of the columns that hold P-values.
+pub fn p_values(schema: &Schema) -> Vec<String> {
+    schema.fields().iter().filter(|field| Kind::of(field) == Kind::PValue).map(|field| field.name().clone()).collect()
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Origin {
+    /// The user's `--scores`.
+    Scores,
+    /// The user's `--features`.
+    Features,
+    /// The number of neighbours in the main network.
+    Degree,
+    /// The recipe's step of this name.
+    Step(String),
+    Embedding(Embedded),
+}
+
+/// A column's place in an embedding.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Embedded {
+    /// The column that was embedded.
+    pub score: String,
+    /// The shell that it describes, or 0 for the gene's own score.
+    pub hop: usize,
+    /// How often it was averaged over neighbours.
+    pub step: usize,
+    /// The position of its path rule among those that the recipe tries.
+    pub path: usize,
+}
+
+impl Origin {
+    /// The name by which a recipe selects all columns of this origin.
+    pub fn group(&self) -> &str {
+        match self {
+            Self::Scores => "scores",
+            Self::Features => "features",
+            Self::Degree => "degree",
+            Self::Step(name) => name,
+            Self::Embedding(_) => "embedding",
+        }
+    }
+
+    pub fn step(&self) -> Option<&str> {
+        if let Self::Step(name) = self { Some(name) } else { None }
+    }
+
+    pub fn embedded(&self) -> Option<&Embedded> {
+        if let Self::Embedding(place) = self { Some(place) } else { None }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn p_values_carry_the_documented_mark() {
+        let fields = [Kind::Score.field("heat"), Kind::PValue.field("p")];
+        assert!(
+            fields[0].metadata().is_empty() && fields[1].metadata().get("kind").is_some_and(|kind| kind == "p_value")
+        );
+        assert_eq!(p_values(&Schema::new(fields.to_vec())), ["p"]);
+    }
+}

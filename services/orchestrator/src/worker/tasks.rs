@@ -1,0 +1,100 @@
+//! Each task of the API as a call of the pipeline.
+
+use oncoprop_data::Needs;
+use oncoprop_pipeline::{Extraction, Plan, Ranked, Runner, embedding, saved};
+use oncoprop_plugin::{Error, Result, Settings, Tables, Value};
+use oncoprop_proto::run_spec::Task;
+use oncoprop_proto::{ApplyTask, Candidate, EmbedTask, ExtractTask, Metric, RankTask, RunSpec, Summary};
+use oncoprop_report::{Folder, describe_inputs};
+
+use super::inputs::{Read, given};
+use super::{Worker, recipes, request};
+
+#[derive(Default)]
+pub struct Results {
+    pub folder: Folder,
+    pub summary: Option<Summary>,
+}
+
+impl Results {
+    /// In a task's `format`, which may be left empty.
+    fn of_tables(tables: Tables, format: &str) -> Result<Self> {
+        let (mut folder, ending) = (Folder::default(), if format.is_empty() { "parquet" } else { format });
+        tables.0.iter().try_for_each(|(name, table)| folder.put_table(&format!("{name}.{ending}"), table))?;
+        Ok(Self { folder, summary: None })
+    }
+}
+
+impl Worker {
+    pub(super) fn compute(&self, runner: &Runner, spec: &RunSpec) -> Result<Results> {
+        match &spec.task {
+            Some(Task::Rank(task)) => self.rank(runner, task, spec),
+            Some(Task::Extract(task)) => self.extract(runner, task, spec),
+            Some(Task::Apply(task)) => self.apply(runner, task, spec),
+            Some(Task::Embed(task)) => self.embed(runner, task, spec),
+            None => Err(Error::bad_input("the run has no task")),
+        }
+    }
+
+    fn rank(&self, runner: &Runner, task: &RankTask, spec: &RunSpec) -> Result<Results> {
+        let plan = Plan::new(recipes::of_rank(task)?, &self.registry, &given(spec), spec.seed)?;
+        let needs = Needs { tables: plan.wants.clone(), fewest_labels: oncoprop_protocol::FEWEST_POSITIVES };
+        let Read { inputs, taken, .. } = self.read(runner, spec, Some(needs))?;
+        let request = request::of(spec, task, &plan.recipe.name, &taken)?;
+        Ok(match plan.rank_shard(runner, inputs, &request, self.shard)? {
+            Some(Ranked { folder, summary: own }) => Results { folder, summary: Some(summary(own)) },
+            None => Results::default(),
+        })
+    }
+
+    fn extract(&self, runner: &Runner, task: &ExtractTask, spec: &RunSpec) -> Result<Results> {
+        let value = |text: &str| serde_json::from_str(text).unwrap_or_else(|_| Value::from(text));
+        let settings = Settings(task.settings.iter().map(|(name, text)| (name.clone(), value(text))).collect());
+        let extraction =
+            Extraction::new(recipes::of_extract(task)?, &task.method, settings, &self.registry, &given(spec))?;
+        let needs = Needs { tables: extraction.wants.clone(), ..Needs::default() };
+        let inputs = self.read(runner, spec, Some(needs))?.inputs;
+        Results::of_tables(extraction.run(runner, inputs, spec.seed)?, &task.format)
+    }
+
+    fn apply(&self, runner: &Runner, task: &ApplyTask, spec: &RunSpec) -> Result<Results> {
+        let Read { inputs, mut models, .. } = self.read(runner, spec, None)?;
+        if !task.run_id.is_empty() {
+            models.extend(self.models_of(&task.run_id)?);
+        }
+        let scores = saved::score(runner, &models, &inputs.study)?;
+        Results::of_tables(Tables::default().with("scores", scores), &task.format)
+    }
+
+    fn embed(&self, runner: &Runner, task: &EmbedTask, spec: &RunSpec) -> Result<Results> {
+        let needs = Needs { tables: embedding::wants(), ..Needs::default() };
+        let mut study = self.read(runner, spec, Some(needs))?.inputs.study;
+        let options =
+            task.options.unwrap_or_default().resolve().map_err(|status| Error::bad_input(status.message()))?;
+        let [network, scores] = embedding::tables_of(&study)?;
+        let features = runner.stage("embedding", 0, |_| runner.embedder.embed(network, scores, options))?;
+        embedding::account(&mut study, &features)?;
+        describe_inputs(&study).iter().for_each(|line| runner.note(line));
+        Results::of_tables(
+            Tables::default().with("features", features).with("excluded", study.excluded()),
+            &task.format,
+        )
+    }
+}
+
+fn summary(own: oncoprop_pipeline::Summary) -> Summary {
+    let metric = |oncoprop_pipeline::Metric { model, metric, mean, sd }| Metric { model, metric, mean, sd };
+    let candidate = |oncoprop_pipeline::Candidate { gene, rank, score, called }| Candidate {
+        gene,
+        rank: rank as u64,
+        score,
+        called,
+    };
+    Summary {
+        genes: own.genes as u64,
+        positives: own.positives as u64,
+        splits: own.splits as u64,
+        metrics: own.metrics.into_iter().map(metric).collect(),
+        candidates: own.candidates.into_iter().map(candidate).collect(),
+    }
+}
