@@ -2,10 +2,12 @@
 
 pub mod columns;
 mod error;
+mod kind;
 pub mod table;
 mod tables;
 
 pub use arrow_array;
 pub use arrow_array::RecordBatch;
 pub use error::{Error, Result};
+pub use kind::Kind;
 pub use tables::Tables;

@@ -6,9 +6,9 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::{Float64Type, Int64Type};
 use arrow_array::{Array, ArrayRef};
 use bytes::Bytes;
+use oncoprop_base::{Error, RecordBatch, Result, table};
 use oncoprop_inputs::Source;
 use oncoprop_inputs::table::whole;
-use oncoprop_plugin::{Error, RecordBatch, Result, table};
 use oncoprop_proto::{
     ClassifierScore, Explanation, MethodValue, MutationCounts, Neighbourhood, Reason, Stability, Verdict,
 };

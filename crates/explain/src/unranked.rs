@@ -1,6 +1,6 @@
 //! A name that is not in the ranking as it was typed: another case, an old symbol, a gene left out, or a slip.
 
-use oncoprop_plugin::Result;
+use oncoprop_base::Result;
 use oncoprop_report::folder::{EXCLUDED, RENAMED};
 use oncoprop_report::near_matches;
 

@@ -1,26 +1,22 @@
 //! Builds the Arrow tables that a study hands out.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use arrow_array::{ArrayRef, Float64Array, RecordBatch, StringArray};
 use arrow_buffer::{BooleanBuffer, NullBuffer, OffsetBuffer};
-use arrow_schema::{DataType, Field, Schema};
+use arrow_schema::{Field, Schema};
+use oncoprop_base::Kind;
 
 use crate::{Error, Result, limits};
 
-const KIND: &str = "kind";
-const P_VALUE: &str = "p_value";
-
 /// Whether a column holds raw P-values.
 pub fn is_p_value(field: &Field) -> bool {
-    field.metadata().get(KIND).is_some_and(|kind| kind == P_VALUE)
+    Kind::of(field) == Kind::PValue
 }
 
 /// A nullable column of numbers, marked if they are P-values.
 pub fn number_field(name: &str, is_p_value: bool) -> Field {
-    let field = Field::new(name, DataType::Float64, true);
-    if is_p_value { field.with_metadata(HashMap::from([(KIND.to_owned(), P_VALUE.to_owned())])) } else { field }
+    if is_p_value { Kind::PValue } else { Kind::Score }.field(name)
 }
 
 /// NaN becomes null.

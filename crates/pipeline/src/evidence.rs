@@ -9,7 +9,7 @@ use std::collections::HashMap;
 
 use arrow_array::{Array, BooleanArray};
 use arrow_schema::{DataType, Field, Schema};
-use oncoprop_plugin::{FeatureKind, RecordBatch, Result, table};
+use oncoprop_plugin::{RecordBatch, Result, table};
 use oncoprop_tables::column::{Kind, Origin};
 use wildmatch::WildMatch;
 
@@ -48,10 +48,7 @@ impl Found {
                 format!("{}_{}", method.name(), feature.name)
             },
             origin: Origin::Step(method.step.name.clone()),
-            kind: match feature.kind {
-                FeatureKind::PValue => Kind::PValue,
-                FeatureKind::Score => Kind::Score,
-            },
+            kind: feature.kind,
             source: output.map(|batch| (batch.clone(), feature.name.clone())),
         });
         found.collect()

@@ -1,8 +1,8 @@
 //! The account that the user gets of the inputs.
 
+use oncoprop_base::table::{self, of_texts};
+use oncoprop_base::{RecordBatch, Result};
 use oncoprop_inputs::{Report, Study};
-use oncoprop_plugin::table::{self, of_texts};
-use oncoprop_plugin::{RecordBatch, Result};
 
 /// Each input's match rate, then the input layer's notes.
 pub fn describe_inputs(study: &Study) -> Vec<String> {

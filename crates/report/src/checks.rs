@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
+use oncoprop_base::{Result, table};
 use oncoprop_inputs::{Report, Role, Study};
-use oncoprop_plugin::{Result, Value, json, table};
+use serde_json::{Value, json};
 
 use crate::Run;
 use crate::mutations::Mutations;

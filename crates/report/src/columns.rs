@@ -3,7 +3,7 @@
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Float64Type, Int64Type};
 use arrow_array::{Array, ArrayRef};
-use oncoprop_plugin::{Error, RecordBatch, Result};
+use oncoprop_base::{Error, RecordBatch, Result};
 use rayon::prelude::*;
 
 /// Leaves out the columns that the page has in another table.
@@ -53,7 +53,7 @@ pub fn rounded(x: f64, digits: usize) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use oncoprop_plugin::table::{self, of_flags, of_numbers, of_texts};
+    use oncoprop_base::table::{self, of_flags, of_numbers, of_texts};
 
     use super::*;
 

@@ -1,7 +1,7 @@
 //! The files of a run, in memory, and the names of those that are read again. `docs/outputs.md` describes them.
 
+use oncoprop_base::{Error, RecordBatch, Result};
 use oncoprop_inputs::Study;
-use oncoprop_plugin::{Error, RecordBatch, Result};
 use oncoprop_tables::Format;
 
 use crate::{Report, accounts};

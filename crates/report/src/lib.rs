@@ -19,10 +19,11 @@ mod ranking;
 mod subnetwork;
 mod templates;
 
+use oncoprop_base::{RecordBatch, Result};
 use oncoprop_inputs::Study;
 use oncoprop_network::Graph;
-use oncoprop_plugin::{RecordBatch, Result, Value, json};
 use rayon::prelude::*;
+use serde_json::{Value, json};
 
 pub use accounts::{describe_inputs, match_rates};
 pub use folder::Folder;

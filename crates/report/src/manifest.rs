@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use oncoprop_base::{Error, Result};
 use oncoprop_inputs::{Report, Source, Study};
-use oncoprop_plugin::{Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 

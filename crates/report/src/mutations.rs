@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 
 use foldhash::HashSet;
+use oncoprop_base::{Result, table};
 use oncoprop_genome::{Cohort, Effect};
 use oncoprop_inputs::Study;
-use oncoprop_plugin::{Result, table};
 use rayon::prelude::*;
 
 use crate::FEATURED;

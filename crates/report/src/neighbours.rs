@@ -1,8 +1,8 @@
 //! Each gene's neighbours among the ranked genes.
 
+use oncoprop_base::{Error, Result};
 use oncoprop_inputs::Study;
 use oncoprop_network::Graph;
-use oncoprop_plugin::{Error, Result};
 use rayon::prelude::*;
 use serde::Serialize;
 

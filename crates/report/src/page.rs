@@ -5,8 +5,9 @@ use std::io::Write;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use oncoprop_plugin::{Error, Result, Value};
+use oncoprop_base::{Error, Result};
 use serde::Serialize;
+use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use crate::templates;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use arrow_array::builder::{ListBuilder, StringBuilder};
 use arrow_array::{ArrayRef, Int64Array, StringArray};
-use oncoprop_plugin::table::{self, of_counts};
-use oncoprop_plugin::{RecordBatch, Result};
+use oncoprop_base::table::{self, of_counts};
+use oncoprop_base::{RecordBatch, Result};
 
 use crate::cautions;
 use crate::mutations::{Gene, Mutations};

@@ -2,7 +2,7 @@
 
 use arrow_array::BooleanArray;
 use foldhash::HashMap;
-use oncoprop_plugin::{RecordBatch, Result, table};
+use oncoprop_base::{RecordBatch, Result, table};
 
 pub struct Ranking<'a> {
     pub genes: Vec<&'a str>,

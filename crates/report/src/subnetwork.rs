@@ -1,7 +1,8 @@
 //! The top new candidates, the known drivers that rank among them, and the edges between all these.
 
-use oncoprop_plugin::{Result, json};
+use oncoprop_base::Result;
 use serde::Serialize;
+use serde_json::json;
 
 use crate::neighbours::Network;
 use crate::ranking::Ranking;

@@ -2,7 +2,7 @@
 
 use minijinja::value::Serde;
 use minijinja::{AutoEscape, Environment};
-use oncoprop_plugin::{Error, Result};
+use oncoprop_base::{Error, Result};
 
 const TEMPLATES: [(&str, &str); 5] = [
     ("report.html", include_str!("../templates/report.html")),

@@ -159,7 +159,9 @@ typedef struct OncopropPlugin {
    *   grid        classifiers: [{parameter: [values]}]; tuning tries every
    *               combination within each object
    *   inputs      extractors: [{name, help, required}]
-   *   outputs     extractors: [{name, help}], the tables besides `features`
+   *   outputs     extractors: [{name, help, holds}], the tables besides
+   *               `features`. `holds` may be left out; "tumours_set_aside" has
+   *               the report list the table's `patient`s
    *   features    extractors: [{name, kind}], the columns of `features` to
    *               learn from; kind is "p_value" or "score"
    *   uses_labels extractors: true if it needs labels

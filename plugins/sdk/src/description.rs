@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Error, Grid, Result, Settings};
+use crate::{Error, FeatureKind, Grid, Result, Settings};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -64,6 +64,16 @@ pub struct Input {
 pub struct Output {
     pub name: String,
     pub help: String,
+    /// What the table holds, if it is something that a run reports.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub holds: Option<Content>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Content {
+    /// The tumours that the method left out, in a text column `patient`.
+    TumoursSetAside,
 }
 
 /// A column of an extractor's `features` table that classifiers learn from.
@@ -71,14 +81,6 @@ pub struct Output {
 pub struct Feature {
     pub name: String,
     pub kind: FeatureKind,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum FeatureKind {
-    PValue,
-    /// Higher is stronger evidence.
-    Score,
 }
 
 impl Description {
@@ -138,7 +140,13 @@ impl Description {
     }
 
     pub fn output(mut self, name: &str, help: &str) -> Self {
-        self.outputs.push(Output { name: name.into(), help: help.into() });
+        self.outputs.push(Output { name: name.into(), help: help.into(), holds: None });
+        self
+    }
+
+    /// A side table that a run's report shows.
+    pub fn output_of(mut self, content: Content, name: &str, help: &str) -> Self {
+        self.outputs.push(Output { name: name.into(), help: help.into(), holds: Some(content) });
         self
     }
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use oncoprop_base::Error;
 use oncoprop_inputs::Role;
-use oncoprop_plugin::Error;
 use oncoprop_proto::{Run, RunSpec};
 use oncoprop_store::{FILES, RUNS, Store, UNITS};
 use prost::Message;

@@ -8,12 +8,13 @@ mod tasks;
 
 use std::collections::HashMap;
 
+use oncoprop_base::{Error, Result};
 use oncoprop_host::{Cancel, Registry};
 use oncoprop_inputs::Source;
 use oncoprop_pipeline::{Cache, Memory, Runner, Shard};
-use oncoprop_plugin::{Error, Result, json};
 use oncoprop_proto::{Link, ListPluginsResponse, Plugin, Run, RunSpec, RunState};
 use oncoprop_store::Store;
+use serde_json::json;
 use tokio::runtime::Handle;
 
 use crate::records::{self, Accepted, from_work};

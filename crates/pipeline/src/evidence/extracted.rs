@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use oncoprop_inputs::Study;
-use oncoprop_plugin::{Opened, RecordBatch, Result, Tables, table};
+use oncoprop_plugin::{Content, Opened, RecordBatch, Result, Tables, table};
 use oncoprop_report::Folder;
 
 use super::shelf::{Importing, Outcome, Shelf, lacking, stem};
@@ -71,7 +71,10 @@ impl<'a> Extracted<'a> {
 
     /// Each method that left tumours out, with a table of their `patient`s.
     pub fn set_aside(&self) -> Vec<(&str, &RecordBatch)> {
-        let all = self.outputs.iter().filter_map(|(method, tables)| Some((method.name(), tables.find("set_aside")?)));
+        let all = self.outputs.iter().flat_map(|(method, tables)| {
+            let outputs = method.description().outputs.iter().filter(|own| own.holds == Some(Content::TumoursSetAside));
+            outputs.filter_map(|output| Some((method.name(), tables.find(&output.name)?)))
+        });
         all.filter(|(_, tumours)| table::texts(tumours, "patient").is_ok()).collect()
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use oncoprop_genome::Cohort;
-use oncoprop_plugin::{Description, Error, Host, RecordBatch, Result, Settings, Tables, table};
+use oncoprop_plugin::{Content, Description, Error, Host, RecordBatch, Result, Settings, Tables, table};
 
 pub fn read(inputs: &Tables) -> Result<Arc<Cohort>> {
     Cohort::read(inputs.get("mutations")?).map(Arc::new)
@@ -12,9 +12,11 @@ pub fn read(inputs: &Tables) -> Result<Arc<Cohort>> {
 /// Describes what [`read_within_limit`] takes and gives.
 pub fn describe_limit(description: Description, default: u64) -> Description {
     let help = "Set aside tumours with this many coding mutations or more; 0 keeps them all";
-    description
-        .integer("hypermutated", default, 0, 1_000_000_000, help)
-        .output("set_aside", "The hypermutated tumours that were left out")
+    description.integer("hypermutated", default, 0, 1_000_000_000, help).output_of(
+        Content::TumoursSetAside,
+        "set_aside",
+        "The hypermutated tumours that were left out",
+    )
 }
 
 /// The cohort without its hypermutated tumours, and a list of those.

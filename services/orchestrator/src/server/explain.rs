@@ -18,7 +18,7 @@ pub async fn gene(store: Store, run: Run, gene: String) -> Result<Explanation, S
     }
     let runtime = Handle::current();
     let read = move |name: &str| {
-        runtime.block_on(store.get(&records::result(&run.id, name))).map_err(oncoprop_plugin::Error::failed)
+        runtime.block_on(store.get(&records::result(&run.id, name))).map_err(oncoprop_base::Error::failed)
     };
     match tokio::task::spawn_blocking(move || explain(&read, &gene)).await {
         Ok(Ok(Answer::Ranked(explanation))) => Ok(*explanation),

@@ -5,9 +5,9 @@ use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
+use oncoprop_base::{Error, RecordBatch, Result};
 use oncoprop_network::mopro;
 use oncoprop_pipeline::{Cache, Embedder, Stage, lock};
-use oncoprop_plugin::{Error, RecordBatch, Result};
 use oncoprop_proto::status::{is_passing, retry};
 use oncoprop_proto::{Progress, Run};
 use oncoprop_store::Store;

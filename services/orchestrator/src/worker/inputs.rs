@@ -2,10 +2,10 @@
 
 use std::io::Write;
 
+use oncoprop_base::{Error, Result};
 use oncoprop_data::{Needs, Supply, Taken};
 use oncoprop_inputs::Source;
 use oncoprop_pipeline::{Given, Inputs, Runner};
-use oncoprop_plugin::{Error, Result};
 use oncoprop_proto::{IMPORT_ROLE, InputFile, MODEL_ROLE, Run, RunSpec};
 use oncoprop_report::folder::{LABEL_AWARE, MODELS};
 use tempfile::{SpooledData, SpooledTempFile};

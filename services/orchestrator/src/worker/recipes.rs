@@ -1,6 +1,6 @@
 //! The recipe that a task asks for.
 
-use oncoprop_plugin::Result;
+use oncoprop_base::Result;
 use oncoprop_proto::{ExtractTask, PathRule, RankTask};
 use oncoprop_recipe::{Overrides, Path, Recipe};
 

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use oncoprop_base::{Error, Result};
 use oncoprop_data::{Dataset, Taken, dataset_named};
 use oncoprop_inputs::Role;
-use oncoprop_plugin::{Error, Result, Value, json};
 use oncoprop_proto::{IMPORT_ROLE, InputFile, PathRule, RankTask, ReadOptions, RunSpec};
 use oncoprop_report::Request;
+use serde_json::{Value, json};
 
 /// More MAFs than this are given as their folder.
 const MOST_MAFS: usize = 100;

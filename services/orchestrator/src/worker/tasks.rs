@@ -1,11 +1,13 @@
 //! Each task of the API as a call of the pipeline.
 
+use oncoprop_base::{Error, Result, Tables};
 use oncoprop_data::Needs;
 use oncoprop_pipeline::{Extraction, Plan, Ranked, Runner, embedding, saved};
-use oncoprop_plugin::{Error, Result, Settings, Tables, Value};
+use oncoprop_plugin::Settings;
 use oncoprop_proto::run_spec::Task;
 use oncoprop_proto::{ApplyTask, Candidate, EmbedTask, ExtractTask, Metric, RankTask, RunSpec, Summary};
 use oncoprop_report::{Folder, describe_inputs};
+use serde_json::Value;
 
 use super::inputs::{Read, given};
 use super::{Worker, recipes, request};
