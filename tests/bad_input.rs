@@ -33,6 +33,21 @@ fn a_bad_input_is_named_and_nothing_is_written() {
 }
 
 #[test]
+fn a_misspelled_column_in_a_reference_table_skips_no_method_but_ends_the_run() {
+    let lab = Lab::new().with_cohort();
+    let flags = "--recipe stack --maf cohort.maf --reference reference --labels known_drivers.txt --out run";
+    for (file, column) in [("site_counts_hg38", "AT_GC_silent"), ("proteins", "sequence"), ("phosphosites", "position")]
+    {
+        let name = format!("reference/{file}.tsv");
+        let sound = lab.read(&name);
+        lab.write(&name, sound.replacen(column, "misspelled", 1));
+        lab.run(&format!("rank {flags}")).fails(2, &[column, file.trim_end_matches("_hg38")]);
+        assert!(!lab.path("run").exists());
+        lab.write(&name, sound);
+    }
+}
+
+#[test]
 fn only_an_earlier_result_is_ever_replaced() {
     let lab = Lab::new();
     lab.run("embed --network network.tsv --scores scores.tsv --out ./scores.tsv").fails(2, &["is an input"]);

@@ -8,6 +8,7 @@ mod explain;
 mod plugin_folder;
 mod ranking;
 mod real_data;
+mod released;
 #[cfg(target_os = "linux")]
 mod resilience;
 mod security;

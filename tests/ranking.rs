@@ -120,9 +120,15 @@ fn a_held_out_genes_label_cannot_change_its_score() {
 }
 
 #[test]
-fn later_labels_only_judge() {
+fn later_labels_only_judge_and_need_no_new_unit() {
     let lab = Lab::new();
-    assert_eq!(lab.rank(&format!("{QUICK} --later-labels planted_drivers.txt"), "judged"), lab.rank(QUICK, "plain"));
+    let (later, cached) = ("--later-labels planted_drivers.txt", format!("{QUICK} --store store"));
+    let plain = lab.rank(&cached, "plain");
+    assert_eq!(lab.rank(&format!("{QUICK} {later}"), "fresh"), plain);
+    assert_eq!(lab.rank(&format!("{cached} {later}"), "judged"), plain);
+    let [first, second] = ["plain", "judged"].map(|run| lab.manifest(run)["units"].clone());
+    assert!(second["computed"] == 0 && second["reused"] == first["computed"], "{first} and then {second}");
+
     let planted = lab.read("planted_drivers.txt");
     let new = lab.rows("plain/ranking.tsv").into_iter().filter(|row| row["known"] == "false");
     let hits = new.take(50).filter(|row| planted.contains(&row["gene"])).count();

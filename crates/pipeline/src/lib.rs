@@ -28,6 +28,8 @@ mod rank;
 mod runner;
 mod scorer;
 mod shard;
+#[cfg(test)]
+mod tests;
 
 pub use evaluation::Metric;
 pub use evidence::embedding::{self, Embedder};
