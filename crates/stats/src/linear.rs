@@ -1,14 +1,14 @@
 //! Factorisations, by faer. Only this file instantiates its generic code, which is slow to compile.
 
 use faer::dyn_stack::{MemBuffer, MemStack};
-use faer::linalg::cholesky::llt::factor::{LltRegularization, cholesky_in_place, cholesky_in_place_scratch};
-use faer::linalg::cholesky::llt::solve::solve_in_place;
+use faer::linalg::cholesky::ldlt::factor::{LdltRegularization, cholesky_in_place, cholesky_in_place_scratch};
+use faer::linalg::cholesky::ldlt::solve::solve_in_place;
 use faer::{Mat, MatMut, Par};
 
 /// Stands in for the pivot of a dependent column, and is so large that the column's unknown vanishes.
 const HUGE_PIVOT: f64 = 1e200;
 
-/// Solves symmetric positive semi-definite systems.
+/// Solves symmetric positive semi-definite systems. The form is LDLᵀ, since faer's LLᵀ gives NaN past a zero pivot.
 pub struct Cholesky {
     /// Of the matrix scaled to a diagonal of ones, so that one tolerance suits columns in any unit.
     /// None if the matrix was not finite.
@@ -26,7 +26,9 @@ impl Cholesky {
         let scales: Vec<f64> = (0..size).map(scale).collect();
         let mut factor =
             Mat::from_fn(size, size, |i, j| if j <= i { lower[i][j] * scales[i] * scales[j] } else { 0.0 });
-        let regularization = LltRegularization {
+        let signs = vec![1; size];
+        let regularization = LdltRegularization {
+            dynamic_regularization_signs: Some(&signs),
             dynamic_regularization_delta: HUGE_PIVOT,
             // faer takes zero to mean that no pivot is replaced.
             dynamic_regularization_epsilon: tolerance.max(f64::MIN_POSITIVE),
@@ -48,7 +50,7 @@ impl Cholesky {
         let scale = |values: &mut [f64]| values.iter_mut().zip(&self.scales).for_each(|(x, scale)| *x *= scale);
         scale(&mut values);
         let column = MatMut::from_column_major_slice_mut(&mut values, self.scales.len(), 1);
-        solve_in_place(factor.as_ref(), column, Par::Seq, MemStack::new(&mut []));
+        solve_in_place(factor.as_ref(), factor.diagonal(), column, Par::Seq, MemStack::new(&mut []));
         scale(&mut values);
         values
     }
@@ -100,7 +102,7 @@ mod tests {
         for diagonal in [0.0, f64::INFINITY, f64::NAN] {
             let factor = Cholesky::new(&[vec![diagonal]], 0.0);
             assert!(!factor.has_full_rank());
-            assert_eq!(factor.solve(vec![1.0]), [0.0]);
+            assert_eq!(factor.solve(vec![1.0]), [0.0], "{diagonal}");
         }
     }
 
