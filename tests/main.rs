@@ -10,6 +10,7 @@ mod ranking;
 mod real_data;
 mod released;
 #[cfg(target_os = "linux")]
+mod references;
 mod resilience;
 mod security;
 mod stack;

@@ -7,7 +7,7 @@ use oncoprop_stats::{derive_seed, mean_and_sd};
 use crate::plugin_folder::C_EXAMPLE;
 use crate::support::Lab;
 
-const PAPER: &str = "--network data/networks/inweb3.tsv.gz --scores data/scores/pancan.tsv";
+const PAPER: &str = "--network data/networks/inweb3.tsv.gz --scores pancan.tsv";
 const CENSUS: &str = "data/labels/census_2020.txt";
 const ENSEMBLE: &str = "--reference data/reference --network data/networks/hin.sif.gz \
                         --functional-network data/networks/humannet.tsv.gz";
@@ -16,6 +16,12 @@ fn lab() -> Lab {
     let lab = Lab::new();
     let data = std::fs::canonicalize(std::env::var("ONCOPROP_DATA").unwrap()).unwrap();
     std::os::unix::fs::symlink(data, lab.path("data")).unwrap();
+    // The paper joined on exact names, and so lost the gene that its network spells C6orf165.
+    let scores = lab.read("data/scores/pancan.tsv");
+    lab.write(
+        "pancan.tsv",
+        scores.split_inclusive('\n').filter(|line| !line.starts_with("C6ORF165\t")).collect::<String>(),
+    );
     lab
 }
 

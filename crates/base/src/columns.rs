@@ -2,7 +2,7 @@
 
 use arrow_array::{Array, Float64Array, Int32Array, Int64Array, RecordBatch, StringArray};
 
-use crate::{Result, Tables, table};
+use crate::{Error, Result, Tables, table};
 
 /// An input table that names itself in errors.
 #[derive(Clone, Copy)]
@@ -49,8 +49,24 @@ impl<'a> Input<'a> {
         if self.table.column_by_name(name).is_some_and(|column| column.logical_null_count() == column.len()) {
             return Ok(Column(None));
         }
-        let column = table::column(self.table, name).map_err(|error| error.within(format!("table `{}`", self.name)))?;
+        let column = self.table.column_by_name(name).ok_or_else(|| self.lacks(name))?;
+        let column = table::downcast(column).map_err(|error| {
+            let table = self.name;
+            Error::bad_input(format!("table `{table}`: column `{name}`: {error}. Check what that column holds"))
+        })?;
         Ok(Column(Some(column)))
+    }
+
+    fn lacks(&self, name: &str) -> Error {
+        const LISTED: usize = 50;
+        let own: Vec<&str> =
+            self.table.schema_ref().fields().iter().take(LISTED).map(|it| it.name().as_str()).collect();
+        let more = if self.table.num_columns() > LISTED { " and more" } else { "" };
+        Error::bad_input(format!(
+            "table `{}`: no column `{name}`; it has {}{more}. Correct the header of the table's file",
+            self.name,
+            own.join(", ")
+        ))
     }
 
     pub fn optional<A: Array + 'static>(&self, name: &str) -> Result<Column<'a, A>> {

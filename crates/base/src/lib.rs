@@ -3,6 +3,8 @@
 pub mod columns;
 mod error;
 mod kind;
+mod memo;
+mod reference;
 pub mod table;
 mod tables;
 
@@ -10,4 +12,6 @@ pub use arrow_array;
 pub use arrow_array::RecordBatch;
 pub use error::{Error, Result};
 pub use kind::Kind;
+pub use memo::{Memo, Shared};
+pub use reference::Reference;
 pub use tables::Tables;

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Mutex;
 
 use oncoprop_plugin::{
-    Description, Extractor, FEATURES, FeatureKind, Host, Labels, Plugin, Result, Settings, Tables, table,
+    Description, Error, Extractor, FEATURES, FeatureKind, Host, Labels, Plugin, Result, Settings, Tables, table,
 };
 
 use crate::support::Report;
@@ -23,6 +23,7 @@ const REMEMBERS_LABELS: u8 = 10;
 const NEEDS_A_POSITIVE: u8 = 11;
 const NEEDS_AN_ODD_TABLE: u8 = 12;
 const IMPORTS_CARELESSLY: u8 = 13;
+const HIDES_A_MISSING_COLUMN: u8 = 14;
 
 /// Gives the known positives a small P-value.
 struct Toy<const FAULT: u8> {
@@ -45,6 +46,9 @@ impl<const FAULT: u8> Extractor for Toy<FAULT> {
         assert!(FAULT != NEEDS_THE_OPTIONAL || inputs.find("gene_sets").is_some());
         assert!(FAULT != NEEDS_A_ROW || inputs.get("scores")?.num_rows() > 0);
         assert!(FAULT != BREAKS_ON_A_FLAG || !settings.flag("fancy")?);
+        if FAULT == HIDES_A_MISSING_COLUMN {
+            table::texts(inputs.get("scores")?, "gene").map_err(Error::not_applicable)?;
+        }
         Ok(Self { seen: Mutex::default(), thread: std::thread::current().id() })
     }
 
@@ -94,6 +98,7 @@ fn each_fault_fails_its_check() {
     assert_eq!(report::<TIED_TO_A_THREAD>().failed_checks(), ["concurrent-calls"]);
     assert_eq!(report::<NEEDS_THE_OPTIONAL>().failed_checks(), ["optional-inputs"]);
     assert_eq!(report::<NEEDS_A_ROW>().failed_checks(), ["few-rows"]);
+    assert_eq!(report::<HIDES_A_MISSING_COLUMN>().failed_checks(), ["misnamed-columns"]);
     assert_eq!(report::<BREAKS_ON_A_FLAG>().failed_checks(), ["every-choice"]);
     assert_eq!(report::<DROPS_HIDDEN_GENES>().failed_checks(), ["listed-genes"]);
     assert_eq!(report::<REMEMBERS_LABELS>().failed_checks(), ["concurrent-calls", "forgets-labels"]);

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use oncoprop_base::{Error, Result};
-use oncoprop_inputs::{Folds, Options, Role, Source, Study, Table, is_reference_table};
+use oncoprop_base::{Error, Reference, Result};
+use oncoprop_genome::references;
+use oncoprop_inputs::{Folds, Options, Role, Source, Study, Table, gives_table};
 use serde::Serialize;
 
 use crate::cache::dataset_of;
@@ -17,6 +18,8 @@ const FEW_LABELS: usize = 30;
 pub struct Needs {
     /// `labels`, and tables by the names that extractors know: `network`, `site_counts` and so on.
     pub tables: BTreeSet<String>,
+    /// How to read the reference tables among them. A standard one need not be here.
+    pub references: Vec<Reference>,
     pub fewest_labels: usize,
 }
 
@@ -48,7 +51,8 @@ impl Supply {
         mut inputs: Vec<(Role, Source)>,
         mut options: Options,
     ) -> Result<(Study, Self)> {
-        options.wants_reference = needs.tables.iter().any(|table| is_reference_table(table));
+        let standard = references::standard().into_iter().filter(|table| needs.tables.contains(&table.name));
+        options.references.extend(needs.references.iter().cloned().chain(standard));
         let mut supply = cache.map_or(Ok(Self::default()), |cache| cache.supply(needs, &mut inputs, &mut options))?;
         let study = Study::read(inputs, &options).map_err(Error::bad_input)?;
         // The site counts of the other build were not read.
@@ -78,16 +82,18 @@ fn role_of(table: &str) -> Role {
     }
 }
 
-/// Whether the inputs have nothing in the place of `table`, and could use it. `stem` begins its name in a reference.
+/// Whether the inputs have nothing in the place of `table`, and could use it. `stem` is its name in a reference.
 fn lacks(inputs: &[(Role, Source)], options: &Options, table: &str, stem: &str) -> bool {
     let given = |role| inputs.iter().filter(move |(own, _)| *own == role).map(|(_, source)| source);
     let has = |role| given(role).next().is_some();
-    let is_in_reference = given(Role::Reference).any(|source| source.stem().to_lowercase().starts_with(stem));
+    let is_in_reference = given(Role::Reference).any(|source| gives_table(source.name(), stem));
     // A fault in the folds is left for their reader to report.
     let has_labels =
         |folds| Table::open_sheet(folds, options.sheet.as_deref()).map_or(true, |table| Folds::has_labels(&table));
     match role_of(table) {
-        Role::Symbols => !options.no_symbols && !has(Role::Symbols) && !is_in_reference,
+        Role::Symbols => {
+            !options.no_symbols && options.fallback_symbols.is_none() && !has(Role::Symbols) && !is_in_reference
+        }
         Role::Reference => !is_in_reference,
         Role::Labels => !has(Role::Labels) && !given(Role::Folds).any(has_labels),
         role => !has(role),

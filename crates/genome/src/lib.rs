@@ -7,6 +7,7 @@ pub mod codons;
 mod cohort;
 mod effect;
 mod rates;
+pub mod references;
 pub mod sites;
 
 pub use change::{ByType, Change, TYPE_NAMES, dot};

@@ -58,45 +58,6 @@ impl Texts {
     }
 }
 
-/// Words made ready to be copied into a column many times over.
-pub(crate) struct Words<'a> {
-    /// Each word's first bytes, padded: a copy of fixed size is far quicker than one of any size.
-    padded: Vec<([u8; PADDED], &'a [u8])>,
-}
-
-const PADDED: usize = 16;
-
-impl<'a> Words<'a> {
-    pub fn new(words: impl Iterator<Item = &'a str>) -> Self {
-        let pad = |word: &'a str| {
-            let (mut start, length) = ([0; PADDED], word.len().min(PADDED));
-            start[..length].copy_from_slice(&word.as_bytes()[..length]);
-            (start, word.as_bytes())
-        };
-        Self { padded: words.map(pad).collect() }
-    }
-
-    /// The column of the words that `ids` number. The empty word is null.
-    pub fn column(&self, file: &str, ids: impl Iterator<Item = u32> + Clone) -> Result<ArrayRef> {
-        let (rows, length) =
-            ids.clone().fold((0, 0), |(rows, length), id| (rows + 1, length + self.padded[id as usize].1.len()));
-        check_length(file, length)?;
-        let (mut bytes, mut offsets) = (vec![0; length + PADDED], vec![0; rows + 1]);
-        let (text, ends) = (&mut bytes[..], &mut offsets[1..]);
-        ids.fold((0, 0), move |(row, at), id| {
-            let (start, word) = &self.padded[id as usize];
-            text[at..at + PADDED].copy_from_slice(start);
-            if word.len() > PADDED {
-                text[at..at + word.len()].copy_from_slice(word);
-            }
-            ends[row] = (at + word.len()) as i32;
-            (row + 1, at + word.len())
-        });
-        bytes.truncate(length);
-        Texts { bytes, offsets }.finish(file)
-    }
-}
-
 fn check_length(file: &str, bytes: usize) -> Result<()> {
     if bytes > i32::MAX as usize { Err(limits::too_large(file, 2 << 30, "the text of one column")) } else { Ok(()) }
 }

@@ -13,7 +13,7 @@ pub fn sources(role: Role, paths: &[PathBuf]) -> Result<(Vec<Source>, Vec<String
     for path in paths {
         match role {
             Role::Mutations if path.is_dir() => sources.extend(mutation_files(path, &mut notes)?),
-            Role::Reference if path.is_dir() => sources.extend(reference_files(path)?),
+            Role::Reference if path.is_dir() => sources.extend(reference_files(path, &mut notes)?),
             _ => sources.push(Source::open(path)?),
         }
     }
@@ -97,7 +97,7 @@ pub fn pick(role: Role, folder: &Path, files: &[PathBuf]) -> Result<Vec<Pick>> {
         Role::Reference => {
             let mut seen = HashSet::new();
             // Of a table and its gzipped copy, the plain one sorts first and is taken.
-            let mut is_new = |path| reference::file_of(&file_name(path)).is_some_and(|table| seen.insert(table));
+            let mut is_new = |path| reference_file(path).is_some_and(|table| seen.insert(table));
             let picks = files.iter().map(|path| if is_new(path) { Pick::Yes } else { Pick::No }).collect();
             if seen.is_empty() {
                 Err(reference::unknown(&name, "the folder holds no reference table"))
@@ -138,8 +138,21 @@ fn open_picked(path: &Path, pick: Pick) -> Result<Option<Source>> {
     })
 }
 
-fn reference_files(folder: &Path) -> Result<Vec<Source>> {
-    let files = entries(folder)?;
+/// Which tables a run will ask for is not known yet, so every file that is named like a table is one.
+fn reference_file(path: &Path) -> Option<reference::File> {
+    let name = file_name(path);
+    reference::file_of(&name).filter(|file| source::stem(&name) != name || file.is_standard())
+}
+
+fn reference_files(folder: &Path, notes: &mut Vec<String>) -> Result<Vec<Source>> {
+    let mut files = entries(folder)?;
+    files.retain(|path| !path.is_dir());
     let picks = pick(Role::Reference, folder, &files)?;
+    let others = files.iter().filter(|path| reference_file(path).is_none());
+    let others: Vec<_> = others.map(|path| path.strip_prefix(folder).unwrap_or(path).to_string_lossy()).collect();
+    if !others.is_empty() {
+        let (name, count) = (folder.to_string_lossy(), counted(others.len(), "file"));
+        notes.push(format!("{name}: passed over {count} without a reference table's name: {}.", listed(&others, 5)));
+    }
     files.iter().zip(picks).filter_map(|(path, pick)| open_picked(path, pick).transpose()).collect()
 }

@@ -41,6 +41,7 @@
 //! | `protein_position` | Int32 | The first residue affected |
 //! | `residue`, `new_residue` | Utf8 | One letter, `*` for a stop. `new_residue` is null unless one residue is substituted, and equals `residue` if the change is silent |
 //! | `sift`, `polyphen` | Float64 | The raw scores |
+//! | `reference_reads`, `alternate_reads`, `depth` | Int32 | The tumour's reads; null unless the cell is one whole number |
 
 mod account;
 mod batch;
@@ -53,6 +54,7 @@ mod frame;
 mod gene_sets;
 mod genes;
 mod imported;
+mod label_details;
 mod ledger;
 pub mod limits;
 mod lists;
@@ -74,10 +76,11 @@ pub use batch::{is_p_value, number_field};
 pub use error::{Error, Result};
 pub use folder::{Pick, pick, sources};
 pub use folds::Folds;
+pub use genes::{Symbol, Symbols};
 pub use named::USER_TABLES;
 pub use number::{DecimalMark, NumberError, is_missing, parse_number};
 pub use options::{Build, Options, Role, ScoreKind};
-pub use reference::is_reference_table;
+pub use reference::{gives_table, is_reference_name};
 pub use source::{Reader, Source};
 pub use study::Study;
 pub use table::{Row, Table};

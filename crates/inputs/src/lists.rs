@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use crate::choice::Choice;
 use crate::error::{listed, quoted};
 use crate::genes::{Identity, is_date};
+use crate::label_details::{self, Detail};
 use crate::ledger::Ledger;
 use crate::number::{is_digits, is_missing, parse_flag};
 use crate::{Options, Result, Role, Row, Table};
@@ -33,7 +34,13 @@ fn layout(table: &Table) -> &'static str {
     }
 }
 
-pub(crate) fn read(mut table: Table, ledger: &mut Ledger, genes: &Choice<'_>, options: &Options) -> Result<()> {
+/// For labels from a table that says more than their names, also gives what it says of each row that is kept.
+pub(crate) fn read(
+    mut table: Table,
+    ledger: &mut Ledger,
+    genes: &Choice<'_>,
+    options: &Options,
+) -> Result<Vec<Detail>> {
     table.require_rows()?;
     ledger.describe(layout(&table));
     let mut filter = Filter::new(&table, ledger, options)?;
@@ -41,6 +48,8 @@ pub(crate) fn read(mut table: Table, ledger: &mut Ledger, genes: &Choice<'_>, op
     let is_one_line = table.columns().is_empty() && table.preview().count() == 1 && genes.len() == 0;
     let gene = if is_one_line { None } else { Some(genes.gene_column(&table)?) };
     let is_one_column = table.width() == 1;
+    let detailed = label_details::Columns::find(&table, &TUMOUR_TYPE_COLUMNS).filter(|_| ledger.role == Role::Labels);
+    let mut details = Vec::new();
     while let Some(row) = table.next_row()? {
         let reason = filter.reason(&row)?;
         let names: Vec<&str> = match gene {
@@ -56,11 +65,14 @@ pub(crate) fn read(mut table: Table, ledger: &mut Ledger, genes: &Choice<'_>, op
             match reason {
                 Some(reason) => ledger.refuse(&row, name, reason)?,
                 None if is_phrase(name) => ledger.refuse(&row, name, "several words, not a gene's name")?,
-                None => ledger.keep(row.line(), name)?,
+                None => {
+                    ledger.keep(row.line(), name)?;
+                    details.extend(detailed.as_ref().map(|columns| columns.read(&row)));
+                }
             }
         }
     }
-    filter.check(ledger)
+    filter.check(ledger).map(|()| details)
 }
 
 /// A title or a remark. `TP53 (7157)` and `2 Sep` are names.

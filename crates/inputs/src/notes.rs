@@ -17,10 +17,6 @@ impl Study {
     /// drivers went unmatched.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = self.general_notes.clone();
-        let variants = listed(self.identity.case_variants(), 5);
-        if !variants.is_empty() {
-            notes.push(format!("One file writes both `orf` and `ORF`, so these are kept apart: {variants}. An HGNC table (--symbols) joins them."));
-        }
         let is_users = |ledger: &&Ledger| !matches!(ledger.role, Role::Reference | Role::Symbols);
         let ledgers: Vec<&Ledger> = self.ledgers.iter().filter(is_users).collect();
         notes.extend(ledgers.iter().flat_map(|ledger| ledger.notes.iter().cloned()));

@@ -47,44 +47,10 @@ pub fn is_missing(text: &str) -> bool {
 /// A finite number, or `None` for a missing value. A bound such as `<1e-15` gives the bound.
 #[inline]
 pub fn parse_number(text: &str, mark: DecimalMark) -> Result<Option<f64>, NumberError> {
-    match short_decimal(text.as_bytes()).map_or_else(|| text.parse::<f64>(), Ok) {
+    match text.parse::<f64>() {
         Ok(value) if value.is_finite() && mark != DecimalMark::Comma => Ok(Some(value)),
         _ => parse_decorated(text, mark),
     }
-}
-
-/// Most weights and scores are a few digits. These and the power of ten are exact, so one division rounds correctly.
-#[inline]
-fn short_decimal(text: &[u8]) -> Option<f64> {
-    const POWERS: [f64; 14] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13];
-    let (whole, fraction) = match text {
-        [whole @ b'0'..=b'9'] => (whole, &[][..]),
-        [whole @ b'0'..=b'9', b'.', fraction @ ..] => (whole, fraction),
-        _ => return None,
-    };
-    let power = POWERS.get(fraction.len())?;
-    Some(append_digits(i64::from(whole - b'0'), fraction)? as f64 / power)
-}
-
-/// `number` followed by `digits`, of which there must be too few to overflow.
-#[inline]
-pub(crate) fn append_digits(number: i64, digits: &[u8]) -> Option<i64> {
-    digits
-        .iter()
-        .try_fold(number, |number, digit| digit.is_ascii_digit().then(|| number * 10 + i64::from(digit - b'0')))
-}
-
-/// The number that the lowest `count` bytes of `word` spell, if they are 1 to 8 digits. All are converted at once.
-#[inline(always)]
-pub(crate) fn packed_digits(word: u64, count: usize) -> Option<u32> {
-    const EACH: u64 = 0x0101_0101_0101_0101;
-    let digits = (word ^ (0x30 * EACH)).checked_shl(8 * 8_usize.checked_sub(count)? as u32)?;
-    if (digits | digits.wrapping_add(0x76 * EACH)) & (0x80 * EACH) != 0 {
-        return None;
-    }
-    let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
-    let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
-    Some((fours.wrapping_mul(10_000) as u32) + (fours >> 32) as u32)
 }
 
 fn parse_decorated(text: &str, mark: DecimalMark) -> Result<Option<f64>, NumberError> {
@@ -170,16 +136,4 @@ pub(crate) fn parse_flag(text: &str) -> Option<bool> {
 
 pub(crate) fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-#[cfg(test)]
-mod tests {
-    proptest::proptest! {
-        #[test]
-        fn packed_digits_agree_with_the_standard_library(text in "[0-9]{0,9}[0-9/:é. ]{0,2}[0-9]{0,8}", count in 0..10_usize) {
-            let bytes = format!("{text:8}").into_bytes();
-            let spelled = bytes[..8].get(..count).and_then(|bytes| str::from_utf8(bytes).ok()?.parse().ok());
-            proptest::prop_assert_eq!(super::packed_digits(u64::from_le_bytes(bytes.as_chunks().0[0]), count), spelled);
-        }
-    }
 }

@@ -2,6 +2,11 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
+
+use oncoprop_base::Reference;
+
+use crate::Symbols;
 
 /// What an input is used for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -78,7 +83,7 @@ impl FromStr for Role {
 }
 
 /// A build of the human genome.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 pub enum Build {
     Ncbi36,
     #[default]
@@ -169,6 +174,8 @@ pub struct Options {
     pub no_symbols: bool,
     /// The names of inputs that the user did not give, and so cannot mean with a column's name or number.
     pub standard: Vec<String>,
-    /// Read the reference tables even if there are no mutations.
-    pub wants_reference: bool,
+    /// The reference tables that the run's methods ask for. With mutations, the standard ones are read as well.
+    pub references: Vec<Reference>,
+    /// Resolves the genes if the inputs have no HGNC table, unless `no_symbols` is set.
+    pub fallback_symbols: Option<Arc<Symbols>>,
 }

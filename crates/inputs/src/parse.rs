@@ -10,15 +10,15 @@ use crate::genes::Hgnc;
 use crate::ledger::Ledger;
 use crate::table::Opening;
 use crate::{
-    Build, Error, Folds, Options, Result, Role, Source, Table, features, folds, frame, gene_sets, lists, maf, network,
-    reference, scores,
+    Build, Error, Folds, Options, Result, Role, Source, Table, features, folds, frame, gene_sets, label_details, lists,
+    maf, network, reference, scores,
 };
 
 /// What a reader keeps beside its ledger.
 pub(crate) enum Parsed {
     Network(network::File),
     Columns(Vec<frame::Column>),
-    List,
+    List(Vec<label_details::Detail>),
     Folds(Folds),
     Mutations(maf::Maf),
     GeneSets(gene_sets::Members),
@@ -35,16 +35,13 @@ pub(crate) struct Files {
 }
 
 pub(crate) fn parse(mut inputs: Vec<(Role, Source)>, options: &Options) -> Result<Files> {
-    let mut references = Vec::new();
-    for (_, source) in inputs.extract_if(.., |(role, _)| *role == Role::Reference) {
-        let file = reference::file_of(source.name());
-        references.push((file.ok_or_else(|| reference::unknown(source.name(), "this is no reference table"))?, source));
-    }
+    let references = inputs.extract_if(.., |(role, _)| *role == Role::Reference);
+    let references: Vec<Source> = references.map(|(_, source)| source).collect();
     if options.no_symbols {
         inputs.retain(|(role, _)| *role != Role::Symbols);
     } else if inputs.iter().all(|(role, _)| *role != Role::Symbols) {
-        let hgnc = references.iter().find(|(file, _)| *file == reference::HGNC);
-        inputs.extend(hgnc.map(|(_, source)| (Role::Symbols, source.clone())));
+        let hgnc = references.iter().find(|source| reference::is_symbols(Role::Reference, source));
+        inputs.extend(hgnc.map(|source| (Role::Symbols, source.clone())));
     }
     inputs.sort_by_key(|(role, _)| *role);
     for role in [Role::Folds, Role::Symbols] {
@@ -58,7 +55,7 @@ pub(crate) fn parse(mut inputs: Vec<(Role, Source)>, options: &Options) -> Resul
     }
 
     let readers = Readers::new(&inputs, options)?;
-    let mut files = in_parallel(&inputs, |role, source| readers.read(role, source))?;
+    let mut files = in_parallel(&inputs, |&role, source| readers.read(role, source))?;
     readers.check()?;
 
     let mafs: Vec<_> = (files.iter())
@@ -66,19 +63,10 @@ pub(crate) fn parse(mut inputs: Vec<(Role, Source)>, options: &Options) -> Resul
         .collect();
     let mut notes = Vec::new();
     let build = (!mafs.is_empty()).then(|| maf::agree_on_build(&mafs, options.build, &mut notes)).transpose()?;
-    // Only now is it known which site counts are needed.
-    let on_offer = references.iter().any(|(file, _)| *file == "site_counts_hg38");
-    let wanted = build.or(options.wants_reference.then_some(if on_offer { Build::Grch38 } else { Build::Grch37 }));
-    let needed: Vec<_> = references
-        .iter()
-        .filter_map(|(file, source)| Some((reference::key_of(file, wanted?)?, source.clone())))
-        .collect();
-    let has_counts = references.iter().any(|(file, _)| file.starts_with("site_counts"));
-    if let Some(build) = build.filter(|_| has_counts && needed.iter().all(|(key, _)| *key != "site_counts")) {
-        notes.push(format!("The reference has no site counts for {build}, which the mutations are on."));
-    }
-    files.extend(in_parallel(&needed, |key, source| {
-        let read = |table, ledger: &mut Ledger| reference::read(key, table, ledger).map(Parsed::Reference);
+    // Only now is it known which build's tables are needed.
+    let needed = reference::choose(&references, build, options, &mut notes)?;
+    files.extend(in_parallel(&needed, |layout, source| {
+        let read = |table, ledger: &mut Ledger| reference::read(layout, table, ledger).map(Parsed::Reference);
         accounted(Role::Reference, source, Table::open(source)?, read)
     })?);
     Ok(Files { files, build, notes })
@@ -86,14 +74,14 @@ pub(crate) fn parse(mut inputs: Vec<(Role, Source)>, options: &Options) -> Resul
 
 /// Starts with the largest files, so that the threads end together. Results are in the order given, and of several
 /// errors the first is returned, whichever thread met it.
-fn in_parallel<T: Copy + Sync, U: Send>(
+fn in_parallel<T: Sync, U: Send>(
     files: &[(T, Source)],
-    read: impl Fn(T, &Source) -> Result<U> + Sync,
+    read: impl Fn(&T, &Source) -> Result<U> + Sync,
 ) -> Result<Vec<U>> {
     let mut queue: Vec<_> = files.iter().enumerate().collect();
     queue.sort_by_cached_key(|(_, (_, source))| Reverse(source.size().unwrap_or(0)));
     let mut results: Vec<_> =
-        queue.into_iter().par_bridge().map(|(place, (kind, source))| (place, read(*kind, source))).collect();
+        queue.into_iter().par_bridge().map(|(place, (kind, source))| (place, read(kind, source))).collect();
     results.sort_unstable_by_key(|(place, _)| *place);
     results.into_iter().map(|(_, result)| result).collect()
 }
@@ -171,7 +159,7 @@ impl<'a> Readers<'a> {
                     .map(Parsed::Columns),
                 Role::Features => features::read(table, ledger, &self.gene_column).map(Parsed::Columns),
                 Role::Labels | Role::LaterLabels | Role::Genes | Role::Negatives | Role::NotNegative => {
-                    lists::read(table, ledger, label_column, options).map(|()| Parsed::List)
+                    lists::read(table, ledger, label_column, options).map(Parsed::List)
                 }
                 Role::Folds => folds::read(table, ledger).map(Parsed::Folds),
                 Role::Mutations => maf::read(table, ledger, &self.mutation_count).map(Parsed::Mutations),

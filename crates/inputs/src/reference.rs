@@ -1,47 +1,20 @@
-//! The reference tables that mutation methods need. A file's name says which table it is.
+//! The reference tables that methods ask for. A file's name says which table it is.
+
+mod files;
 
 use arrow_array::RecordBatch;
+pub(crate) use files::{File, choose, file_of, is_symbols, unknown};
+pub use files::{gives_table, is_reference_name};
+use oncoprop_base::Reference as Layout;
 
 use crate::batch::{batch, nullable, numbers, required, texts};
 use crate::genes::{Identity, Names};
 use crate::ledger::Ledger;
-use crate::{Build, Error, Result, Table, source};
-
-pub(crate) const HGNC: &str = "hgnc_complete_set";
-const FILES: [&str; 7] =
-    [HGNC, "site_counts_hg19", "site_counts_hg38", "gene_covariates", "proteins", "phosphosites", "kinase_domains"];
-/// Columns that are text even where every value is a number.
-const TEXT_COLUMNS: [&str; 7] = ["chr", "strand", "uniprot", "disorder", "sequence", "residue", "domain"];
-
-/// Which of the known files `name` is.
-pub(crate) fn file_of(name: &str) -> Option<&'static str> {
-    let stem = source::stem(name).to_lowercase();
-    // HGNC's archive puts the date after the name.
-    FILES.into_iter().find(|&file| stem == file || (file == HGNC && stem.starts_with(HGNC)))
-}
-
-pub(crate) fn unknown(name: &str, cause: &str) -> Error {
-    Error::new(name, cause, format!("Reference tables are named {}, with an ending such as .tsv.gz", FILES.join(", ")))
-}
-
-/// The key in [`Study::reference`](crate::Study::reference) of a file that mutations on `build` need.
-pub(crate) fn key_of(file: &'static str, build: Build) -> Option<&'static str> {
-    match file {
-        HGNC => None,
-        "site_counts_hg19" => (build != Build::Grch38).then_some("site_counts"),
-        "site_counts_hg38" => (build == Build::Grch38).then_some("site_counts"),
-        _ => Some(file),
-    }
-}
-
-/// Whether this is a key in [`Study::reference`](crate::Study::reference).
-pub fn is_reference_table(name: &str) -> bool {
-    FILES.iter().any(|file| key_of(file, Build::Grch38) == Some(name))
-}
+use crate::{Result, Table};
 
 /// A table with a value in each column for each row of the ledger.
 pub(crate) struct Reference {
-    pub key: &'static str,
+    pub layout: Layout,
     columns: Vec<(String, Values)>,
 }
 
@@ -50,11 +23,11 @@ enum Values {
     Text(Names, Vec<u32>),
 }
 
-pub(crate) fn read(key: &'static str, mut table: Table, ledger: &mut Ledger) -> Result<Reference> {
+pub(crate) fn read(layout: &Layout, mut table: Table, ledger: &mut Ledger) -> Result<Reference> {
     table.require_rows()?;
     let gene = table.require(&["gene"])?;
-    ledger.describe(&key.replace('_', " "));
-    let text_columns = table.all_named(&TEXT_COLUMNS);
+    ledger.describe(&layout.name.replace('_', " "));
+    let text_columns = table.all_named(&Vec::from_iter(layout.text_columns.iter().map(String::as_str)));
     let values =
         |column: usize| match table.content(column) == crate::table::Content::Text || text_columns.contains(&column) {
             true => Values::Text(Names::default(), Vec::new()),
@@ -75,12 +48,11 @@ pub(crate) fn read(key: &'static str, mut table: Table, ledger: &mut Ledger) -> 
         }
     }
     let columns = columns.into_iter().map(|(column, values)| (table.column_name(column).to_owned(), values)).collect();
-    Ok(Reference { key, columns })
+    Ok(Reference { layout: layout.clone(), columns })
 }
 
 pub(crate) fn finish(reference: Reference, ledger: &mut Ledger, identity: &Identity) -> Result<RecordBatch> {
-    // A gene has many sites and domains, but one row in the other tables.
-    if !matches!(reference.key, "phosphosites" | "kinase_domains") {
+    if reference.layout.one_row_per_gene {
         ledger.keep_best(identity.len(), |_, basis| basis);
     }
     ledger.require_used()?;

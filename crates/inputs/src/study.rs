@@ -1,15 +1,17 @@
 //! All of a run's inputs, with their genes resolved and their rows accounted for.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use arrow_array::RecordBatch;
 use rayon::prelude::*;
 
-use crate::genes::Identity;
+use crate::genes::{Hgnc, Identity, Symbols};
 use crate::ledger::Ledger;
 use crate::parse::{Parsed, parse};
 use crate::{
-    Build, Folds, Options, Result, Role, Source, folds, frame, gene_sets, lists, maf, network, reference, source,
+    Build, Folds, Options, Result, Role, Source, folds, frame, gene_sets, label_details, lists, maf, network,
+    reference, source,
 };
 
 /// The inputs as tables. A gene has one spelling in all of them, so they join on exact strings.
@@ -25,6 +27,9 @@ pub struct Study {
     /// As `scores`.
     pub features: Option<RecordBatch>,
     pub labels: Option<Vec<String>>,
+    /// What the files of `labels` say of their genes, with a row for each of theirs that passed the filters: `gene`,
+    /// then the nullable `cohort`, `cancer_type` and `role` (`oncogene`, `suppressor` or `both`). None for plain lists.
+    pub label_details: Option<RecordBatch>,
     /// A short name and the genes of each file.
     pub later_labels: Vec<(String, Vec<String>)>,
     pub genes: Option<Vec<String>>,
@@ -37,7 +42,7 @@ pub struct Study {
     pub mutations: Option<RecordBatch>,
     /// The genome build of `mutations`.
     pub build: Option<Build>,
-    /// `site_counts`, `gene_covariates`, `proteins`, `phosphosites` and `kinase_domains`, if there are mutations.
+    /// The reference tables in [`Options::references`], and the standard ones if there are mutations.
     pub reference: BTreeMap<String, RecordBatch>,
     /// The protein-coding genes of the HGNC table.
     pub protein_coding: Option<Vec<String>>,
@@ -51,19 +56,21 @@ pub struct Study {
 impl Study {
     /// Reads every input. The order matters only among the files of one role.
     pub fn read(inputs: Vec<(Role, Source)>, options: &Options) -> Result<Self> {
-        let parsed = parse(inputs, options)?;
+        let has_symbols = inputs.iter().any(|(role, source)| reference::is_symbols(*role, source));
+        let fallback = options.fallback_symbols.clone().filter(|_| !has_symbols && !options.no_symbols);
+        let (parsed, fallback) = rayon::join(|| parse(inputs, options), || fallback.map(Hgnc::new));
+        let parsed = parsed?;
         let (mut ledgers, mut contents): (Vec<Ledger>, Vec<Parsed>) = parsed.files.into_iter().unzip();
         let mut study = Self { build: parsed.build, general_notes: parsed.notes, ..Self::default() };
 
-        for content in &mut contents {
-            if let Parsed::Symbols(hgnc) = content {
-                study.protein_coding = hgnc.protein_coding.take();
-                study.identity.hgnc = Some(std::mem::take(hgnc));
-            }
-        }
+        let given = contents.iter_mut().find_map(|content| match content {
+            Parsed::Symbols(hgnc) => Some(std::mem::take(hgnc)),
+            _ => None,
+        });
+        study.identity.hgnc = given.or(fallback);
+        study.protein_coding = study.identity.hgnc.as_ref().and_then(Hgnc::protein_coding);
 
         // A gene's spelling is known only once every file's names have been seen.
-        ledgers.iter().for_each(|ledger| study.identity.respect_case(&ledger.names));
         let (mut networks, mut others) = (Vec::new(), Vec::new());
         for (ledger, content) in ledgers.iter_mut().zip(contents) {
             match content {
@@ -88,6 +95,16 @@ impl Study {
         Ok(study)
     }
 
+    /// The table that the genes were resolved with: the user's, or else [`Options::fallback_symbols`].
+    pub fn symbols(&self) -> Option<&Arc<Symbols>> {
+        self.identity.hgnc.as_ref().map(|hgnc| &hgnc.table)
+    }
+
+    /// How a gene's name from elsewhere is spelled in this study's tables, or would be if they had the gene.
+    pub fn spelling<'a>(&'a self, name: &'a str) -> &'a str {
+        self.identity.spelling(name)
+    }
+
     fn add_networks(&mut self, networks: Vec<(&Ledger, Result<RecordBatch>)>) -> Result<()> {
         let mut names = Vec::new();
         for (ledger, table) in networks {
@@ -106,14 +123,17 @@ impl Study {
     }
 
     fn add_others(&mut self, files: Vec<(&mut Ledger, Parsed)>, identity: &Identity) -> Result<()> {
-        let mut references = Vec::new();
+        let (mut references, mut details) = (Vec::new(), label_details::Details::default());
         let (mut scores, mut features, mut mafs, mut sets) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let mut listed: BTreeMap<Role, Vec<&mut Ledger>> = BTreeMap::new();
         for (ledger, content) in files {
             match content {
                 Parsed::Columns(columns) if ledger.role == Role::Scores => scores.push((ledger, columns)),
                 Parsed::Columns(columns) => features.push((ledger, columns)),
-                Parsed::List => listed.entry(ledger.role).or_default().push(ledger),
+                Parsed::List(rows) => {
+                    details.add(rows, ledger, identity);
+                    listed.entry(ledger.role).or_default().push(ledger);
+                }
                 Parsed::Folds(read) => self.folds = Some(folds::finish(read, ledger, identity)?),
                 Parsed::Mutations(maf) => mafs.push((ledger, maf)),
                 Parsed::GeneSets(members) => sets.push((ledger, members)),
@@ -122,7 +142,7 @@ impl Study {
             }
         }
         let with_key = |table: reference::Reference, ledger: &mut _| {
-            Ok((table.key.to_owned(), reference::finish(table, ledger, identity)?))
+            Ok((table.layout.name.clone(), reference::finish(table, ledger, identity)?))
         };
         let (mutations, (references, scores)) = rayon::join(
             || (!mafs.is_empty()).then(|| maf::merge(mafs, identity, &mut self.general_notes)),
@@ -141,6 +161,7 @@ impl Study {
         }
         let mut union = |role: Role| listed.remove(&role).map(|ledgers| lists::union(ledgers, identity)).transpose();
         self.labels = union(Role::Labels)?;
+        self.label_details = details.finish()?;
         self.genes = union(Role::Genes)?;
         self.negatives = union(Role::Negatives)?;
         self.not_negative = union(Role::NotNegative)?;

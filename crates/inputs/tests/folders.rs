@@ -1,5 +1,6 @@
 use std::fs;
 
+use oncoprop_base::Reference;
 use oncoprop_inputs::{Options, Result, Role, Source, Study, sources};
 use tempfile::TempDir;
 
@@ -83,4 +84,33 @@ fn the_reference_folder_gives_symbols_and_the_tables_for_the_build() {
 
     let study = Study::read(files, &Options { no_symbols: true, ..Options::default() }).unwrap();
     assert_eq!(column(&study.mutations.unwrap(), "gene"), ["MLL2"]);
+}
+
+#[test]
+fn any_table_of_the_reference_is_read_if_it_is_asked_for_and_named_if_not() {
+    let reference = folder(&[
+        ("Screens_hg19.tsv", "gene\tline\thits\nTP53\t007\t1\nTP53\t22Rv1\t2\nMET\t5637\t3\n"),
+        ("proteins.tsv", "gene\tsequence\nTP53\tMEEP\n"),
+        ("notes.txt", "not a table\n"),
+        ("network.tsv", "gene\tx\nTP53\t1\n"),
+        ("README.md", "# Ours\n"),
+    ]);
+    let (files, passed_over) = sources(Role::Reference, &[reference.path().into()]).unwrap();
+    assert_says(&passed_over[0], "without a reference table's name: README.md, network.tsv");
+    let read = |references: Vec<Reference>| {
+        let inputs = files.iter().map(|file| (Role::Reference, file.clone())).collect();
+        Study::read(inputs, &Options { references, ..Options::default() }).unwrap()
+    };
+    let unasked = read(Vec::new());
+    assert!(unasked.reference.is_empty());
+    assert!(["Screens_hg19.tsv", "notes.txt"].iter().all(|name| unasked.notes()[0].contains(name)));
+
+    let screens = Reference::new("screens").text_columns(&["line"]);
+    let study = read(vec![screens.clone()]);
+    assert_eq!(rows(&study.tables()["screens"]), ["TP53 007 1.0", "TP53 22Rv1 2.0", "MET 5637 3.0"]);
+    assert!(!study.notes()[0].contains("Screens") && !study.notes()[0].contains("proteins"));
+    assert_eq!(rows(&read(vec![screens.one_row_per_gene()]).reference["screens"]), ["TP53 007 1.0", "MET 5637 3.0"]);
+
+    let only_unknown = vec![(Role::Reference, files[0].clone())];
+    assert_says(&Study::read(only_unknown, &Options::default()).unwrap_err().to_string(), "no reference table");
 }

@@ -1,4 +1,6 @@
-use oncoprop_inputs::{Options, Role, Study};
+use std::sync::Arc;
+
+use oncoprop_inputs::{Options, Role, Source, Study};
 
 use crate::support::*;
 
@@ -120,14 +122,35 @@ fn an_imported_table_is_resolved_like_any_input() {
 }
 
 #[test]
-fn orf_names_match_regardless_of_case_unless_one_file_writes_both_forms() {
-    let read =
-        |genes| try_read(&[(Role::Labels, "C1orf112\ntp53\n"), (Role::Genes, genes)], &Options::default()).unwrap();
-    assert_eq!(read("C1ORF112\nTP53\nC2ORF3\n").genes.unwrap()[..2], ["C1orf112", "TP53"]);
-    let careful = read("C1ORF112\nTP53\nC2orf3\n");
-    assert_notes(&careful, "kept apart: C1orf112 and C1ORF112");
-    assert_eq!(careful.labels.unwrap(), ["C1orf112", "TP53"]);
-    assert_eq!(careful.genes.unwrap()[..2], ["C1ORF112", "TP53"]);
+fn names_match_regardless_of_case_even_if_one_file_writes_both_orf_and_its_capitals() {
+    for genes in ["C1ORF112\nTP53\nC2ORF3\n", "C1ORF112\nTP53\nC2orf3\n"] {
+        let study = read_all(&[(Role::Labels, "C1orf112\ntp53\n"), (Role::Genes, genes)]);
+        assert_eq!(study.genes.unwrap()[..2], ["C1orf112", "TP53"]);
+    }
+}
+
+#[test]
+fn a_stored_symbol_table_resolves_as_its_file_did_until_the_user_gives_one() {
+    let stored = postcard::to_stdvec(&**read(Role::Symbols, HGNC).symbols().unwrap()).unwrap();
+    let fallback =
+        Options { fallback_symbols: Some(Arc::new(postcard::from_bytes(&stored).unwrap())), ..Options::default() };
+    let genes = (Role::Genes, "gene\nMLL2\n7157\nENSG00000105976\nHGNC:12810\nMLL4\nwbp7\nmade-up\n");
+    let study = try_read(&[genes], &fallback).unwrap();
+    assert_eq!(study.genes.as_ref().unwrap(), &["KMT2D", "TP53", "MET", "XIST", "MLL4", "KMT2B", "made-up"]);
+    assert_notes(&study, "MLL4 could be KMT2D or KMT2B");
+    assert_eq!(study.protein_coding.as_ref().unwrap().len(), 8);
+    assert_eq!(
+        ["p53", "SEPT6", "MADE-UP", "other"].map(|name| study.spelling(name)),
+        ["TP53", "SEPTIN6", "made-up", "other"]
+    );
+
+    let own = Source::from_bytes("hgnc_complete_set.txt", "symbol\tprev_symbol\nNEW1\tMLL2\n");
+    for role in [Role::Symbols, Role::Reference] {
+        let inputs = vec![(Role::Genes, Source::from_bytes("genes.txt", genes.1)), (role, own.clone())];
+        assert_eq!(Study::read(inputs, &fallback).unwrap().genes.unwrap()[..2], ["NEW1", "7157"]);
+    }
+    let study = try_read(&[genes], &Options { no_symbols: true, ..fallback }).unwrap();
+    assert!(study.symbols().is_none() && study.genes.unwrap()[0] == "MLL2");
 }
 
 #[test]

@@ -82,3 +82,21 @@ fn one_table_of_flags_gives_labels_and_negatives() {
     let study = read_all(&[(Role::Labels, table), (Role::Negatives, table)]);
     assert_eq!((study.labels.unwrap(), study.negatives.unwrap()), (vec!["TP53".to_owned()], vec!["TTN".to_owned()]));
 }
+
+#[test]
+fn a_table_of_labels_also_gives_cohorts_types_and_roles() {
+    let details = |text: &str, options: &Options| {
+        let study = try_read(&[(Role::Labels, text), (Role::Symbols, HGNC), (Role::LaterLabels, INTOGEN)], options);
+        study.unwrap().label_details.as_ref().map(rows).unwrap_or_default()
+    };
+    let intogen = "SYMBOL\tCOHORT\tCANCER_TYPE\tQVALUE_COMBINATION\tROLE\nMLL2\tTCGA_OV\tOVT\t0\tLoF\n\
+                   KMT2D\tICGC_1\tBRCA\t0\tambiguous\n-\tICGC_1\tBRCA\t0\tAct\nMET\tICGC_1\tBRCA\t0\tAct\n";
+    let all = ["KMT2D TCGA_OV OVT suppressor", "KMT2D ICGC_1 BRCA _", "MET ICGC_1 BRCA oncogene"];
+    assert_eq!(details(intogen, &Options::default()), all);
+    assert_eq!(details(intogen, &filter(None, &["BRCA"])), all[1..]);
+    let census =
+        "Gene Symbol,Tumour Types(Somatic),Role in Cancer\nTP53,breast,\"oncogene, TSG, fusion\"\nXK,,fusion\n";
+    assert_eq!(details(census, &Options::default()), ["TP53 _ breast both", "XK _ _ _"]);
+    assert_eq!(details(ONCOKB, &Options::default()), ["ABL1 _ _ oncogene", "APC _ _ _"]);
+    assert_eq!(details("TP53\nMET\n", &Options::default()), [""; 0]);
+}

@@ -25,7 +25,6 @@ fn assert_reads(more: &str, columns: &[&str], cases: &[(&str, &str)]) {
 }
 
 proptest::proptest! {
-    /// A bare cell takes the quick way and a padded one the general way.
     #[test]
     fn padding_changes_no_cell(
         position in "[0-9]{1,10}[:/.]?",
@@ -45,8 +44,8 @@ fn a_row_gives_every_field() {
     let study = read(Role::Mutations, format!("#version gdc-1.0.0\n#contigs chr1,chr2\n{}", SAMPLES[7].1));
     let table = study.mutations.as_ref().unwrap();
     let expected = [
-        "KRAS TCGA-AA-0001 maf0 missense 12 25245350 C T CGCCACCAGCT 12 G D 0.01 _",
-        "TP53 TCGA-AA-0002 maf0 frameshift 17 7674220 C - _ 248 R _ _ _",
+        "KRAS TCGA-AA-0001 maf0 missense 12 25245350 C T CGCCACCAGCT 12 G D 0.01 _ _ _ _",
+        "TP53 TCGA-AA-0002 maf0 frameshift 17 7674220 C - _ 248 R _ _ _ _ _ _",
     ];
     assert_eq!((rows(table), study.build), (expected.map(String::from).to_vec(), Some(Build::Grch38)));
     let types = ["position", "protein_position", "sift", "context"].map(|name| table[name].data_type().to_string());
@@ -153,6 +152,33 @@ fn several_aliquots_count_once() {
     assert_eq!(excluded(&study), ["3 A1 the patient already has this mutation, from another aliquot or row"]);
     let others = maf("case_id", &["A1 Silent P-0000004-T01-IM3 _", "A1 Silent C3L-1-03 case7", "A1 Silent tumour-2 _"]);
     assert_eq!(fields(&read(Role::Mutations, others), &["patient"]), ["P-0000004", "case7", "tumour-2"]);
+}
+
+#[test]
+fn cases_whose_samples_have_one_name_stay_apart() {
+    let rows = ["A1 Silent TUMOR case1 5", "A1 Silent TUMOR case2 5", "A1 Silent TUMOR _ 5", "A1 Silent TUMOR case1 6"];
+    let study = read(Role::Mutations, maf("case_id Start_Position", &rows));
+    assert_eq!(fields(&study, &["patient"]), ["case1", "case2", "TUMOR", "case1"]);
+    // Nor is one row's patient taken for another row's sample.
+    let study = read(Role::Mutations, maf("patient case_id", &["A1 Silent S1 P1 _", "A1 Silent P1 _ case2"]));
+    assert_eq!(fields(&study, &["patient"]), ["P1", "case2"]);
+}
+
+#[test]
+fn read_counts_are_kept_and_junk_among_them_is_passed_over() {
+    let rows = [
+        "A1 Silent S1 30 0 30",
+        "A1 Silent S2 12.0 NA 1e2",
+        "A1 Silent S3 3|4 -1 2.5",
+        "A1 Silent S4 x Inf 99999999999",
+    ];
+    for header in ["t_ref_count t_alt_count t_depth", "tumor_ref_reads i_t_alt_count TUMOR_DEPTH"] {
+        let study = read(Role::Mutations, maf(header, &rows));
+        let counts = fields(&study, &["reference_reads", "alternate_reads", "depth"]);
+        assert_eq!(counts, ["30 0 30", "12 _ 100", "_ _ _", "_ _ _"]);
+    }
+    let joined = maf("", &["A1 Silent S1"]) + &maf("t_alt_count", &["A1 Silent S2 7"]) + &maf("", &["A1 Silent S3"]);
+    assert_eq!(fields(&read(Role::Mutations, joined), &["alternate_reads"]), ["_", "7", "_"]);
 }
 
 #[test]

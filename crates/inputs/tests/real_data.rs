@@ -45,7 +45,9 @@ fn ranked(more: &[(Role, &str)], options: &Options) -> (BTreeSet<String>, usize)
 #[test]
 #[ignore = "needs ONCOPROP_DATA"]
 fn the_papers_inputs_give_the_papers_genes() {
-    let (genes, labelled) = ranked(&[], &Options::default());
+    let (mut genes, labelled) = ranked(&[], &Options::default());
+    // The paper joined on exact names, and its scores spell this gene C6ORF165.
+    assert!(genes.remove("C6orf165"));
     assert_eq!(
         genes,
         std::fs::read_to_string(data("labels/paper_genes.txt")).unwrap().lines().map(String::from).collect()

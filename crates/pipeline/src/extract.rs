@@ -19,6 +19,8 @@ pub struct Extraction {
     methods: Vec<Method>,
     /// The tables that it can use, if the user has not given them.
     pub wants: BTreeSet<String>,
+    /// How to read those of them that are reference tables.
+    pub references: Vec<oncoprop_plugin::Reference>,
 }
 
 impl Extraction {
@@ -31,7 +33,8 @@ impl Extraction {
         steps.retain(|step| own.inputs.values().any(|wire| wire.names().contains(&step.name)));
         steps.push(own);
         let methods = Method::resolve(&steps, &given.imported, registry)?;
-        Ok(Self { asked: name.into(), wants: given.wanted_by(&methods), methods })
+        let wants = given.wanted_by(&methods);
+        Ok(Self { asked: name.into(), references: crate::references::asked_by(&methods, &wants)?, wants, methods })
     }
 
     /// The method's tables, `features` first, and then the input rows that were `excluded`.

@@ -25,6 +25,7 @@ mod inputs;
 mod methods;
 mod output;
 mod rank;
+mod references;
 mod runner;
 mod scorer;
 mod shard;

@@ -27,6 +27,8 @@ pub struct Plan {
     pub seed: u64,
     /// `labels` and the tables that the run can use, if the user has not given them.
     pub wants: BTreeSet<String>,
+    /// How to read those of them that are reference tables.
+    pub references: Vec<oncoprop_plugin::Reference>,
 }
 
 pub struct Ranked {
@@ -65,7 +67,8 @@ impl Plan {
             wants.extend(given.wanted_by(&methods));
             wants.extend(recipe.embedding.iter().flat_map(|_| embedding::wants()));
         }
-        Ok(Self { recipe, methods, scorer, seed, wants })
+        let references = crate::references::asked_by(&methods, &wants)?;
+        Ok(Self { recipe, methods, scorer, seed, wants, references })
     }
 
     pub fn rank(&self, runner: &Runner, inputs: Inputs, request: &Request) -> Result<Ranked> {

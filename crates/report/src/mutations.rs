@@ -117,7 +117,7 @@ pub struct Mutations {
 impl Mutations {
     pub fn of(study: &Study, ranking: &Ranking) -> Result<Option<Self>> {
         let Some(batch) = &study.mutations else { return Ok(None) };
-        let cohort = Cohort::read(batch)?;
+        let cohort = Cohort::shared(batch)?;
         let mut by_gene = vec![Vec::new(); ranking.genes.len()];
         for (gene, mutations) in cohort.by_gene() {
             let Some(place) = ranking.place(gene) else { continue };

@@ -159,6 +159,9 @@ typedef struct OncopropPlugin {
    *   grid        classifiers: [{parameter: [values]}]; tuning tries every
    *               combination within each object
    *   inputs      extractors: [{name, help, required}]
+   *   references  extractors: [{name, text_columns, one_row_per_gene}], how to
+   *               read those inputs that are files of the user's reference
+   *               folder. Such a table has `gene`, then float64 or text columns
    *   outputs     extractors: [{name, help, holds}], the tables besides
    *               `features`. `holds` may be left out; "tumours_set_aside" has
    *               the report list the table's `patient`s

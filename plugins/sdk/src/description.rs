@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Error, FeatureKind, Grid, Result, Settings};
+use crate::{Error, FeatureKind, Grid, Reference, Result, Settings};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -25,6 +25,8 @@ pub struct Description {
     /// What tuning tries unless a recipe says otherwise.
     pub grid: Vec<Grid>,
     pub inputs: Vec<Input>,
+    /// How to read those of the inputs that come from `--reference`.
+    pub references: Vec<Reference>,
     /// The tables besides `features`.
     pub outputs: Vec<Output>,
     pub features: Vec<Feature>,
@@ -139,6 +141,12 @@ impl Description {
         self
     }
 
+    /// Says how to read the input of this name from `--reference`.
+    pub fn reference(mut self, table: Reference) -> Self {
+        self.references.push(table);
+        self
+    }
+
     pub fn output(mut self, name: &str, help: &str) -> Self {
         self.outputs.push(Output { name: name.into(), help: help.into(), holds: None });
         self
@@ -182,7 +190,7 @@ impl Description {
         Ok(settings)
     }
 
-    /// Checks what the types cannot: the name, the defaults and the grid.
+    /// Checks what the types cannot: the name, the reference tables, the defaults and the grid.
     pub(crate) fn check(&self) -> Result<()> {
         let plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-';
         if self.name.is_empty() || !self.name.chars().all(plain) {
@@ -190,6 +198,9 @@ impl Description {
                 "the name {:?} is not lower-case letters, digits and hyphens",
                 self.name
             )));
+        }
+        if let Some(table) = self.references.iter().find(|it| self.inputs.iter().all(|input| input.name != it.name)) {
+            return Err(Error::failed(format!("the reference table `{}` is not among the inputs", table.name)));
         }
         self.complete(&self.complete(&Settings::default())?)?;
         // Value by value, since the combinations may be too many to make.

@@ -18,6 +18,6 @@ pub use classifier::{Classifier, Predictions, Prepare, Training, from_bytes, to_
 pub use description::{Content, Description, Feature, Input, Kind, Output, Parameter, Range};
 pub use extractor::{Extractor, FEATURES, Labels};
 pub use matrix::Matrix;
-pub use oncoprop_base::{Error, Kind as FeatureKind, Result, Tables, columns, table};
+pub use oncoprop_base::{Error, Kind as FeatureKind, Memo, Reference, Result, Shared, Tables, columns, table};
 pub use serde_json::{Value, json};
 pub use settings::{Grid, Settings};

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use oncoprop_base::columns::{Input, Integers, LongIntegers, Numbers, Texts};
-use oncoprop_base::{Error, RecordBatch, Result};
+use oncoprop_base::{Error, Memo, RecordBatch, Result, Shared};
 
 use super::{Cohort, Mutation, Reads, Word};
 use crate::{Change, Effect};
@@ -31,6 +31,12 @@ pub(super) fn numbered<'a>(texts: impl Iterator<Item = &'a str>) -> (Vec<String>
 }
 
 impl Cohort {
+    /// As [`Self::read`], but once for all the methods in this library that are given the same table.
+    pub fn shared(table: &RecordBatch) -> Result<Shared<Self>> {
+        static COHORTS: Memo<Cohort> = Memo::keeping(1);
+        COHORTS.get(table, Self::read)
+    }
+
     pub fn read(table: &RecordBatch) -> Result<Self> {
         let input = Input::new("mutations", table);
         let (patient, effect): (Texts, Texts) = (input.required("patient")?, input.required("effect")?);

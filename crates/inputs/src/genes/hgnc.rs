@@ -1,23 +1,29 @@
 //! HGNC's table of approved symbols, and the other names of each gene.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 
-use super::{Basis, Names};
+use super::{Basis, Names, Symbol, Symbols};
 use crate::ledger::Ledger;
 use crate::{Result, Table};
 
-/// The columns of the complete set and of a custom download, and how sure a match with each is.
-const OTHER_NAMES: [(&[&str], Basis); 6] = [
-    (&["hgnc_id"], Basis::Identifier),
-    (&["entrez_id", "NCBI Gene ID", "NCBI Gene ID(supplied by NCBI)"], Basis::Identifier),
-    (&["ensembl_gene_id", "Ensembl ID(supplied by Ensembl)"], Basis::Identifier),
-    (&["prev_symbol", "Previous symbols", "Previous symbol"], Basis::Previous),
-    (&["alias_symbol", "Alias symbols", "Synonyms"], Basis::Alias),
-    (&["uniprot_ids"], Basis::Accession),
+/// The columns of the complete set and of a custom download.
+const OTHER_NAMES: [&[&str]; 6] = [
+    &["prev_symbol", "Previous symbols", "Previous symbol"],
+    &["alias_symbol", "Alias symbols", "Synonyms"],
+    &["hgnc_id"],
+    &["entrez_id", "NCBI Gene ID", "NCBI Gene ID(supplied by NCBI)"],
+    &["ensembl_gene_id", "Ensembl ID(supplied by Ensembl)"],
+    &["uniprot_ids"],
 ];
+/// HGNC's complete set has between five and six.
+const NAMES_PER_GENE: usize = 6;
 
+/// Finds the approved symbol of any name.
 #[derive(Debug, Default)]
 pub(crate) struct Hgnc {
+    pub table: Arc<Symbols>,
     symbols: Names,
     /// Every name in upper case.
     keys: Names,
@@ -25,47 +31,64 @@ pub(crate) struct Hgnc {
     meanings: Vec<(Basis, u32)>,
     /// For the keys that have them, other genes that are just as sure.
     rivals: HashMap<u32, Vec<u32>>,
-    pub protein_coding: Option<Vec<String>>,
 }
 
 impl Hgnc {
     pub fn read(mut table: Table, ledger: &mut Ledger) -> Result<Self> {
         let advice = "Give HGNC's hgnc_complete_set.txt, or pass --symbols none";
         let symbol = table.column(&["symbol", "Approved symbol"]).ok_or_else(|| table.lacks("symbol", advice))?;
-        let others: Vec<_> =
-            OTHER_NAMES.iter().filter_map(|(names, basis)| Some((table.column(names)?, *basis))).collect();
-        if others.is_empty() {
+        let others = OTHER_NAMES.map(|names| table.column(names));
+        if others.iter().all(Option::is_none) {
             return Err(table.lacks("prev_symbol", advice));
         }
         table.require_rows()?;
         ledger.describe("HGNC table");
         let (status, group) = (table.column(&["status"]), table.column(&["locus_group"]));
-        let mut hgnc = Self { protein_coding: group.map(|_| Vec::new()), ..Self::default() };
-        let mut key = String::new();
+        let mut symbols = Symbols::default();
         while let Some(row) = table.next_row()? {
-            let name = row.get(symbol);
-            if name.is_empty() || status.is_some_and(|status| row.get(status).to_lowercase().contains("withdrawn")) {
-                ledger.refuse(&row, name, "not an approved symbol")?;
+            let (approved, cell) = (row.get(symbol), |column: Option<usize>| column.map_or("", |at| row.get(at)));
+            if approved.is_empty() || cell(status).to_lowercase().contains("withdrawn") {
+                ledger.refuse(&row, approved, "not an approved symbol")?;
                 continue;
             }
             ledger.keep_plain(&row)?;
-            let gene = hgnc.symbols.add(name);
+            let [previous, aliases, hgnc, entrez, ensembl, uniprot] = others.map(cell);
+            let is_protein_coding = cell(group) == "protein-coding gene";
+            symbols.push(Symbol { approved, previous, aliases, hgnc, entrez, ensembl, uniprot, is_protein_coding });
+        }
+        Ok(Self::new(symbols.into()))
+    }
+
+    pub fn new(table: Arc<Symbols>) -> Self {
+        let (symbols, keys) = (Names::with_capacity(table.len()), Names::with_capacity(NAMES_PER_GENE * table.len()));
+        let (mut hgnc, mut key) = (Self { table: table.clone(), symbols, keys, ..Self::default() }, String::new());
+        for gene in table.iter() {
+            let number = hgnc.symbols.add(gene.approved);
+            let others = [
+                (gene.hgnc, Basis::Identifier),
+                (gene.entrez, Basis::Identifier),
+                (gene.ensembl, Basis::Identifier),
+                (gene.previous, Basis::Previous),
+                (gene.aliases, Basis::Alias),
+                (gene.uniprot, Basis::Accession),
+            ];
             let others = others
-                .iter()
-                .flat_map(|&(column, basis)| row.get(column).split(['|', ',']).map(move |other| (other.trim(), basis)));
-            for (name, basis) in others.chain([(name, Basis::Approved)]).filter(|(name, _)| !name.is_empty()) {
+                .into_iter()
+                .flat_map(|(names, basis)| names.split(['|', ',']).map(move |name| (name.trim(), basis)));
+            for (name, basis) in others.chain([(gene.approved, Basis::Approved)]).filter(|(name, _)| !name.is_empty()) {
                 key.clear();
                 key.push_str(name.strip_suffix(".0").filter(|_| basis == Basis::Identifier).unwrap_or(name));
                 key.make_ascii_uppercase();
-                hgnc.add(&key, basis, gene);
-            }
-            if let (Some(coding), Some(group)) = (&mut hgnc.protein_coding, group)
-                && row.get(group) == "protein-coding gene"
-            {
-                coding.push(name.to_owned());
+                hgnc.add(&key, basis, number);
             }
         }
-        Ok(hgnc)
+        hgnc
+    }
+
+    /// None if the table does not say which they are.
+    pub fn protein_coding(&self) -> Option<Vec<String>> {
+        let coding = self.table.iter().filter(|gene| gene.is_protein_coding).map(|gene| gene.approved.to_owned());
+        Some(coding.collect::<Vec<_>>()).filter(|coding| !coding.is_empty())
     }
 
     fn add(&mut self, key: &str, basis: Basis, gene: u32) {

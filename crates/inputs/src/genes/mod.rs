@@ -3,10 +3,12 @@
 mod hgnc;
 mod names;
 mod repair;
+mod symbols;
 
 pub(crate) use hgnc::Hgnc;
 pub(crate) use names::{Names, Short};
 pub(crate) use repair::{NO_GENE, SUMMARY, is_identifier};
+pub use symbols::{Symbol, Symbols};
 
 /// Why a name was taken for a gene, surest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,18 +35,13 @@ pub(crate) struct Meaning {
 #[derive(Debug, Default)]
 pub(crate) struct Identity {
     pub hgnc: Option<Hgnc>,
-    /// Upper-case names that are not merged with their `orf` spelling. See [`Self::respect_case`].
-    literal: Names,
-    /// Each gene's name in upper case, but for the `orf` that sets it apart from a `literal` one.
+    /// Each gene's name in upper case.
     keys: Names,
     spellings: Names,
     /// For each gene, its place in `spellings`.
     spelled: Vec<u32>,
     /// Genes below this number are in finished tables, so their spelling stays.
     settled: usize,
-    /// Every name resolved so far, since each MAF of a folder brings mostly the same ones.
-    written: Names,
-    meanings: Vec<Meaning>,
     key: String,
 }
 
@@ -60,26 +57,14 @@ impl Identity {
 
     /// The gene that is spelled `name` in the study's tables.
     pub fn find(&self, name: &str) -> Option<u32> {
-        self.keys.find(name).or_else(|| self.keys.find(&name.to_ascii_uppercase()))
+        self.keys.find(&name.to_ascii_uppercase())
     }
 
-    /// Call it with each file's names before resolving any.
-    ///
-    /// `orf` is the one part of a symbol in which case has a meaning. A file that writes both C1orf112 and C2ORF3 tells
-    /// the two forms apart, so without a table it is taken at its word, as published analyses took it.
-    pub fn respect_case(&mut self, names: &Names) {
-        if self.hgnc.is_none() && names.iter().any(|name| convention(name) == 2) {
-            let is_upper_orf = |name: &&str| name.starts_with('C') && name.contains("ORF") && convention(name) == 1;
-            names.iter().filter(is_upper_orf).for_each(|name| _ = self.literal.add(name));
-        }
-    }
-
-    /// The genes that [`Self::respect_case`] kept apart, as `C1orf112 and C1ORF112`.
-    pub fn case_variants(&self) -> impl Iterator<Item = String> {
-        let mixed = self.keys.iter().filter(|name| name.contains("orf"));
-        mixed.filter_map(|name| {
-            Some(format!("{name} and {}", self.keys.get(self.keys.find(&name.to_ascii_uppercase())?)))
-        })
+    /// How a name from elsewhere is spelled in the study's tables, or would be if they had its gene.
+    pub fn spelling<'a>(&'a self, name: &'a str) -> &'a str {
+        let approved = self.hgnc.as_ref().and_then(|hgnc| hgnc.find(&name.to_ascii_uppercase()).ok());
+        let name = approved.map_or(name, |(_, symbol)| symbol);
+        self.find(name).map_or(name, |gene| self.name(gene))
     }
 
     /// Fixes the spelling of every gene so far. Call it before building tables.
@@ -89,9 +74,6 @@ impl Identity {
 
     /// The gene that `written` stands for, or why it stands for none.
     pub fn resolve(&mut self, written: &str) -> Result<Meaning, String> {
-        if let Some(known) = self.written.find(written) {
-            return Ok(self.meanings[known as usize]);
-        }
         let name = repair::repair(written)?;
         set_upper(&mut self.key, &name);
         // HGNC lists NA as a previous symbol of XK, but in a file it is more often R's missing value.
@@ -99,9 +81,6 @@ impl Identity {
             self.hgnc.as_ref().filter(|_| name != "NA").map_or(Err(Basis::Unknown), |hgnc| hgnc.find(&self.key));
         let (basis, spelling) = found.unwrap_or_else(|basis| (basis, &name));
         set_upper(&mut self.key, spelling);
-        if spelling != self.key && self.literal.find(&self.key).is_some() {
-            self.key = self.key.replacen("ORF", "orf", 1);
-        }
         let gene = self.keys.add(&self.key);
         match self.spelled.get_mut(gene as usize) {
             None => self.spelled.push(self.spellings.add(spelling)),
@@ -112,8 +91,6 @@ impl Identity {
                 }
             }
         }
-        self.written.push(written);
-        self.meanings.push(Meaning { gene, basis });
         Ok(Meaning { gene, basis })
     }
 }

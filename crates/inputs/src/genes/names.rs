@@ -55,6 +55,10 @@ impl Short {
 }
 
 impl Names {
+    pub fn with_capacity(names: usize) -> Self {
+        Self { spans: Vec::with_capacity(names), table: HashTable::with_capacity(names), ..Self::default() }
+    }
+
     pub fn len(&self) -> usize {
         self.spans.len()
     }

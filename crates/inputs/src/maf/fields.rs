@@ -1,8 +1,6 @@
 //! The values in a MAF's cells, in one spelling.
 
-use crate::Row;
-use crate::number::{DecimalMark, SEPARATORS, is_digits, is_grouped, is_missing, packed_digits, parse_number};
-use crate::table::Glimpse;
+use crate::number::{DecimalMark, SEPARATORS, is_digits, is_grouped, is_missing, parse_number};
 
 /// The patient that a barcode names, where its scheme is known: TCGA's, TARGET's or MSK's.
 pub(super) fn patient_of(barcode: &str) -> Option<String> {
@@ -57,22 +55,7 @@ pub(super) enum Position {
     Invalid,
 }
 
-#[inline(always)]
-pub(super) fn position(row: &Row<'_>, column: usize) -> Position {
-    // Up to nine digits: the first, if there are nine, and the rest.
-    let plain = |cell: Glimpse| {
-        let extra = usize::from(cell.length == 9);
-        let rest = (u128::from(cell.words[1]) << 64 | u128::from(cell.words[0])) >> (8 * extra);
-        Some(
-            packed_digits(cell.words[0], 1)? * 100_000_000 * extra as u32
-                + packed_digits(rest as u64, cell.length - extra)?,
-        )
-    };
-    row.glimpse(column).and_then(plain).map_or_else(|| decorated_position(row.get(column)), Position::Known)
-}
-
-#[cold]
-fn decorated_position(cell: &str) -> Position {
+pub(super) fn position(cell: &str) -> Position {
     if let Ok(position) = cell.parse() {
         return Position::Known(position);
     }

@@ -1,6 +1,7 @@
 //! The table of mutations, built a column at a time.
 
 use std::ops::Range;
+use std::slice;
 use std::sync::Arc;
 
 use arrow_array::types::{Int32Type, Int64Type};
@@ -13,7 +14,7 @@ use rayon::prelude::*;
 use super::merge::Files;
 use super::{Annotation, Maf, Mutations, NO_COUNT};
 use crate::Result;
-use crate::batch::{Words, batch, nullable, numbers, required, texts};
+use crate::batch::{batch, nullable, numbers, required, texts};
 use crate::genes::{Identity, Names};
 use crate::ledger::Ledger;
 
@@ -21,21 +22,19 @@ pub(super) fn table(files: &Files<'_>, words: &Names, identity: &Identity) -> Re
     type Builder<'a> = &'a (dyn Fn() -> Result<(Field, ArrayRef)> + Sync);
     let rows = Rows::new(files);
     let file = rows.file;
-    let words = Words::new(words.iter());
-    let genes = Words::new((0..identity.len()).map(|gene| identity.name(gene as u32)));
-    let effects = Words::new(Effect::ALL.into_iter().map(Effect::name));
-    let ascii: String = ('\0'..='\x7f').collect();
-    let letters = Words::new((0..ascii.len()).map(|code| ascii[code..=code].trim_matches('\0')));
-    let residues = |side: usize| letters.column(file, rows.each(|maf| &maf.residues).map(|pair| pair[side].into()));
+    let column = |ids: fn(&Mutations) -> &Vec<u32>| texts(file, rows.each(ids).map(|word| words.get(word)));
+    let letters = |side: usize| rows.map(move |maf, row| &maf.mutations.residues[row][side]);
+    let residues =
+        |side| texts(file, letters(side).map(|letter| if *letter == 0 { &[] } else { slice::from_ref(letter) }));
     let columns: [Builder<'_>; 17] = [
-        &|| Ok(required("gene", genes.column(file, rows.genes())?)),
-        &|| Ok(required("patient", words.column(file, rows.each(|maf| &maf.patients))?)),
-        &|| Ok(required("cohort", words.column(file, rows.map(Maf::cohort))?)),
-        &|| Ok(required("effect", effects.column(file, rows.each(|maf| &maf.effects).map(|effect| effect as u32))?)),
-        &|| Ok(nullable("chromosome", words.column(file, rows.each(|maf| &maf.chromosomes))?)),
+        &|| Ok(required("gene", texts(file, rows.genes().map(|gene| identity.name(gene)))?)),
+        &|| Ok(required("patient", column(|maf| &maf.patients)?)),
+        &|| Ok(required("cohort", texts(file, rows.map(Maf::cohort).map(|word| words.get(word)))?)),
+        &|| Ok(required("effect", texts(file, rows.each(|maf| &maf.effects).map(Effect::name))?)),
+        &|| Ok(nullable("chromosome", column(|maf| &maf.chromosomes)?)),
         &|| Ok(nullable("position", rows.integers::<Int64Type, _>(|maf| &maf.positions))),
-        &|| Ok(nullable("reference", words.column(file, rows.each(|maf| &maf.references))?)),
-        &|| Ok(nullable("alternate", words.column(file, rows.each(|maf| &maf.alternates))?)),
+        &|| Ok(nullable("reference", column(|maf| &maf.references)?)),
+        &|| Ok(nullable("alternate", column(|maf| &maf.alternates)?)),
         &|| Ok(nullable("context", rows.contexts()?)),
         &|| Ok(nullable("protein_position", rows.integers::<Int32Type, _>(|maf| &maf.protein_positions))),
         &|| Ok(nullable("residue", residues(0)?)),

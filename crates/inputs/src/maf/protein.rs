@@ -1,8 +1,5 @@
 //! A protein change, as HGVS, Oncotator or VEP's own columns write it.
 
-use crate::number::{append_digits, packed_digits};
-use crate::table::Glimpse;
-
 const THREE_LETTER_CODES: [(&[u8; 3], u8); 22] = [
     (b"Ala", b'A'),
     (b"Arg", b'R'),
@@ -39,20 +36,6 @@ pub(super) struct Change {
 }
 
 impl Change {
-    /// Reads only the form that nearly every row has, `p.G12D`, with no branch on the number of digits.
-    #[inline(always)]
-    pub fn plain(cell: Glimpse) -> Option<Self> {
-        let digits = cell.length.checked_sub(4).filter(|digits| (1..=4).contains(digits))?;
-        let [b'p', b'.', residue, ..] = cell.words[0].to_le_bytes() else { return None };
-        let position = packed_digits(cell.words[0] >> 24, digits)? as i32;
-        let new_residue = (cell.words[0] >> (24 + 8 * digits)) as u8;
-        (position > 0 && is_residue(residue) && is_residue(new_residue)).then_some(Self {
-            position,
-            residue,
-            new_residue,
-        })
-    }
-
     /// Reads `p.G12D`, `p.Gly12Asp`, `p.G12=`, `p.K92fs`, `p.718_719insS` and the like.
     pub fn parse(text: &[u8]) -> Option<Self> {
         let text = match text {
@@ -92,7 +75,7 @@ impl Change {
 #[inline]
 fn leading_number(text: &[u8]) -> Option<(i32, &[u8])> {
     let (digits, rest) = text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count());
-    let number = append_digits(0, Some(digits).filter(|digits| digits.len() <= 9)?)? as i32;
+    let number = str::from_utf8(digits).ok()?.parse::<i32>().ok()?;
     (number > 0).then_some((number, rest))
 }
 

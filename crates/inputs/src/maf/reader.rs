@@ -19,7 +19,7 @@ use crate::{Build, Result, Row, Table, limits};
 struct Reader {
     maf: Maf,
     effects: Memo<Option<Term>>,
-    patients: Memo<u32>,
+    barcodes: Memo<Option<u32>>,
     chromosomes: Memo<u32>,
     alleles: Memo<u32>,
     builds: Memo<Option<Build>>,
@@ -71,18 +71,18 @@ pub(crate) fn read(mut table: Table, ledger: &mut Ledger, total: &AtomicUsize) -
 impl Reader {
     #[inline]
     fn effect(&mut self, row: &Row<'_>, columns: &Columns) -> Option<Term> {
-        let effect = self.effects.get(row, columns.effect, Term::parse);
+        let effect = self.effects.get(row.get(columns.effect), Term::parse);
         if effect.is_some_and(|effect| effect != Term::Is(Effect::Noncoding)) {
             return effect;
         }
         // Splice_Region covers synonymous changes near an exon's end as well as intronic ones.
-        let consequence = self.effects.get(row, columns.consequence, Term::parse);
+        let consequence = self.effects.get(row.get(columns.consequence), Term::parse);
         if consequence == Some(Term::Is(Effect::Silent)) { consequence } else { effect.or(consequence) }
     }
 
     #[inline(always)]
     fn allele(&mut self, row: &Row<'_>, column: usize) -> u32 {
-        self.alleles.get(row, column, |cell| self.maf.words.add(&fields::allele(cell)))
+        self.alleles.get(row.get(column), |cell| self.maf.words.add(&fields::allele(cell)))
     }
 
     /// A column of patients goes first, then a barcode of a known scheme, then GDC's case, then the sample itself.
@@ -90,10 +90,9 @@ impl Reader {
     fn patient(&mut self, row: &Row<'_>, columns: &Columns) -> u32 {
         let is_named = columns.patient != ABSENT && !is_missing(row.get(columns.patient));
         let (column, case) = if is_named { (columns.patient, ABSENT) } else { (columns.sample, columns.case) };
-        self.patients.get(row, column, |cell| {
-            let plain = || [row.get(case), cell].into_iter().find(|cell| !is_missing(cell)).unwrap_or("").to_owned();
-            self.maf.words.add(&fields::patient_of(cell).unwrap_or_else(plain))
-        })
+        let (cell, words) = (row.get(column), &mut self.maf.words);
+        let known = self.barcodes.get(cell, |cell| fields::patient_of(cell).map(|patient| words.add(&patient)));
+        known.unwrap_or_else(|| words.add([row.get(case), cell].into_iter().find(|it| !is_missing(it)).unwrap_or("")))
     }
 
     #[inline]
@@ -106,7 +105,7 @@ impl Reader {
         if columns.status != ABSENT && fields::is_not_somatic(row.get(columns.status)) {
             return refuse(&format!("not somatic: the mutation status is {}", row.get(columns.status)));
         }
-        let position = match fields::position(row, columns.position) {
+        let position = match fields::position(row.get(columns.position)) {
             Position::Known(position) => position,
             Position::Missing => 0,
             Position::Rounded => {
@@ -125,7 +124,7 @@ impl Reader {
         let Some(effect) = effect else { return refuse("the effect cannot be told without the alleles") };
         let change = protein_change(row, columns);
         let chromosome =
-            self.chromosomes.get(row, columns.chromosome, |cell| self.maf.words.add(&fields::chromosome(cell)));
+            self.chromosomes.get(row.get(columns.chromosome), |cell| self.maf.words.add(&fields::chromosome(cell)));
 
         ledger.keep(row.line(), row.bytes(columns.gene))?;
         self.add_optional(row, columns, reference)?;
@@ -149,7 +148,7 @@ impl Reader {
             overlong.get_or_insert((0, row.line())).0 += 1;
         }
         if columns.build != ABSENT {
-            match self.builds.get(row, columns.build, |cell| cell.parse().ok()) {
+            match self.builds.get(row.get(columns.build), |cell| cell.parse().ok()) {
                 Some(build) if builds.iter().all(|(seen, _)| *seen != build) => builds.push((build, row.line())),
                 None if !is_missing(row.get(columns.build)) => {
                     let cause = format!(
@@ -164,7 +163,7 @@ impl Reader {
         if columns.cohort != ABSENT {
             let word = |cell: &str| if is_missing(cell) { 0 } else { words.add(cell) };
             mutations.cohorts.resize(mutations.patients.len(), 0);
-            mutations.cohorts.push(self.cohorts.get(row, columns.cohort, word));
+            mutations.cohorts.push(self.cohorts.get(row.get(columns.cohort), word));
         }
         if columns.reads != [ABSENT; 3] {
             mutations.reads.resize(mutations.patients.len(), [NO_COUNT; 3]);
@@ -185,9 +184,6 @@ impl Reader {
 #[inline(always)]
 fn protein_change(row: &Row<'_>, columns: &Columns) -> Change {
     for &column in &columns.protein_changes {
-        if let Some(change) = row.glimpse(column).and_then(Change::plain) {
-            return change;
-        }
         if let Some(change) = Change::parse(row.bytes(column)) {
             return change;
         }

@@ -9,11 +9,11 @@ use arrow_array::{Float64Array, RecordBatch};
 use layout::Layout;
 pub(crate) use pairing::{Lookup, resolve};
 
-use crate::batch::{Words, batch, required};
+use crate::batch::{batch, required, texts};
 use crate::choice::Choice;
 use crate::error::{counted, quoted};
 use crate::genes::{Identity, NO_GENE};
-use crate::ledger::{Ledger, NONE};
+use crate::ledger::Ledger;
 use crate::table::vocabulary::key;
 use crate::{Result, Row, Table};
 
@@ -132,11 +132,9 @@ impl Edges {
     pub fn finish(self, ledger: &mut Ledger, identity: &Identity) -> Result<RecordBatch> {
         let kept = self.distinct(ledger, identity.len());
         ledger.require_used()?;
-        let names = Words::new(
-            ledger.meanings.iter().map(|name| if name.gene == NONE { "" } else { identity.name(name.gene) }),
-        );
         let rows = ledger.rows.iter().zip(&kept).filter(|(_, is_kept)| **is_kept);
-        let end = |end: usize| names.column(&ledger.name, rows.clone().map(|(row, _)| row.names[end]));
+        let name = |name: u32| identity.name(ledger.meanings[name as usize].gene);
+        let end = |end: usize| texts(&ledger.name, rows.clone().map(|(row, _)| name(row.names[end])));
         let (a, b) = rayon::join(|| end(0), || end(1));
         let (mut weights, mut kept) = (self.weights, kept.iter());
         weights.retain(|_| kept.next() == Some(&true));

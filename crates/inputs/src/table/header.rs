@@ -70,7 +70,11 @@ fn usual(values: impl Iterator<Item = usize>) -> usize {
 
 /// How many of a row's cells are known names of columns.
 fn known_names(row: &Record, rows: &[Record]) -> usize {
-    let others = rows.iter().filter(|other| !other.iter().eq(row.iter()) && !is_comment(other.get(0)));
+    // Files that were joined end to end repeat their header, perhaps with other columns.
+    let is_header =
+        |other: &Record| other.iter().eq(row.iter()) || other.iter().filter(|it| is_column_name(it)).count() > 2;
+    let others: Vec<&Record> = rows.iter().filter(|other| !is_header(other) && !is_comment(other.get(0))).collect();
+    let others = others.iter().copied();
     // A column of kinds may say "gene" or "protein" in many rows.
     let is_name =
         |&(column, cell): &(usize, &str)| is_column_name(cell) && others.clone().all(|other| other.get(column) != cell);

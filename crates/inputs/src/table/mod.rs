@@ -34,7 +34,6 @@ use std::collections::VecDeque;
 
 pub use columns::Content;
 use header::Header;
-pub(crate) use record::Glimpse;
 use record::{Record, Records, is_comment};
 pub use row::Row;
 

@@ -10,23 +10,6 @@ pub(super) struct Record {
     pub cells: Vec<(u32, u32)>,
 }
 
-/// A short cell as written, in a form that is read, compared and hashed with no branch on its length.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Glimpse {
-    /// Its bytes, and then zeros.
-    pub words: [u64; 4],
-    pub length: usize,
-}
-
-impl Glimpse {
-    const BYTES: usize = 32;
-
-    #[inline(always)]
-    pub fn is(&self, other: &Self) -> bool {
-        (0..4).fold(self.length as u64 ^ other.length as u64, |all, at| all | self.words[at] ^ other.words[at]) == 0
-    }
-}
-
 /// A container's rows, in order.
 pub(super) trait Records: Send {
     /// Overwrites `record` with the next row. Returns false at the end.
@@ -44,25 +27,6 @@ impl Record {
         self.line = line;
         self.text.clear();
         self.cells.clear();
-    }
-
-    /// The text that `cells` point into, with room after it for a [`Glimpse`] of the last one.
-    #[inline]
-    pub fn set_text(&mut self, line: &str) {
-        self.text.push_str(line);
-        self.text.push_str("                                ");
-    }
-
-    /// `None` for a long cell, and for some near the end of the row.
-    #[inline(always)]
-    pub fn glimpse(&self, column: usize) -> Option<Glimpse> {
-        const MASKS: [[u8; Glimpse::BYTES]; 2] = [[0xff; Glimpse::BYTES], [0; Glimpse::BYTES]];
-        let Some(&(start, end)) = self.cells.get(column) else { return Some(Glimpse::default()) };
-        let length = (end - start) as usize;
-        let bytes = self.text.as_bytes()[start as usize..].first_chunk::<{ Glimpse::BYTES }>()?;
-        let mask = &MASKS.as_flattened()[Glimpse::BYTES.checked_sub(length)?..];
-        let word = |bytes: &[u8], at: usize| u64::from_le_bytes(bytes.as_chunks().0[at]);
-        Some(Glimpse { words: std::array::from_fn(|at| word(bytes, at) & word(mask, at)), length })
     }
 
     pub fn push(&mut self, cell: &str) {

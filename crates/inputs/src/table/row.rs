@@ -1,7 +1,7 @@
 //! A row's cells as text and as numbers, with errors that say where.
 
 use super::Table;
-use super::record::{Glimpse, Record};
+use super::record::Record;
 use crate::error::quoted;
 use crate::number::{NumberError, parse_number};
 use crate::{Error, Result};
@@ -28,11 +28,6 @@ impl<'a> Row<'a> {
     #[inline(always)]
     pub(crate) fn bytes(&self, column: usize) -> &'a [u8] {
         self.record.bytes(column)
-    }
-
-    #[inline(always)]
-    pub(crate) fn glimpse(&self, column: usize) -> Option<Glimpse> {
-        self.record.glimpse(column)
     }
 
     /// The number of cells up to the last one that is filled.

@@ -116,7 +116,7 @@ impl Records for Text {
         let length = if self.has_quotes && memchr(b'"', line.as_bytes()).is_some() && !is_comment(line) {
             self.read_quoted(record)?
         } else {
-            record.set_text(line);
+            record.text.push_str(line);
             line.len()
         };
         self.at += length;

@@ -4,7 +4,7 @@ mod active_sites;
 mod regions;
 mod selection;
 
-use oncoprop_genome::{Effect, Mutation};
+use oncoprop_genome::{Effect, Mutation, references};
 use oncoprop_plugin::columns::Input;
 use oncoprop_plugin::{Description, Error, Host, RecordBatch, Result, Settings, Tables, table};
 
@@ -30,8 +30,11 @@ impl Method for ActiveDriver {
         describe_test("activedriver", "Missense mutations that gather at phosphosites or in kinase domains", 0.05)
             .citation("Reimand and Bader, Molecular Systems Biology 9:637, 2013")
             .input("proteins", "Sequences and their disordered intervals")
+            .reference(references::proteins())
             .input("phosphosites", "Phosphorylated residues")
+            .reference(references::phosphosites())
             .optional_input("kinase_domains", "The start and end of each kinase domain")
+            .reference(references::kinase_domains())
             .choice("sites", "phosphosites", &sources, "Where to look; with both, a gene gets the smaller P-value")
             .integer("flank", 7, 0, 100, "How many residues on each side of a phosphosite belong to its region")
             .integer("mid_flank", 2, 0, 100, "How many of those count as proximal")

@@ -2,7 +2,9 @@
 
 mod covariates;
 
-use oncoprop_genome::{ByType, Effect, Groups, Mutation, Pseudocounts, Sites, TYPE_NAMES, by_patient, type_rates};
+use oncoprop_genome::{
+    ByType, Effect, Groups, Mutation, Pseudocounts, Sites, TYPE_NAMES, by_patient, references, type_rates,
+};
 use oncoprop_plugin::{Description, Host, Result, Settings, Tables};
 use oncoprop_stats::{Regression, binomial_tail, fisher, negative_binomial_tail};
 
@@ -50,7 +52,9 @@ impl Method for Burden {
         mutations::describe_limit(describe_test("burden", summary, 0.1), 1000)
             .citation("In place of MutSig: Lawrence et al., Nature 499:214, 2013")
             .input("site_counts", sites::SITE_COUNTS_HELP)
+            .reference(references::site_counts())
             .optional_input("gene_covariates", "Properties of genes that predict their background rate")
+            .reference(references::gene_covariates())
             .choice("covariates", "standard", &["standard", "all", "none"], covariates)
             .flag("by_type", false, "Give each type of substitution its own rate")
             .flag("truncating", true, "Also test the share of mutations that truncate the protein")

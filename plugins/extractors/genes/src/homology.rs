@@ -2,6 +2,7 @@
 //!
 //! Drivers come in families, and unlike interactions a sequence owes nothing to how much its gene was studied.
 
+use oncoprop_genome::references;
 use oncoprop_plugin::columns::Input;
 use oncoprop_plugin::{Description, Error, FEATURES, FeatureKind, Host, Result, Settings, Tables, table};
 
@@ -19,6 +20,7 @@ impl Method for Homology {
     fn describe() -> Description {
         Description::extractor("homology", env!("CARGO_PKG_VERSION"), "Relatives of each protein, by sequence")
             .input("proteins", "Protein sequences")
+            .reference(references::proteins())
             .integer("least_words", 5, 1, 1000, "Relatives share this many words of six residues, beyond chance")
             .integer("most_proteins", 60, 2, 1000, "A word in more proteins than this is a repeat, and is ignored")
             .feature("relatives", FeatureKind::Score)

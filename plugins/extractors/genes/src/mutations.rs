@@ -1,12 +1,10 @@
 //! The input `mutations`, and the setting that leaves hypermutated tumours out of it.
 
-use std::sync::Arc;
-
 use oncoprop_genome::Cohort;
-use oncoprop_plugin::{Content, Description, Error, Host, RecordBatch, Result, Settings, Tables, table};
+use oncoprop_plugin::{Content, Description, Error, Host, RecordBatch, Result, Settings, Shared, Tables, table};
 
-pub fn read(inputs: &Tables) -> Result<Arc<Cohort>> {
-    Cohort::read(inputs.get("mutations")?).map(Arc::new)
+pub fn read(inputs: &Tables) -> Result<Shared<Cohort>> {
+    Cohort::shared(inputs.get("mutations")?)
 }
 
 /// Describes what [`read_within_limit`] takes and gives.
@@ -20,7 +18,7 @@ pub fn describe_limit(description: Description, default: u64) -> Description {
 }
 
 /// The cohort without its hypermutated tumours, and a list of those.
-pub fn read_within_limit(inputs: &Tables, settings: &Settings, host: &Host) -> Result<(Arc<Cohort>, RecordBatch)> {
+pub fn read_within_limit(inputs: &Tables, settings: &Settings, host: &Host) -> Result<(Shared<Cohort>, RecordBatch)> {
     let (cohort, limit) = (read(inputs)?, settings.integer("hypermutated")?);
     let loads = cohort.loads();
     let is_kept = |patient: usize| limit == 0 || loads[patient] < limit;
@@ -36,7 +34,7 @@ pub fn read_within_limit(inputs: &Tables, settings: &Settings, host: &Host) -> R
         ))),
         (aside, all) => {
             host.warn(&format!("{aside} of {all} tumours have {limit} coding mutations or more, and are set aside"));
-            Ok((Arc::new(cohort.keeping(is_kept)), listed))
+            Ok((cohort.with(cohort.keeping(is_kept)), listed))
         }
     }
 }

@@ -4,7 +4,7 @@ mod clusters;
 
 use std::collections::HashMap;
 
-use oncoprop_genome::Effect;
+use oncoprop_genome::{Effect, references};
 use oncoprop_plugin::columns::{Input, Numbers};
 use oncoprop_plugin::{Description, Error, Host, RecordBatch, Result, Settings, Tables, table};
 use oncoprop_stats::{mean_and_sd, normal_tail};
@@ -20,7 +20,9 @@ impl Method for OncodriveClust {
         describe_test("oncodriveclust", "Mutations that cluster along the protein", 0.05)
             .citation("Tamborero, Gonzalez-Perez and Lopez-Bigas, Bioinformatics 29:2238, 2013")
             .optional_input("site_counts", "Each gene's coding length, as `CDS_size`")
+            .reference(references::site_counts())
             .optional_input("proteins", "Sequences, for the length of genes that the site counts lack")
+            .reference(references::proteins())
             .integer("min_mutations", 5, 1, 1_000_000, "The fewest mutations in a scored gene")
             .integer("gap", 5, 0, 100_000, "The longest step between neighbouring positions of a cluster")
             .number("seed_probability", 0.01, 0.0, 1.0, "How unlikely a position's count must be to start a cluster")

@@ -9,6 +9,7 @@ use std::collections::BTreeSet;
 
 use classes::Classes;
 use hotspots::Hotspots;
+use oncoprop_genome::references;
 use oncoprop_plugin::columns::Input;
 use oncoprop_plugin::{Description, FEATURES, FeatureKind, Host, Result, Settings, Tables, table};
 use tumour_types::TumourTypes;
@@ -27,6 +28,7 @@ impl Method for Patterns {
         let description = describe("patterns", "Mutation patterns: selection by consequence, hotspots, tumour types")
             .citation("Vogelstein et al. (2013), Cancer genome landscapes, Science 339:1546-1558")
             .optional_input("site_counts", sites::SITE_COUNTS_HELP)
+            .reference(references::site_counts())
             .number("fdr", 0.1, 0.0, 1.0, "A role needs a q-value below this");
         let description = mutations::describe_limit(description, 1000);
         names().fold(description, |description, name| description.feature(name, FeatureKind::Score))

@@ -5,7 +5,7 @@ mod severity;
 mod tail;
 mod tumour_rates;
 
-use oncoprop_genome::{Mutation, by_patient};
+use oncoprop_genome::{Mutation, by_patient, references};
 use oncoprop_plugin::columns::Input;
 use oncoprop_plugin::{Description, Host, Result, Settings, Tables, table};
 
@@ -32,7 +32,9 @@ impl Method for Simon {
         mutations::describe_limit(describe_test("simon", summary, 0.05), 0)
             .citation("Youn and Simon, Bioinformatics 27:175, 2011")
             .input("site_counts", sites::SITE_COUNTS_HELP)
+            .reference(references::site_counts())
             .optional_input("proteins", "Sequences, which tell how severe a gene's possible missense changes are")
+            .reference(references::proteins())
             .flag("blosum", true, "Order missense changes by BLOSUM80; otherwise they are all alike")
             .output("tumours", "Each tumour's background mutations and rate")
             .output("background", "The fitted background model")

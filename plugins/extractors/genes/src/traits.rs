@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use oncoprop_genome::references;
 use oncoprop_plugin::columns::{Input, Numbers};
 use oncoprop_plugin::{Description, FEATURES, FeatureKind, Host, Result, Settings, Tables, table};
 
@@ -26,8 +27,11 @@ impl Method for Traits {
         let summary = "Each gene's length, make-up, expression and place in the genome";
         let description = Description::extractor("traits", env!("CARGO_PKG_VERSION"), summary)
             .input("site_counts", sites::SITE_COUNTS_HELP)
+            .reference(references::site_counts())
             .optional_input("gene_covariates", "Expression, replication time and the like")
-            .optional_input("proteins", "Protein sequences with their disordered stretches");
+            .reference(references::gene_covariates())
+            .optional_input("proteins", "Protein sequences with their disordered stretches")
+            .reference(references::proteins());
         let names = OWN.into_iter().chain(COVARIATES.map(|(name, _)| name));
         names.fold(description, |description, name| description.feature(name, FeatureKind::Score))
     }

@@ -72,10 +72,10 @@ fn a_depleted_domain_counts_only_when_asked() {
 fn mutations_must_fit_the_sequence() {
     let rows = [5, 999].map(|at| Mutation::new("A", 1, "missense").at(at).replacing("W", "F"));
     let mismatched = inputs(&rows, &[["A", &"S".repeat(50), ""]], &[("A", 5.0, "S")]);
-    assert!(refusal("activedriver", &mismatched, json!({})).contains("fits its sequence"));
+    assert!(declined("activedriver", &mismatched, json!({})).contains("fits its sequence"));
     assert_eq!(by_gene(&run("activedriver", &mismatched, json!({"skip_mismatch": false})), "mutations")["A"], 1.0);
     assert!(
-        refusal("activedriver", &serines(&[5], "0110", &[5.0]), json!({"sites": "both"})).contains("kinase_domains")
+        declined("activedriver", &serines(&[5], "0110", &[5.0]), json!({"sites": "both"})).contains("kinase_domains")
     );
     assert!(refusal("activedriver", &serines(&[5], "1..9", &[5.0]), json!({})).contains("protein A: the disorder"));
 }

@@ -60,7 +60,7 @@ fn a_patient_counts_once_and_a_hypermutated_one_not_at_all() {
     let (with, without) =
         (by_gene(&result, "p")["G1"], by_gene(&run("burden", &inputs(&rows()), json!({})), "p")["G1"]);
     assert_close(with, without, 1e-6);
-    assert!(refusal("burden", &inputs(&more), json!({"hypermutated": 1})).contains("every tumour"));
+    assert!(declined("burden", &inputs(&more), json!({"hypermutated": 1})).contains("every tumour"));
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn it_works_without_silent_mutations_but_not_with_only_them() {
     let result = run("burden", &inputs(&altering), json!({}));
     assert_close(by_gene(&result, "expected")["G7"], 3.26, 1e-6);
     assert!(ranking(&result)[0] == "G1" && by_gene(&result, "q")["G1"] < 1e-6);
-    assert!(refusal("burden", &inputs(&silent), json!({})).contains("protein-altering"));
+    assert!(declined("burden", &inputs(&silent), json!({})).contains("protein-altering"));
 }
 
 #[test]

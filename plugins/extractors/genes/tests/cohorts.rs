@@ -64,8 +64,26 @@ fn assert_result_or_reason(inputs: &Tables, case: &str) {
                 let p = numbers(result.get(FEATURES).unwrap(), "p");
                 assert!(p.iter().all(|p| (0.0..=1.0).contains(p) || untested(p)), "{method}, {case}");
             }
-            Err(error) => assert!(matches!(error, Error::BadInput(_)), "{method}, {case}: {error}"),
+            Err(error) => assert!(matches!(error, Error::NotApplicable(_)), "{method}, {case}: {error}"),
         }
+    }
+}
+
+#[test]
+fn a_misspelled_or_empty_column_of_site_counts_is_bad_input_to_every_method_that_reads_them() {
+    let inputs = simulated(150, 3);
+    let sites = inputs.get("site_counts").unwrap();
+    let names = || sites.schema_ref().fields().iter().map(|field| field.name().as_str());
+    let misspelled = names().map(|name| name.replace("CDS_size", "CDS_sise")).zip(sites.columns().iter().cloned());
+    let misspelled = replace(&inputs, "site_counts", oncoprop_plugin::table::new(misspelled).unwrap());
+    for method in ["burden", "simon", "oncodriveclust", "patterns", "traits"] {
+        assert!(refusal(method, &misspelled, json!({})).contains("`site_counts`: no column `CDS_size`"), "{method}");
+    }
+    let nulls = oncoprop_plugin::table::of_numbers(vec![f64::NAN; sites.num_rows()]);
+    let emptied = names().map(|name| (name, if name == "AT_GC_silent" { nulls.clone() } else { sites[name].clone() }));
+    let emptied = replace(&inputs, "site_counts", oncoprop_plugin::table::new(emptied).unwrap());
+    for method in ["burden", "simon", "patterns", "traits"] {
+        assert!(refusal(method, &emptied, json!({})).contains("no row has a count in every column"), "{method}");
     }
 }
 

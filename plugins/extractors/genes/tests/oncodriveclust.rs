@@ -47,9 +47,9 @@ fn the_silent_background_includes_genes_without_clusters() {
 
 #[test]
 fn it_says_when_lengths_or_positions_are_missing() {
-    assert!(refusal("oncodriveclust", &mutations(&missense("A", &[5; 5])), json!({})).contains("lengths are missing"));
+    assert!(declined("oncodriveclust", &mutations(&missense("A", &[5; 5])), json!({})).contains("lengths are missing"));
     let inputs = with_lengths(&vec![Mutation::new("A", 1, "missense"); 9], [("A", 99.0)]);
-    assert!(refusal("oncodriveclust", &inputs, json!({})).contains("protein position"));
+    assert!(declined("oncodriveclust", &inputs, json!({})).contains("protein position"));
 }
 
 #[test]

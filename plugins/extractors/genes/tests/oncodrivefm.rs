@@ -47,8 +47,8 @@ fn without_predictors_impact_comes_from_consequence_and_blosum() {
     assert_close(impact["MILD"], 1.0 / 28.0, 1e-4);
     assert_close(impact["HARSH"], 27.0 / 28.0, 1e-4);
     assert_close(by_gene(&result, "p")["HARSH"], 1.0 / 6.0, 0.1);
-    assert!(refusal("oncodrivefm", &inputs, json!({"scores": "predictors"})).contains("lack SIFT and PolyPhen"));
-    assert!(refusal("oncodrivefm", &inputs, json!({"min_patients": 3})).contains("3 or more patients"));
+    assert!(declined("oncodrivefm", &inputs, json!({"scores": "predictors"})).contains("lack SIFT and PolyPhen"));
+    assert!(declined("oncodrivefm", &inputs, json!({"min_patients": 3})).contains("3 or more patients"));
 }
 
 #[test]

@@ -59,5 +59,5 @@ fn the_p_value_matches_an_enumeration_of_the_tumours() {
 #[test]
 fn it_needs_silent_mutations() {
     let inputs = mutations(&[Mutation::new("G0", 1, "missense")]).with("site_counts", equal_site_counts(5));
-    assert!(refusal("simon", &inputs, json!({})).contains("needs silent mutations"));
+    assert!(declined("simon", &inputs, json!({})).contains("needs silent mutations"));
 }

@@ -26,6 +26,15 @@ pub fn run(method: &str, inputs: &Tables, settings: Value) -> Tables {
     try_run(method, inputs, settings).unwrap()
 }
 
+/// Why the method does not apply.
+pub fn declined(method: &str, inputs: &Tables, settings: Value) -> String {
+    match try_run(method, inputs, settings) {
+        Err(Error::NotApplicable(message)) => message,
+        other => panic!("{method} gave {other:?}"),
+    }
+}
+
+/// What is bad about the input.
 pub fn refusal(method: &str, inputs: &Tables, settings: Value) -> String {
     match try_run(method, inputs, settings) {
         Err(Error::BadInput(message)) => message,

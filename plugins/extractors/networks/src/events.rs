@@ -62,7 +62,7 @@ impl Events {
 
     /// The mutated genes that pass `keep`, which gets a gene with its number and its share of patients.
     pub fn read(inputs: &Tables, keep: impl Fn(&str, usize, f64) -> bool) -> Result<Self> {
-        let cohort = Cohort::read(inputs.get("mutations")?)?;
+        let cohort = Cohort::shared(inputs.get("mutations")?)?;
         let patients = cohort.patients.len();
         let (mut by_name, mut numbers) = (Vec::from_iter(0..patients), vec![0; patients]);
         by_name.sort_unstable_by_key(|&patient| &cohort.patients[patient]);

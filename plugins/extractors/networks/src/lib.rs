@@ -27,7 +27,7 @@ pub use linkage::Linkage;
 pub use links::Links;
 use oncoprop_network::Graph;
 use oncoprop_plugin::arrow_array::ArrayRef;
-use oncoprop_plugin::{Description, Error, FeatureKind, Plugin, Result, Tables, table};
+use oncoprop_plugin::{Description, Error, FeatureKind, Plugin, Result, Shared, Tables, table};
 
 pub const PLUGINS: &[Plugin] = &[
     Plugin::extractor::<netbox::NetBox>(),
@@ -58,7 +58,9 @@ fn with_scores(description: Description, names: impl IntoIterator<Item = impl As
 }
 
 /// The network in the input of this name. It has at least one edge.
-fn graph(inputs: &Tables, name: &str) -> Result<Graph> {
-    let graph = Graph::from_table(inputs.get(name)?).map_err(Error::bad_input)?;
+fn graph(inputs: &Tables, name: &str) -> Result<Shared<Graph>> {
+    // A recipe goes back and forth between the main network, the functional one and one more.
+    static GRAPHS: oncoprop_plugin::Memo<Graph> = oncoprop_plugin::Memo::keeping(3);
+    let graph = GRAPHS.get(inputs.get(name)?, Graph::from_table).map_err(Error::bad_input)?;
     if graph.is_empty() { Err(Error::bad_input(format!("`{name}` has no edge between two genes"))) } else { Ok(graph) }
 }

@@ -1,13 +1,13 @@
 //! The ensemble paper's feature for FLN and FLNP: a gene's mean linkage weight to a set of genes.
 
 use oncoprop_network::Graph;
-use oncoprop_plugin::{Description, FeatureKind, Host, RecordBatch, Result, Settings, Tables, table};
+use oncoprop_plugin::{Description, FeatureKind, Host, RecordBatch, Result, Settings, Shared, Tables, table};
 
 use crate::members::{self, Members};
 
 /// The functional network, and what the mean runs over.
 pub struct Linkage {
-    graph: Graph,
+    graph: Shared<Graph>,
     linked_only: bool,
 }
 

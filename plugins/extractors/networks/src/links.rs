@@ -1,13 +1,13 @@
 //! The ensemble paper's feature for NetBox, MEMo and Dendrix: a gene's links to the genes inside modules.
 
 use oncoprop_network::Graph;
-use oncoprop_plugin::{Description, FeatureKind, Host, RecordBatch, Result, Settings, Tables, table};
+use oncoprop_plugin::{Description, FeatureKind, Host, RecordBatch, Result, Settings, Shared, Tables, table};
 
 use crate::members::{self, Members};
 
 /// The network, and one of the ways to read the paper's sentence about the feature.
 pub struct Links {
-    graph: Graph,
+    graph: Shared<Graph>,
     reading: Reading,
 }
 

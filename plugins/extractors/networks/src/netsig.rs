@@ -7,7 +7,7 @@ use std::f64::consts::LN_10;
 
 use oncoprop_network::Graph;
 use oncoprop_plugin::{
-    Description, Error, Extractor, FEATURES, FeatureKind, Host, Labels, Result, Settings, Tables, table,
+    Description, Error, Extractor, FEATURES, FeatureKind, Host, Labels, Result, Settings, Shared, Tables, table,
 };
 use oncoprop_stats::{benjamini_hochberg, significance};
 
@@ -22,7 +22,7 @@ const LOOK_EVERY: usize = 1000;
 const ENOUGH_TO_STOP: usize = 2;
 
 pub struct NetSig {
-    graph: Graph,
+    graph: Shared<Graph>,
     /// Each gene's −2 ln q, in units of [`UNIT`].
     evidence: Vec<u64>,
     bins: Bins,

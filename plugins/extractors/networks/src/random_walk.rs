@@ -2,7 +2,7 @@
 
 use oncoprop_network::Graph;
 use oncoprop_plugin::{
-    Description, Error, Extractor, FEATURES, FeatureKind, Host, Labels, Result, Settings, Tables, table,
+    Description, Error, Extractor, FEATURES, FeatureKind, Host, Labels, Result, Settings, Shared, Tables, table,
 };
 use oncoprop_stats::significance;
 
@@ -12,7 +12,7 @@ use crate::{VERSION, scores};
 const TOLERANCE: f64 = 1e-12;
 
 pub struct RandomWalk {
-    graph: Graph,
+    graph: Shared<Graph>,
     /// The heat that each gene starts with.
     start: Vec<f64>,
     restart: f64,

@@ -1,13 +1,13 @@
 //! Sums over neighbours, with the weights scaled so that their unit does not matter.
 
 use oncoprop_network::Graph;
-use oncoprop_plugin::{Error, FEATURES, Result, Tables, table};
+use oncoprop_plugin::{Error, FEATURES, Result, Shared, Tables, table};
 
 /// How many steps heat takes, halving at each.
 const HEAT_STEPS: usize = 4;
 
 pub struct Spread {
-    pub graph: Graph,
+    pub graph: Shared<Graph>,
     /// Makes the heaviest edge weigh 1.
     pub unit: f64,
     /// Each gene's total weight.

@@ -58,7 +58,8 @@ fn the_permutation_test_gives_the_chance_of_no_overlap() {
 
 #[test]
 fn too_few_genes_are_refused() {
-    job(mutations([("A", 0..3)])).assert_refused("a set needs 2 genes, and only 1 passed");
+    job(mutations([("A", 0..3)])).assert_does_not_apply("a set needs 2 genes, and only 1 passed");
     job(mutations([("A", 0..3)])).set("min_size", 5).assert_refused("above `max_size`");
-    job(mutations_with_effects(&[("A".into(), 0, "silent")])).assert_refused("none of the mutations alters a protein");
+    job(mutations_with_effects(&[("A".into(), 0, "silent")]))
+        .assert_does_not_apply("none of the mutations alters a protein");
 }

@@ -73,7 +73,7 @@ fn the_frequency_rule_counts_patients_with_protein_changes() {
     let job = Job::new("netbox").input("network", network(&edges("A-B B-C C-D B-E")));
     let job = job.input("mutations", mutations_with_effects(&rows));
     assert_eq!(job.run().called(), ["B", "C"]);
-    job.set("min_patients", 8).assert_refused("no gene is mutated in 8 or more patients");
+    job.set("min_patients", 8).assert_does_not_apply("no gene is mutated in 8 or more patients");
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn data_that_cannot_be_joined_are_refused() {
     let job = |links| {
         Job::new("netbox").input("network", network(&edges(links))).input("mutations", mutations([("A", [0, 1])]))
     };
-    job("B-C").assert_refused("the network has none of the 1 frequently mutated genes");
+    job("B-C").assert_does_not_apply("the network has none of the 1 frequently mutated genes");
     job("A-A").assert_refused("`network` has no edge");
 }
 

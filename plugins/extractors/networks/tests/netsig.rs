@@ -90,6 +90,6 @@ fn random_scores_give_uniform_p_values() {
 #[test]
 fn unsuitable_scores_are_refused() {
     let job = Job::new("netsig").input("network", network(&edges("A-B")));
-    job.clone().input("scores", significance(&[("A", 0.1)])).assert_refused("it needs P-values");
-    job.input("scores", p_values(&[("C", 0.1)])).assert_refused("the network has none of the scored genes");
+    job.clone().input("scores", significance(&[("A", 0.1)])).assert_does_not_apply("it needs P-values");
+    job.input("scores", p_values(&[("C", 0.1)])).assert_does_not_apply("the network has none of the scored genes");
 }

@@ -24,5 +24,5 @@ fn heat_on_a_star_has_its_closed_form() {
 fn other_scores_are_used_as_given_unless_negative() {
     let output = star().input("scores", significance(&[("A", 7.0), ("B", f64::NAN)])).run();
     assert_eq!(output.numbers(FEATURES, "start"), [7.0, 0.0, 0.0]);
-    star().input("scores", significance(&[("A", -7.0)])).assert_refused("not negative");
+    star().input("scores", significance(&[("A", -7.0)])).assert_does_not_apply("not negative");
 }

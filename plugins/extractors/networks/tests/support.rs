@@ -59,6 +59,11 @@ impl Job {
         self.attempt(1).unwrap()
     }
 
+    pub fn assert_does_not_apply(&self, reason: &str) {
+        let error = self.attempt(1).unwrap_err();
+        assert!(matches!(&error, Error::NotApplicable(message) if message.contains(reason)), "{error:?}");
+    }
+
     pub fn assert_refused(&self, reason: &str) {
         let error = self.attempt(1).unwrap_err();
         assert!(matches!(&error, Error::BadInput(message) if message.contains(reason)), "{error:?}");

@@ -40,7 +40,11 @@ impl Worker {
 
     fn rank(&self, runner: &Runner, task: &RankTask, spec: &RunSpec) -> Result<Results> {
         let plan = Plan::new(recipes::of_rank(task)?, &self.registry, &given(spec), spec.seed)?;
-        let needs = Needs { tables: plan.wants.clone(), fewest_labels: oncoprop_protocol::FEWEST_POSITIVES };
+        let needs = Needs {
+            tables: plan.wants.clone(),
+            references: plan.references.clone(),
+            fewest_labels: oncoprop_protocol::FEWEST_POSITIVES,
+        };
         let Read { inputs, taken, .. } = self.read(runner, spec, Some(needs))?;
         let request = request::of(spec, task, &plan.recipe.name, &taken)?;
         Ok(match plan.rank_shard(runner, inputs, &request, self.shard)? {
@@ -54,7 +58,8 @@ impl Worker {
         let settings = Settings(task.settings.iter().map(|(name, text)| (name.clone(), value(text))).collect());
         let extraction =
             Extraction::new(recipes::of_extract(task)?, &task.method, settings, &self.registry, &given(spec))?;
-        let needs = Needs { tables: extraction.wants.clone(), ..Needs::default() };
+        let needs =
+            Needs { tables: extraction.wants.clone(), references: extraction.references.clone(), ..Needs::default() };
         let inputs = self.read(runner, spec, Some(needs))?.inputs;
         Results::of_tables(extraction.run(runner, inputs, spec.seed)?, &task.format)
     }

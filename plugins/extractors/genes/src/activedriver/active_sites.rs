@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use oncoprop_plugin::columns::{Input, Numbers, Texts};
-use oncoprop_plugin::{Result, Settings, Tables};
+use oncoprop_plugin::{Error, Result, Settings, Tables};
 
 use crate::proteins::Protein;
 
@@ -32,7 +32,9 @@ impl<'a> ActiveSites<'a> {
             sources.push(Self::phosphosites(Input::get(inputs, "phosphosites")?, settings, proteins)?);
         }
         if choice != "phosphosites" {
-            sources.push(Self::kinase_domains(Input::get(inputs, "kinase_domains")?, proteins)?);
+            let lacking =
+                || Error::not_applicable(format!("`sites` is `{choice}`, and the reference has no `kinase_domains`"));
+            sources.push(Self::kinase_domains(Input::find(inputs, "kinase_domains").ok_or_else(lacking)?, proteins)?);
         }
         Ok(sources)
     }
