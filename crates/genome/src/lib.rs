@@ -1,5 +1,6 @@
 //! Effects, codons, substitution types, site counts and the typed cohort, each defined once.
 
+pub mod amino_acids;
 pub mod bases;
 mod change;
 mod coding;

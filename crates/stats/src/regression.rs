@@ -40,13 +40,19 @@ impl Regression<'_> {
         (fit, shape)
     }
 
+    /// A negative binomial fit whose shape is given. Starts from `start`, padded with zeros.
+    pub fn with_shape(&self, start: &[f64], shape: f64) -> Fit {
+        self.fit(start, 1.0 / shape)
+    }
+
     /// Whether no column is a combination of the others.
     pub fn has_full_rank(&self) -> bool {
         let gram = self.gram(&vec![1.0; self.counts.len()]);
         Cholesky::new(&gram, 1e-9).has_full_rank()
     }
 
-    fn shape_likelihood(&self, means: &[f64], shape: f64) -> f64 {
+    /// The log-likelihood of a shape, less the terms that it does not change.
+    pub fn shape_likelihood(&self, means: &[f64], shape: f64) -> f64 {
         let base = ln_gamma(shape);
         let term = |(&count, &mean): (&f64, &f64)| {
             let ways = if count > 0.0 { ln_gamma(count + shape) - base - count * (mean + shape).ln() } else { 0.0 };

@@ -1,7 +1,6 @@
 //! Extractors that test each gene's mutations.
 
 mod activedriver;
-mod amino_acids;
 mod burden;
 mod homology;
 mod method;
@@ -11,6 +10,7 @@ mod oncodriveclust;
 mod oncodrivefm;
 mod patterns;
 mod proteins;
+mod selection;
 mod simon;
 mod sites;
 mod traits;
@@ -19,6 +19,7 @@ use method::Adapter;
 use oncoprop_plugin::Plugin;
 
 pub const PLUGINS: &[Plugin] = &[
+    Plugin::extractor::<Adapter<selection::Selection>>(),
     Plugin::extractor::<Adapter<burden::Burden>>(),
     Plugin::extractor::<Adapter<oncodrivefm::OncodriveFm>>(),
     Plugin::extractor::<Adapter<oncodriveclust::OncodriveClust>>(),

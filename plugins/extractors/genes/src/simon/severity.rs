@@ -4,7 +4,7 @@ use oncoprop_genome::bases::{C, G};
 use oncoprop_genome::{Effect, Mutation, Sites, codons, dot};
 
 use super::background::Background;
-use crate::amino_acids::{self, RESIDUES, SEVERITIES};
+use oncoprop_genome::amino_acids::{self, RESIDUES, SEVERITIES};
 
 // Missense changes take the levels below these.
 const INFRAME: usize = SEVERITIES;

@@ -1,0 +1,140 @@
+//! Which genes are under selection in a cohort. `docs/drivers.md` describes the model.
+//!
+//! [`test`] gives each gene a Bayes factor from the cohort's mutations, and sees no list of known drivers. [`calls`]
+//! joins such factors with a prior.
+
+pub mod calls;
+mod coverage;
+mod excess;
+mod gene;
+mod model;
+mod power;
+mod protein;
+mod tally;
+
+pub use excess::Excess;
+pub use gene::{Elsewhere, Gene, Missense, Neighbours, table};
+pub use model::{MODES, Modes, Role, USUAL_MODES};
+use oncoprop_base::{Error, Result};
+use oncoprop_genome::{ByClass, Cohort};
+pub use power::{Power, least_frequency};
+pub use protein::{Protein, Spectrum};
+pub use tally::Hotspot;
+
+const FEWEST_PATIENTS: usize = 5;
+const FEWEST_MUTATIONS: usize = 20;
+
+/// Runs numbered pieces of work side by side, so that a plugin can use its host's threads.
+pub trait Threads {
+    fn map<T: Send>(&self, count: usize, work: impl Fn(usize) -> T + Sync) -> Result<Vec<T>>;
+}
+
+/// The caller's thread alone.
+pub struct Serial;
+
+impl Threads for Serial {
+    fn map<T: Send>(&self, count: usize, work: impl Fn(usize) -> T + Sync) -> Result<Vec<T>> {
+        Ok((0..count).map(work).collect())
+    }
+}
+
+/// One gene takes too little time to be a piece of work.
+fn each<T: Send>(threads: &impl Threads, count: usize, work: impl Fn(usize) -> T + Sync) -> Result<Vec<T>> {
+    const BATCH: usize = 256;
+    let batch = |index: usize| (index * BATCH..count.min((index + 1) * BATCH)).map(&work).collect::<Vec<T>>();
+    Ok(threads.map(count.div_ceil(BATCH), batch)?.into_iter().flatten().collect())
+}
+
+pub struct Tested<'a> {
+    pub genes: Vec<Finding<'a>>,
+    /// Whether only the mutated genes were tested, since the mutations are too concentrated for an exome.
+    pub is_panel: bool,
+    pub spectrum: Spectrum,
+    /// The gamma shape of the genes' substitution rates about what was predicted for them.
+    pub shape: f64,
+    pub power: Vec<Power>,
+}
+
+pub struct Finding<'a> {
+    pub gene: &'a str,
+    /// The natural logarithm of the Bayes factor, driver against passenger.
+    pub log_factor: f64,
+    /// Those with a protein-altering mutation.
+    pub patients: usize,
+    /// Distinct mutated sites.
+    pub sites: ByClass,
+    pub observed: ByClass,
+    /// The mutations that it would have as a passenger.
+    pub expected: ByClass,
+    pub excess: Excess,
+    /// How it drives, if it does.
+    pub modes: Modes,
+    pub role: Option<Role>,
+    pub hotspot: Option<Hotspot>,
+}
+
+/// Tests those of `genes` that the cohort was sequenced for.
+pub fn test<'a>(cohort: &Cohort, genes: Vec<Gene<'a>>, threads: &impl Threads) -> Result<Tested<'a>> {
+    check(cohort, &genes)?;
+    let (genes, is_panel) = coverage::sequenced(cohort, genes);
+    let tallies = tally::Tallies::of(cohort, &genes, threads)?;
+    let (model, evidence) = model::Model::fit(&genes, &tallies, threads)?;
+    let mut intervals = excess::Intervals::new(model.shape());
+    let finding = |(index, evidence): (usize, model::Evidence)| {
+        let (tally, expected) = (&tallies.genes[index], model.expected_mutations(index, &tallies.genes[index]));
+        Finding {
+            gene: genes[index].name,
+            log_factor: evidence.log_factor,
+            patients: tally.patients,
+            sites: tally.counts,
+            observed: tally.mutations,
+            expected,
+            excess: intervals.of(&tally.mutations, &expected, tally.counts[0]),
+            role: evidence.role(),
+            modes: evidence.modes,
+            hotspot: tally.hotspot.clone(),
+        }
+    };
+    Ok(Tested {
+        genes: evidence.into_iter().enumerate().map(finding).collect(),
+        is_panel,
+        shape: model.shape(),
+        power: power::curve(&model, cohort.patients.len()),
+        spectrum: tallies.spectrum,
+    })
+}
+
+fn check(cohort: &Cohort, genes: &[Gene]) -> Result<()> {
+    let patients = cohort.loads().iter().filter(|&&load| load > 0).count();
+    let (all, placed) = (cohort.all().count(), genes.iter().map(|gene| cohort.of(gene.name).len()).sum::<usize>());
+    let altering = cohort.all().filter(|mutation| mutation.effect.alters()).count();
+    let cause = if patients < FEWEST_PATIENTS {
+        format!(
+            "too few patients: {patients} with a coding mutation, where finding drivers needs at least \
+             {FEWEST_PATIENTS}, and works from about ten. Give the MAFs of more patients together"
+        )
+    } else if altering < FEWEST_MUTATIONS {
+        format!(
+            "too few mutations: {altering} that alter a protein, where finding drivers needs at least \
+             {FEWEST_MUTATIONS}. Give all of the cohort's somatic mutations, not a selection"
+        )
+    } else if 2 * placed < all {
+        format!(
+            "only {placed} of the {all} coding mutations are in genes with a known protein. Use human gene symbols, \
+             or give the genes' sequences as proteins.tsv with --reference"
+        )
+    } else {
+        return Ok(());
+    };
+    Err(Error::not_applicable(cause))
+}
+
+/// ln(eᵃ + eᵇ), where either may be −∞.
+pub fn log_sum(a: f64, b: f64) -> f64 {
+    if a.min(b) == f64::NEG_INFINITY { a.max(b) } else { a.max(b) + (-(a - b).abs()).exp().ln_1p() }
+}
+
+/// The probability that has these log odds.
+pub fn probability(log_odds: f64) -> f64 {
+    1.0 / (1.0 + (-log_odds).exp())
+}

@@ -1,0 +1,212 @@
+//! The ways in which a gene can drive, and how much better they explain its sites than passengers alone do.
+//!
+//! Driver mutations come on top of the passengers. They fall on sites as a gamma process, so that a site that is hit
+//! once is likelier to be hit again.
+
+use oncoprop_genome::ByClass;
+use statrs::function::gamma::ln_gamma;
+
+use super::backgrounds::Background;
+use super::by_group;
+use super::recurrence::Recurrence;
+use crate::log_sum;
+use crate::tally::{MISSENSE, SILENT, Site, Tallies, Tally};
+
+pub const MODES: usize = 7;
+
+/// A probability for each way of driving.
+pub type Modes = [f64; MODES];
+
+struct Mode {
+    /// The shares of its driver mutations that truncate and that are in-frame indels. The rest are missense.
+    truncating: f64,
+    inframe: f64,
+    /// The Dirichlet concentration of the missense ones: low for one hotspot, high for a whole domain.
+    spread: f64,
+    role: Option<Role>,
+}
+
+const fn mode(truncating: f64, inframe: f64, spread: f64, role: Option<Role>) -> Mode {
+    Mode { truncating, inframe, spread, role }
+}
+
+/// As in APC, PTEN, FBXW7, KEAP1, PIK3CA, BRAF and KIT.
+const WAYS: [Mode; MODES] = [
+    mode(0.87, 0.02, 60.0, Some(Role::Suppressor)),
+    mode(0.5, 0.04, 40.0, Some(Role::Suppressor)),
+    mode(0.3, 0.03, 4.0, Some(Role::Suppressor)),
+    mode(0.1, 0.04, 30.0, None),
+    mode(0.01, 0.03, 5.0, Some(Role::Oncogene)),
+    mode(0.005, 0.005, 0.7, Some(Role::Oncogene)),
+    mode(0.05, 0.5, 8.0, Some(Role::Oncogene)),
+];
+pub const USUAL_MODES: Modes = [0.28, 0.22, 0.07, 0.14, 0.17, 0.1, 0.02];
+
+/// The concentrations of the other classes.
+const SPREADS: ByClass = [1.0, 1.0, 60.0, 25.0, 60.0, 3.0];
+/// Without hotspots, a driver has at least this much more than its passengers. A long gene's rate is no better known.
+const LEAST_EXCESS: f64 = 0.5;
+const DIFFUSE: f64 = 10.0;
+
+/// A driver's share of the patients is one of these many, each twice the last.
+const FREQUENCIES: usize = 9;
+const RAREST: f64 = 0.0025;
+/// Rarer drivers than this are given little weight, so they are called only on strong evidence.
+const COMMONEST: f64 = 0.035;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Oncogene,
+    Suppressor,
+}
+
+impl Role {
+    pub const ALL: [Self; 2] = [Self::Oncogene, Self::Suppressor];
+
+    pub fn name(self) -> &'static str {
+        ["oncogene", "suppressor"][self as usize]
+    }
+
+    /// The role that has four fifths of the probability, if one has.
+    pub fn of(modes: &Modes) -> Option<Self> {
+        let share = |role| WAYS.iter().zip(modes).filter(|(way, _)| way.role == Some(role)).map(|it| it.1).sum::<f64>();
+        Self::ALL.into_iter().find(|&role| share(role) > 0.8)
+    }
+}
+
+pub struct Drivers {
+    /// For each mode, how its driver mutations divide among the classes in this cohort.
+    shares: [ByClass; MODES],
+    /// The expected driver mutations at each frequency, and its log prior.
+    strengths: [(f64, f64); FREQUENCIES],
+}
+
+impl Drivers {
+    pub fn new(tallies: &Tallies) -> Self {
+        let shares = WAYS.each_ref().map(|&Mode { truncating, inframe, .. }| {
+            let usual =
+                [0.0, 1.0 - truncating - inframe, 0.43 * truncating, 0.14 * truncating, 0.43 * truncating, inframe];
+            let here: ByClass = std::array::from_fn(|class| usual[class] * tallies.supply[class]);
+            here.map(|share| share / here.iter().sum::<f64>())
+        });
+        let frequencies: [f64; FREQUENCIES] = std::array::from_fn(|step| RAREST * f64::from(1 << step));
+        let weight = |frequency: f64| 1.0 / ((frequency / COMMONEST).powi(-3) + (frequency / COMMONEST).powf(0.7));
+        let all: f64 = frequencies.map(weight).iter().sum();
+        Self { shares, strengths: frequencies.map(|it| (it * tallies.patients as f64, (weight(it) / all).ln())) }
+    }
+
+    /// The log Bayes factor on one background, and the probability of each mode if the gene is a driver.
+    pub fn factor(
+        &self,
+        tally: &Tally,
+        expected: &ByClass,
+        modes: &Modes,
+        background: &Background,
+        recurrence: &Recurrence,
+    ) -> (f64, Modes) {
+        let passenger = |site: &Site| {
+            let rate = expected[site.class] * background.rates[super::group(site.class)].mean;
+            rate * site.place.passenger * recurrence.of(site, background.noise)
+        };
+        let altering = tally.sites.iter().filter(|site| site.class != SILENT);
+        let sites: Vec<_> = altering.map(|site| (site, site.weight * variety(site) / passenger(site))).collect();
+        let (counts, due) = (by_group(&tally.counts), by_group(expected));
+        let mut terms = Vec::with_capacity(sites.len());
+        let logs: Modes = std::array::from_fn(|mode| {
+            let (shares, mut spreads) = (&self.shares[mode], SPREADS);
+            spreads[MISSENSE] = WAYS[mode].spread;
+            terms.clear();
+            terms.extend(sites.iter().map(|&(site, scale)| Term::new(site, scale, spreads[site.class])));
+            let least = if spreads[MISSENSE] > DIFFUSE {
+                LEAST_EXCESS / shares.iter().copied().fold(0.0, f64::max)
+            } else {
+                0.0
+            };
+            spreads[MISSENSE] += tally.hotspots;
+
+            let (mut sum, mut last) = (f64::NEG_INFINITY, f64::NEG_INFINITY);
+            for (mutations, prior) in self.strengths {
+                let (mut again, mut more) = (ByClass::default(), ByClass::default());
+                for class in MISSENSE..shares.len() {
+                    let each = (mutations + least * expected[class]) * shares[class] / spreads[class];
+                    (again[class], more[class]) = (each / (1.0 + each), spreads[class] * each.ln_1p());
+                }
+                let more = by_group(&more);
+                let cost = |group: usize| background.rates[group].cost(counts[group], due[group], more[group]);
+                let log = gain(&terms, &again) - cost(0) - cost(1) + prior;
+                sum = log_sum(sum, log);
+                // It falls ever faster from here.
+                if log < last && log < sum - 5.0 {
+                    break;
+                }
+                last = log;
+            }
+            sum + modes[mode].ln()
+        });
+        let factor = logs.into_iter().fold(f64::NEG_INFINITY, log_sum);
+        (factor, logs.map(|log| (log - factor).exp()))
+    }
+}
+
+/// The chance that a driver's site is as mixed, or as uniform, as this one. Some hotspots allow only one change.
+fn variety(site: &Site) -> f64 {
+    let uniform = if site.class == MISSENSE { 0.3 + 0.7 * 0.7_f64.powi(site.patients as i32 - 1) } else { 1.0 };
+    if site.is_mixed { 1.0 - uniform } else { uniform }
+}
+
+/// A site's intensity as a driver's against that as a passenger's, but for a factor that each patient adds.
+enum Term {
+    Single { class: usize, ratio: f64 },
+    Shared { class: usize, patients: f64, log_ratio: f64 },
+}
+
+impl Term {
+    fn new(site: &Site, scale: f64, spread: f64) -> Self {
+        let (class, patients) = (site.class, site.patients as f64);
+        let weight = spread * site.place.driver + site.place.hotspot;
+        match site.patients {
+            1 => Self::Single { class, ratio: weight * scale },
+            _ => {
+                let ways = ln_gamma(weight + patients) - ln_gamma(weight + 1.0) - ln_gamma(patients + 1.0);
+                Self::Shared { class, patients, log_ratio: (weight * scale).ln() + ways }
+            }
+        }
+    }
+}
+
+/// The log of the product, over the sites, of one plus that ratio.
+fn gain(terms: &[Term], again: &ByClass) -> f64 {
+    let (mut log, mut product) = (0.0, 1.0_f64);
+    for term in terms {
+        match *term {
+            Term::Single { class, ratio } => product *= 1.0 + ratio * again[class],
+            Term::Shared { class, patients, log_ratio } => {
+                log += log_sum(0.0, log_ratio + patients * again[class].ln())
+            }
+        }
+        // A logarithm for every site would be most of the test's time.
+        if product > 1e200 {
+            (log, product) = (log + product.ln(), 1.0);
+        }
+    }
+    log + product.ln()
+}
+
+#[cfg(test)]
+mod tests {
+    use statrs::distribution::{Discrete, NegativeBinomial};
+
+    use super::*;
+    use crate::tally::Place;
+
+    #[test]
+    fn a_site_gains_the_negative_binomial_odds_of_its_patients_against_none() {
+        let place = Place { hotspot: 1.5, ..Place::even(100.0) };
+        let exact = NegativeBinomial::new(5.0 / 100.0 + 1.5, 1.0 - 0.6).unwrap();
+        for patients in [1, 2, 9] {
+            let site = Site { class: MISSENSE, patients, is_mixed: false, is_at_cpg: false, weight: 1.0, place };
+            let expected = (7.0 * exact.pmf(patients as u64) / exact.pmf(0)).ln_1p();
+            assert!((gain(&[Term::new(&site, 7.0, 5.0)], &[0.6; 6]) - expected).abs() < 1e-9);
+        }
+    }
+}

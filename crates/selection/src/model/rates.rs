@@ -1,0 +1,103 @@
+//! Each gene's expected sites as a passenger, by negative binomial regression over the genes.
+
+use oncoprop_genome::{ByClass, Effect};
+use oncoprop_stats::{Regression, maximise};
+
+use super::{Neutral, by_group, group};
+use crate::tally::{SILENT, Tallies};
+use crate::{Gene, Neighbours};
+
+/// The gamma shapes that are usual for substitutions and for indels. A fitted one is at most three times as high.
+const USUAL_SHAPES: [f64; 2] = [10.0, 3.0];
+/// The precision with which a coefficient is held to its usual value, which is all that a small cohort has.
+const RIDGE: f64 = 10.0;
+
+pub struct Rates {
+    pub expected: Vec<ByClass>,
+    pub shapes: [f64; 2],
+    pub mutations_per_site: ByClass,
+}
+
+/// Each gene's expected sites, were its rate the cohort's.
+pub fn even(genes: &[Gene], tallies: &Tallies) -> Vec<ByClass> {
+    let totals = std::array::from_fn(|class| tallies.genes.iter().map(|gene| gene.counts[class]).sum());
+    tallies.spectrum.expected(&genes.iter().map(|gene| gene.protein).collect::<Vec<_>>(), &totals)
+}
+
+impl Rates {
+    pub fn fit(genes: &[Gene], tallies: &Tallies, even: &[ByClass], neutral: &Neutral, fits_shapes: bool) -> Self {
+        let counts: Vec<ByClass> = tallies.genes.iter().map(|gene| gene.counts).collect();
+        let mut expected = even.to_vec();
+        rescale(&mut expected, &counts, &neutral.totals);
+        let of_group = |group: usize| -> Vec<(f64, f64)> {
+            counts.iter().zip(&expected).map(|(own, mean)| (by_group(own)[group], by_group(mean)[group])).collect()
+        };
+        let (substitutions, indels) = (of_group(0), of_group(1));
+        let weighted: Vec<_> = substitutions.iter().zip(&neutral.totals).map(|(it, w)| (it.0 * w, it.1 * w)).collect();
+        let region = Neighbours::new(genes.iter().map(|gene| gene.place)).rates(&weighted, 8.0);
+        let logs = |value: fn(&Gene) -> f64| genes.iter().map(|gene| value(gene).ln()).collect::<Vec<f64>>();
+        let size = logs(|gene| gene.protein.length() / 400.0);
+
+        let fit = |group: usize, counts: &[(f64, f64)], predictors: &[(&[f64], f64)]| {
+            regress(counts, predictors, &neutral.is_ordinary, USUAL_SHAPES[group], fits_shapes)
+        };
+        let (own, around) = (logs(|gene| gene.elsewhere.rate), logs(|gene| gene.elsewhere.region_rate));
+        let region: Vec<f64> = region.into_iter().map(f64::ln).collect();
+        let (rate, shape) = fit(0, &substitutions, &[(&size, 0.0), (&region, 0.2), (&own, 0.8), (&around, 0.1)]);
+        let proneness = logs(|gene| gene.elsewhere.indel_rate);
+        let (indel_rate, indel_shape) = fit(1, &indels, &[(&size, 0.0), (&rate, 0.5), (&proneness, 0.7)]);
+
+        for (index, (gene, own)) in genes.iter().zip(&mut expected).enumerate() {
+            let rates = [rate[index].exp(), indel_rate[index].exp()];
+            own.iter_mut().enumerate().for_each(|(class, mean)| *mean *= rates[group(class)]);
+            own[SILENT] *= gene.elsewhere.silent_rate;
+            own[Effect::Splice.class()] *= gene.elsewhere.splice_rate;
+        }
+        rescale(&mut expected, &counts, &neutral.totals);
+        let mutations: Vec<ByClass> = tallies.genes.iter().map(|gene| gene.mutations).collect();
+        let (mutations, sites) = (totals(&mutations, &neutral.totals), totals(&counts, &neutral.totals));
+        let mutations_per_site = std::array::from_fn(|class| (mutations[class] + 1.0) / (sites[class] + 1.0));
+        Self { expected, shapes: [shape, indel_shape], mutations_per_site }
+    }
+}
+
+fn totals(genes: &[ByClass], weights: &[f64]) -> ByClass {
+    std::array::from_fn(|class| genes.iter().zip(weights).map(|(gene, weight)| gene[class] * weight).sum())
+}
+
+/// Each class keeps its own overall rate: studies differ in how many silent calls, splice sites and indels they report.
+fn rescale(expected: &mut [ByClass], counts: &[ByClass], weights: &[f64]) {
+    let (observed, due) = (totals(counts, weights), totals(expected, weights));
+    // Where no gene counts as a passenger, the rates stay as they are.
+    let scale = |class: usize| Some((observed[class] + 0.5) / due[class]).filter(|it| it.is_finite()).unwrap_or(1.0);
+    let scales: ByClass = std::array::from_fn(scale);
+    expected.iter_mut().for_each(|gene| gene.iter_mut().zip(scales).for_each(|(mean, scale)| *mean *= scale));
+}
+
+/// Each gene's log rate, up to a constant, and the shape. `counts` are observed and expected, and each predictor comes
+/// with its usual coefficient.
+fn regress(
+    counts: &[(f64, f64)],
+    predictors: &[(&[f64], f64)],
+    is_used: &[bool],
+    usual: f64,
+    fits_shape: bool,
+) -> (Vec<f64>, f64) {
+    let mut rates: Vec<f64> = (0..counts.len()).map(|i| predictors.iter().map(|(x, b)| x[i] * b).sum()).collect();
+    let used =
+        |value: &dyn Fn(usize) -> f64| (0..counts.len()).filter(|&i| is_used[i]).map(value).collect::<Vec<f64>>();
+    let (observed, offsets) = (used(&|i| counts[i].0), used(&|i| counts[i].1.ln() + rates[i]));
+    if observed.iter().sum::<f64>() < 10.0 {
+        return (rates, usual);
+    }
+    let columns: Vec<Vec<f64>> =
+        std::iter::once(used(&|_| 1.0)).chain(predictors.iter().map(|(x, _)| used(&|i| x[i]))).collect();
+    let columns = columns.iter().map(Vec::as_slice).collect();
+    let regression = Regression { columns, offsets: &offsets, counts: &observed, ridge: RIDGE };
+    let fit = regression.with_shape(&[], usual);
+    for ((x, _), change) in predictors.iter().zip(&fit.coefficients[1..]) {
+        rates.iter_mut().zip(*x).for_each(|(rate, x)| *rate += x * change);
+    }
+    let likelihood = |log: f64| regression.shape_likelihood(&fit.means, log.exp()) - (log - usual.ln()).powi(2) / 2.0;
+    (rates, if fits_shape { maximise(-1.0, (3.0 * usual).ln(), likelihood).exp() } else { usual })
+}

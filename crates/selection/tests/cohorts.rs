@@ -1,0 +1,239 @@
+//! The test on cohorts whose drivers and artefacts are planted.
+
+use oncoprop_genome::{Cohort, Effect, Mutation, Reads, Word};
+use oncoprop_selection::calls::Calls;
+use oncoprop_selection::{Elsewhere, Finding, Gene, Missense, Protein, Role, Serial, Tested, least_frequency};
+use rand::distr::weighted::WeightedIndex;
+use rand::{RngExt, SeedableRng};
+use rand_distr::{Distribution, LogNormal};
+use rand_pcg::Pcg64;
+
+const GENES: usize = 3000;
+const PASSENGERS: [f64; 6] = [0.25, 0.64, 0.045, 0.02, 0.039, 0.006];
+const SUPPRESSOR: [f64; 6] = [0.0, 0.3, 0.3, 0.1, 0.3, 0.0];
+
+struct Study {
+    names: Vec<String>,
+    cohort: Cohort,
+    random: Pcg64,
+}
+
+fn length(gene: usize) -> usize {
+    200 + 20 * (gene % 60)
+}
+
+impl Study {
+    /// Rates vary between genes and between tumours.
+    fn passengers(patients: usize, seed: u64) -> Self {
+        let names = (0..GENES).map(|gene| format!("G{gene:04}")).collect();
+        let mut study = Self { names, cohort: Cohort::default(), random: Pcg64::seed_from_u64(seed) };
+        let spread = LogNormal::new(0.0, 0.5).unwrap();
+        let rates: Vec<f64> = (0..GENES).map(|gene| length(gene) as f64 * spread.sample(&mut study.random)).collect();
+        let genes = WeightedIndex::new(rates).unwrap();
+        for patient in 0..patients {
+            study.cohort.patients.push(format!("P{patient}"));
+            for _ in 0..(20.0 * spread.sample(&mut study.random)) as usize {
+                let gene = genes.sample(&mut study.random);
+                study.anywhere(gene, patient, PASSENGERS);
+            }
+        }
+        study
+    }
+
+    fn anywhere(&mut self, gene: usize, patient: usize, shares: [f64; 6]) {
+        let effect = Effect::CLASSES[WeightedIndex::new(shares).unwrap().sample(&mut self.random)];
+        let residue = self.random.random_range(1..=length(gene));
+        self.add(gene, patient, effect, residue);
+    }
+
+    fn add(&mut self, gene: usize, patient: usize, effect: Effect, residue: usize) {
+        let own = self.cohort.genes.entry(self.names[gene].clone()).or_default();
+        own.push(Mutation {
+            patient,
+            effect,
+            change: None,
+            chromosome: Word::default(),
+            position: Some(3 * residue as u32),
+            reference: Word::default(),
+            alternate: Word::default(),
+            protein_position: Some(residue),
+            residue: Some(b'K'),
+            new_residue: None,
+            sift: None,
+            polyphen: None,
+            reads: Reads::default(),
+        });
+        own.sort_by_key(|mutation| mutation.patient);
+    }
+
+    fn suppressor(&mut self, gene: usize, patients: impl IntoIterator<Item = usize>) {
+        patients.into_iter().for_each(|patient| self.anywhere(gene, patient, SUPPRESSOR));
+    }
+
+    fn site(&mut self, gene: usize, effect: Effect, patients: impl IntoIterator<Item = usize>) {
+        patients.into_iter().for_each(|patient| self.add(gene, patient, effect, 12));
+    }
+
+    fn genes(&self) -> Vec<Gene<'_>> {
+        let protein = |gene| Protein::of(&b"ARNDCQEGHILKMFPSTWYV".repeat(length(gene) / 20)).unwrap();
+        let gene = |(index, name)| Gene { name, protein: protein(index), place: None, elsewhere: Elsewhere::default() };
+        self.names.iter().map(String::as_str).enumerate().map(gene).collect()
+    }
+
+    fn test(&self) -> Tested<'_> {
+        oncoprop_selection::test(&self.cohort, self.genes(), &Serial).unwrap()
+    }
+
+    fn calls(&self) -> Vec<usize> {
+        let tested = self.test();
+        let calls = calls(&tested.genes);
+        let called = tested.genes.iter().zip(calls.called).filter(|it| it.1);
+        called.map(|(gene, _)| gene.gene[1..].parse().unwrap()).collect()
+    }
+}
+
+fn calls(genes: &[Finding]) -> Calls {
+    Calls::without_prior(&genes.iter().map(|gene| gene.log_factor).collect::<Vec<_>>(), 0.1)
+}
+
+#[test]
+fn few_calls_are_false_and_most_drivers_are_found() {
+    let (mut rate, mut found) = (0.0, 0);
+    for seed in 0..12 {
+        let patients = [20, 100, 400][seed as usize % 3];
+        let mut study = Study::passengers(patients, seed);
+        (0..10).for_each(|gene| study.suppressor(gene, (gene..patients).step_by(4 + gene)));
+        let calls = study.calls();
+        rate += calls.iter().filter(|&&gene| gene >= 10).count() as f64 / calls.len().max(1) as f64 / 12.0;
+        found += calls.iter().filter(|&&gene| gene < 10).count();
+    }
+    assert!(rate <= 0.1 && found >= 75, "a rate of {rate}, with {found} of 120 found");
+}
+
+#[test]
+fn a_passenger_has_a_high_factor_no_more_often_than_its_inverse() {
+    for (patients, seed) in [(30, 1), (600, 2)] {
+        let study = Study::passengers(patients, seed);
+        let genes = study.test().genes;
+        for factor in [10.0_f64, 100.0, 1000.0] {
+            let above = genes.iter().filter(|gene| gene.log_factor > factor.ln()).count();
+            assert!(above as f64 <= GENES as f64 / factor, "{above} above {factor} with {patients} patients");
+        }
+        let total = |of: fn(&Finding) -> [f64; 6]| genes.iter().flat_map(of).sum::<f64>();
+        assert!((total(|gene| gene.expected) / total(|gene| gene.observed) - 1.0).abs() < 0.05);
+    }
+}
+
+#[test]
+fn roles_hotspots_and_counts_are_those_planted() {
+    let mut study = Study::passengers(100, 3);
+    study.cohort.genes.retain(|gene, _| gene.as_str() > "G0001");
+    study.suppressor(0, 0..25);
+    study.site(1, Effect::Missense, 30..50);
+    study.add(1, 30, Effect::Silent, 99);
+    let genes = study.test().genes;
+    assert_eq!((genes[0].role, genes[1].role), (Some(Role::Suppressor), Some(Role::Oncogene)));
+    let hotspot = genes[1].hotspot.as_ref().unwrap();
+    assert_eq!((hotspot.name.as_str(), hotspot.patients, genes[1].patients), ("K12", 20, 20));
+    assert_eq!(genes[1].observed, [1.0, 20.0, 0.0, 0.0, 0.0, 0.0]);
+    assert!(1.0 < genes[1].excess.low && genes[1].excess.low < genes[1].excess.ratio);
+}
+
+#[test]
+fn it_needs_neither_silent_calls_nor_protein_changes_nor_positions() {
+    let strips: [fn(&mut Mutation) -> bool; 3] =
+        [|it| it.effect.alters(), |it| it.protein_position.take().is_some(), |it| it.position.take().is_some()];
+    for strip in strips {
+        let mut study = Study::passengers(100, 4);
+        study.suppressor(0, 0..15);
+        study.site(1, Effect::Missense, 30..55);
+        study.cohort.genes.values_mut().for_each(|own| own.retain_mut(strip));
+        assert_eq!(study.calls(), [0, 1]);
+    }
+}
+
+#[test]
+fn where_many_sites_recur_a_recurring_site_is_not_called() {
+    let mut study = Study::passengers(200, 5);
+    study.suppressor(0, 0..30);
+    study.site(1, Effect::Missense, 0..20);
+    assert_eq!(study.calls(), [0, 1]);
+    for gene in 2..150 {
+        study.site(gene, [Effect::Frameshift, Effect::Silent, Effect::Missense][gene % 3], gene..gene + 2 + gene % 19);
+    }
+    assert_eq!(study.calls(), [0]);
+}
+
+#[test]
+fn mutations_of_hypermutated_tumours_and_of_few_reads_count_for_less() {
+    let mut study = Study::passengers(100, 6);
+    for gene in 0..2 * GENES {
+        study.anywhere(gene % GENES, gene % 7, PASSENGERS);
+    }
+    // Three genes of one length, each stopped in five patients.
+    for (gene, first) in [(0, 50), (60, 0), (120, 50)] {
+        study.cohort.genes.remove(&study.names[gene]);
+        (0..5).for_each(|step| study.add(gene, first + step, Effect::Nonsense, 10 + step));
+    }
+    for (gene, own) in &mut study.cohort.genes {
+        let alternate = Some(if gene == "G0120" { 4 } else { 40 });
+        own.iter_mut().for_each(|it| it.reads = Reads { reference: None, alternate, depth: Some(100) });
+    }
+    let factors = study.test().genes;
+    assert!([60, 120].iter().all(|&gene| factors[gene].log_factor < factors[0].log_factor - 3.0));
+}
+
+#[test]
+fn a_site_that_recurs_elsewhere_counts_only_in_a_gene_that_is_selected_there() {
+    let mut study = Study::passengers(100, 7);
+    for gene in [0, 60, 120] {
+        study.cohort.genes.remove(&study.names[gene]);
+        study.site(gene, Effect::Missense, 0..2);
+    }
+    let (mut genes, missense) = (study.genes(), Missense { positions: &[36], residues: &[12], patients: &[40] });
+    genes[0].elsewhere = Elsewhere { selected: 1.0, missense, ..Elsewhere::default() };
+    genes[120].elsewhere = Elsewhere { missense, ..Elsewhere::default() };
+    let genes = oncoprop_selection::test(&study.cohort, genes, &Serial).unwrap().genes;
+    let [hotspot, unseen, artefact] = [0, 60, 120].map(|gene| genes[gene].log_factor);
+    assert!(hotspot > unseen + 2.0 && artefact < unseen - 1.0, "{hotspot} {unseen} {artefact}");
+}
+
+#[test]
+fn a_panel_is_not_taken_for_an_exome_full_of_drivers() {
+    let mut study = Study::passengers(1000, 8);
+    study.suppressor(0, 0..100);
+    assert!(!study.test().is_panel);
+    study.cohort.genes.retain(|gene, _| gene.as_str() < "G0150");
+    assert!(study.test().is_panel);
+    assert_eq!(study.calls(), [0]);
+}
+
+#[test]
+fn a_driver_at_the_stated_least_frequency_is_found_about_four_times_in_five() {
+    let mut study = Study::passengers(300, 9);
+    let tested = study.test();
+    let needed = calls(&tested.genes).least_log_factor(0.0) + 2.0;
+    let frequency = least_frequency(&tested.power, needed, 300).unwrap();
+    // Genes of about the median length.
+    let planted: Vec<usize> = (0..GENES).filter(|gene| gene % 60 == 30).collect();
+    for &gene in &planted {
+        let patients: Vec<usize> = (0..300).filter(|_| study.random.random_bool(frequency)).collect();
+        patients.into_iter().for_each(|patient| study.anywhere(gene, patient, [0.0, 0.5, 0.25, 0.0, 0.25, 0.0]));
+    }
+    let genes = study.test().genes;
+    let found = planted.iter().filter(|&&gene| genes[gene].log_factor > needed).count();
+    assert!((28..=48).contains(&found), "{found} of 50 at {frequency}");
+}
+
+#[test]
+fn too_little_is_refused_with_the_cause() {
+    let refusal = |study: &Study, genes: usize| {
+        let genes = study.genes()[..genes].to_vec();
+        oncoprop_selection::test(&study.cohort, genes, &Serial).err().unwrap().to_string()
+    };
+    assert!(refusal(&Study::passengers(4, 1), GENES).starts_with("too few patients: 4 "));
+    let mut study = Study::passengers(50, 1);
+    assert!(refusal(&study, 100).contains("known protein"));
+    study.cohort.genes.retain(|gene, _| gene.as_str() < "G0040");
+    assert!(refusal(&study, GENES).starts_with("too few mutations"));
+}
