@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use oncoprop_base::{Error, Result};
+use oncoprop_inputs::sources::{self, Credit};
 
 const STUDY_PREFIX: &str = "cbioportal:";
 
@@ -96,19 +97,15 @@ impl Dataset {
     }
 
     pub fn about(&self) -> About {
-        const STRING: &str = "Szklarczyk et al., Nucleic Acids Research 51:D638, 2023";
         const ENSEMBL: &str = "Harrison et al., Nucleic Acids Research 52:D891, 2024";
+        let credited = |gives, credit: Credit| (gives, credit.licence, credit.citation);
         let (gives, licence, citation) = match self {
-            Self::Hgnc => ("--symbols", "CC0", "Seal et al., Nucleic Acids Research 51:D1003, 2023"),
-            Self::StringPhysical => ("--network", "CC BY 4.0", STRING),
-            Self::StringFunctional => ("--functional-network", "CC BY 4.0", STRING),
-            Self::Intogen => ("--labels", "CC0", "Martínez-Jiménez et al., Nature Reviews Cancer 20:555, 2020"),
-            Self::Reactome => ("--gene-sets", "CC0", "Milacic et al., Nucleic Acids Research 52:D672, 2024"),
-            Self::Uniprot => (
-                "proteins, phosphosites, kinase domains",
-                "CC BY 4.0",
-                "The UniProt Consortium, Nucleic Acids Research 51:D523, 2023",
-            ),
+            Self::Hgnc => credited("--symbols", sources::HGNC),
+            Self::StringPhysical => credited("--network", sources::STRING),
+            Self::StringFunctional => credited("--functional-network", sources::STRING),
+            Self::Intogen => credited("--labels", sources::INTOGEN),
+            Self::Reactome => credited("--gene-sets", sources::REACTOME),
+            Self::Uniprot => credited("proteins, phosphosites, kinase domains", sources::UNIPROT),
             Self::Ensembl38 => ("site counts for GRCh38, GC content", "No restrictions", ENSEMBL),
             Self::Ensembl37 => ("site counts for GRCh37, GC content", "No restrictions", ENSEMBL),
             Self::Study(_) => {

@@ -68,6 +68,7 @@ mod parse;
 mod reference;
 mod scores;
 mod source;
+pub mod sources;
 mod study;
 pub mod table;
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use oncoprop_base::{Error, Result};
 use oncoprop_inputs::Source;
+use oncoprop_inputs::sources::tcga_code;
 
 use super::{MOST_BYTES, for_rows};
 use crate::archive::unzip;
@@ -12,25 +13,6 @@ use crate::pull::{Derived, Pull};
 const VERSION: &str = "2024-09-20";
 /// The input layer matches `--tumour-type` with both of the last two.
 const COLUMNS: [&str; 3] = ["gene", "cancer_type", "tumour_type"];
-
-/// IntOGen's types that TCGA has another code for.
-const TCGA_CODES: [(&str, &str); 15] = [
-    ("AML", "LAML"),
-    ("CCRCC", "KIRC"),
-    ("CHRCC", "KICH"),
-    ("DLBCLNOS", "DLBC"),
-    ("HCC", "LIHC"),
-    ("LGGNOS", "LGG"),
-    ("MEL", "SKCM"),
-    ("MGCT", "TGCT"),
-    ("OVT", "OV"),
-    ("PGNG", "PCPG"),
-    ("PLMESO", "MESO"),
-    ("PRCC", "KIRP"),
-    ("SOFT_TISSUE", "SARC"),
-    ("UM", "UVM"),
-    ("WDTC", "THCA"),
-];
 
 pub(super) fn pull(pull: &mut Pull) -> Result<Derived> {
     let address = format!("https://www.intogen.org/download?file=IntOGen-Drivers-{}.zip", VERSION.replace('-', ""));
@@ -44,8 +26,7 @@ pub(super) fn pull(pull: &mut Pull) -> Result<Derived> {
     })?;
     let mut sheet = pull.sheet("intogen_drivers.tsv", "labels", &COLUMNS)?;
     for [gene, code] in &pairs {
-        let other = TCGA_CODES.iter().find(|(own, _)| own == code).map_or(code.as_str(), |(_, tcga)| tcga);
-        sheet.row([gene, code, other])?;
+        sheet.row([gene, code, tcga_code(code)])?;
     }
     Derived::new(VERSION, [sheet])
 }
