@@ -1,0 +1,42 @@
+"""Real cohorts, altered so that the right answer is known."""
+
+import numpy as np
+import pandas as pd
+
+from .evidence import Evidence
+
+
+def half(maf: pd.DataFrame) -> pd.DataFrame:
+    """Every other patient."""
+    patients = maf["Tumor_Sample_Barcode"].str[:12]
+    return maf[patients.isin(sorted(set(patients))[::2])]
+
+
+def twins(maf: pd.DataFrame, genes: set[str], evidence: Evidence, seed: int) -> dict[str, str]:
+    """For each of `genes`, an unlisted gene of its own with a like length and number of silent mutations."""
+    random, all_genes = np.random.default_rng(seed), evidence.proteins.index
+    silent = maf["Hugo_Symbol"][maf["Variant_Classification"] == "Silent"].value_counts()
+    lengths = evidence.proteins["sequence"].str.len().to_numpy()
+    traits = np.stack([5 * np.log(lengths), np.sqrt(silent.reindex(all_genes, fill_value=0).to_numpy())])
+    is_free, chosen = ~all_genes.isin(evidence.listed | genes), {}
+    for gene in np.flatnonzero(all_genes.isin(genes)):
+        distances = np.abs(traits - traits[:, [gene]]).sum(axis=0) + 0.3 * random.random(len(all_genes))
+        twin = int(np.where(is_free, distances, np.inf).argmin())
+        is_free[twin], chosen[all_genes[gene]] = False, all_genes[twin]
+    return chosen
+
+
+def without_drivers(maf: pd.DataFrame, evidence: Evidence, seed: int) -> pd.DataFrame:
+    """Each listed gene has a copy of its twin's mutations in place of its own."""
+    owners = {twin: gene for gene, twin in twins(maf, evidence.listed, evidence, seed).items()}
+    copies = maf.assign(Hugo_Symbol=maf["Hugo_Symbol"].map(owners)).dropna(subset="Hugo_Symbol")
+    return pd.concat([maf[~maf["Hugo_Symbol"].isin(evidence.listed)], copies])
+
+
+def with_new_drivers(
+    maf: pd.DataFrame, drivers: set[str], evidence: Evidence, seed: int
+) -> tuple[pd.DataFrame, set[str]]:
+    """Each driver has swapped its mutations with its twin. Also gives the twins."""
+    pairs = twins(maf, drivers, evidence, seed)
+    swaps = pairs | {twin: gene for gene, twin in pairs.items()}
+    return maf.assign(Hugo_Symbol=maf["Hugo_Symbol"].map(swaps).fillna(maf["Hugo_Symbol"])), set(pairs.values())
