@@ -8,9 +8,9 @@ mod explain;
 mod plugin_folder;
 mod ranking;
 mod real_data;
-mod released;
 #[cfg(target_os = "linux")]
 mod references;
+mod released;
 mod resilience;
 mod security;
 mod stack;

@@ -126,17 +126,23 @@ fn stack_beats_mopro_and_finds_nothing_but_degree_in_labels_shuffled_by_degree()
 
 #[test]
 #[ignore = "needs ONCOPROP_DATA"]
-fn the_ensemble_runs_all_ten_methods_and_beats_their_average() {
+fn the_ensemble_beats_all_ten_methods_where_its_labels_are_often_mutated() {
     let lab = lab();
-    for (cohort, labels) in [("gdc/BRCA", "breast"), ("firehose/OV", "ovarian")] {
+    // Census genes among the top 50 new ones: the ensemble's, the best single method's, and those of degree alone.
+    let hits = |cohort: &str, labels: &str| {
         let inputs = format!("--maf data/cohorts/{cohort}.maf.gz --labels data/labels/census_2020_{labels}.txt");
         lab.rank(&format!("--recipe ensemble {ENSEMBLE} {inputs} --later-labels {CENSUS}"), "run");
+        assert!(lab.metric("run", "decorate", "auroc") > 0.8);
         let hits = |model: &str| lab.metric("run", model, "later_top50_hits");
         let methods = "burden oncodrivefm oncodriveclust activedriver simon netbox memo dendrix fln flnp".split(' ');
-        let alone: Vec<f64> = methods.map(|method| hits(&format!("{method}-ranking"))).collect();
-        assert!(hits("decorate") > mean_and_sd(&alone).0, "{cohort}: {alone:?}");
-        assert!(lab.metric("run", "decorate", "auroc") > 0.8);
-    }
+        let best = methods.map(|method| hits(&format!("{method}-ranking"))).fold(0.0, f64::max);
+        (hits("decorate"), best, hits("degree-ranking"))
+    };
+    let (ensemble, best, degree) = hits("gdc/BRCA", "breast");
+    assert!(ensemble >= 24.0 && ensemble > best && ensemble > degree, "{ensemble}, {best}, {degree}");
+    // Few ovarian drivers are often mutated. There it loses to NetBox, as the manual says, and must not get worse.
+    let (ensemble, best, _) = hits("firehose/OV", "ovarian");
+    assert!((13.0..best).contains(&ensemble), "{ensemble}, {best}");
 }
 
 #[test]
