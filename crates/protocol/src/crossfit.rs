@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use oncoprop_plugin::arrow_array::{Array, BooleanArray};
-use oncoprop_plugin::{FEATURES, Host, Labels, Opened, Result, table};
+use oncoprop_plugin::{Error, FEATURES, Host, Labels, Opened, Result, table};
 
 use crate::Split;
 use crate::sampling::{Stream, rng, stratified_folds};
@@ -21,20 +21,29 @@ pub struct Values {
 }
 
 /// Scored rows get values from the training labels, and each training row from those of the other inner folds.
+///
+/// A method that does not apply to some of these labels tests no gene in this split. Other splits must not hear of that.
 pub fn values(extractor: &Opened, genes: &[String], split: &Split, host: &Host) -> Result<Values> {
     let (training, features) = (&split.training, &extractor.description().features);
     let names: Vec<&str> = training.rows.iter().chain(&split.scored).map(|&row| genes[row as usize].as_str()).collect();
     let mut fold_of = stratified_folds(&training.labels, FOLDS, &mut rng(training.seed, Stream::FeatureFolds));
     fold_of.resize(names.len(), FOLDS);
 
-    let mut values = Values { columns: vec![vec![f64::NAN; names.len()]; features.len()], called: None };
+    let untested = || Values { columns: vec![vec![f64::NAN; names.len()]; features.len()], called: None };
+    let mut values = untested();
     for fold in 0..=FOLDS {
         host.check_cancelled()?;
         let hidden: HashMap<&str, usize> =
             (0..names.len()).filter(|&i| fold_of[i] == fold).map(|i| (names[i], i)).collect();
         let listed = (0..names.len()).filter(|&i| fold_of[i] == fold || fold_of[i] < FOLDS);
         let labels = Labels::new(listed.map(|i| (names[i], (fold_of[i] != fold).then(|| training.labels[i]))));
-        let outputs = extractor.extract(Some(&labels), training.seed, host)?;
+        let outputs = match extractor.extract(Some(&labels), training.seed, host) {
+            Err(Error::NotApplicable(reason)) => {
+                host.warn(&format!("Skipped in one or more splits: {reason}"));
+                return Ok(untested());
+            }
+            outputs => outputs?,
+        };
         let output = outputs.get(FEATURES)?;
 
         let given = table::texts(output, "gene")?.iter().enumerate();

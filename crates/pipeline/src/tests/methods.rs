@@ -6,7 +6,7 @@ use oncoprop_report::Folder;
 use super::*;
 use crate::{Extracted, Inputs, Method};
 
-pub const TOYS: &[Plugin] = &[Plugin::extractor::<Echo>()];
+pub const TOYS: &[Plugin] = &[Plugin::extractor::<Echo>(), Plugin::extractor::<Choosy>()];
 
 /// Gives its input back, or the error that it is told to.
 struct Echo(RecordBatch);
@@ -33,6 +33,23 @@ impl Extractor for Echo {
         let tumours = |name| table::new([("patient", table::of_texts([name]))]);
         let tables = Tables::default().with(FEATURES, self.0.clone());
         Ok(tables.with("set_aside", tumours("kept")?).with("dropped", tumours("hypermutated")?))
+    }
+}
+
+/// Finds out only from the labels that it does not apply.
+struct Choosy;
+
+impl Extractor for Choosy {
+    fn describe() -> Description {
+        Description::extractor("choosy", "1", "").feature("x", FeatureKind::Score).uses_labels()
+    }
+
+    fn open(_: Tables, _: &Settings, _: &Host) -> Result<Self> {
+        Ok(Self)
+    }
+
+    fn extract(&self, _: Option<&Labels>, _: u64, _: &Host) -> Result<Tables> {
+        Err(Error::not_applicable("too few labels"))
     }
 }
 
@@ -69,6 +86,15 @@ fn a_method_that_does_not_apply_is_skipped_but_bad_input_ends_the_run() {
     assert_eq!(run("{ name = 'echo', settings.error = 'not-applicable', optional = true }"), Ok((0, vec![])));
     let bad = run("{ name = 'echo', settings.error = 'bad-input', optional = true }");
     assert_eq!(bad, Err(Error::bad_input("echo: a fault")));
+}
+
+#[test]
+fn a_ranking_goes_on_without_a_method_that_does_not_apply_to_the_labels() {
+    let registry = registry();
+    let runner = Runner::new(&registry);
+    let recipe = RECIPE.replace("closeness", "choosy").replace("['scores']", "['scores', 'choosy']");
+    assert_eq!(rank(&runner, &recipe, study(&FILES)).unwrap().summary.genes, 800);
+    assert!(lock(&runner.journal).notes.contains(&"Skipped in one or more splits: choosy: too few labels".into()));
 }
 
 #[test]
