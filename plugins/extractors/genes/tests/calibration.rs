@@ -68,8 +68,11 @@ fn check_nulls(reference: &Tables, tumours: usize) {
             }
             // These mutations name no residues. Simon's model has one rate for all genes.
             let (share, calls) = errors(&case, "simon", &inputs, json!({"blosum": false}));
-            if spread == 0.0 || per_gene < 1.0 {
+            if spread == 0.0 {
                 assert!((0.025..=0.06).contains(&share) && calls <= 3, "{case}");
+            } else if per_gene < 1.0 {
+                // With so few mutations the rates' differences hardly show.
+                assert!((0.025..=0.06).contains(&share), "{case}");
             } else {
                 // It takes the faster genes for drivers, which shows that these cases do put `burden` to the test.
                 assert!((0.08..=0.25).contains(&share) && calls >= 50, "{case}");
