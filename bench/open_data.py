@@ -69,7 +69,7 @@ def rank(data: Path, inputs: Inputs, flags: list[str], scratch: Path) -> tuple[p
         if table:
             (reference / name).symlink_to(table.resolve())
     command = [
-        *(PROGRAM, "rank", "--maf", data / "cohorts/gdc/BRCA.maf.gz", "--reference", reference),
+        *(PROGRAM, "rank", "--recipe", "stack", "--maf", data / "cohorts/gdc/BRCA.maf.gz", "--reference", reference),
         *("--network", inputs.network, "--functional-network", inputs.functional_network),
         *("--labels", inputs.labels, "--out", scratch / "run", *flags),
     ]

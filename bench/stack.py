@@ -29,7 +29,7 @@ class Flags:
         self.networks = flag("network", *others)
         self.pancan = flag("scores", "scores/pancan.tsv")
         self.by_type = flag("scores", "scores/by-type/*")
-        self.maf = flag("maf", "cohorts/firehose")
+        self.maf = ["--recipe", "stack", *flag("maf", "cohorts/firehose")]
         self.reference = flag("reference", "reference")
         self.symbols = flag("symbols", "reference/hgnc_complete_set.txt.gz")
         self.paper = self.inweb + self.pancan

@@ -1,15 +1,20 @@
 use crate::support::Lab;
 
 #[test]
-fn the_demo_finds_hidden_drivers_with_both_recipes_and_leaves_its_inputs() {
+fn the_demo_finds_hidden_drivers_with_each_recipe_and_leaves_its_inputs() {
     let lab = Lab::new();
     // The demo would fail if it looked at pulled data.
     lab.write("pulled/hgnc/record.json", "damaged");
-    assert!(lab.run("demo").ok().out.contains("This study is simulated"));
+    let said = lab.run("demo").ok().out;
+    assert!(said.starts_with("This study is simulated") && said.find("recipe drivers") < said.find("recipe stack"));
+    let (calls, planted) = (lab.rows("demo/drivers.tsv"), lab.read("demo/inputs/planted_drivers.txt"));
+    let found = calls.iter().filter(|row| planted.contains(&row["gene"])).count();
+    assert!(said.contains(&format!("Of the {} calls, {found} are planted drivers", calls.len())), "{said}");
+    assert!(found >= 30 && 5 * found >= 4 * calls.len(), "{found} of {}", calls.len());
     // About 55 of the 2,900 unlabeled genes are drivers, so chance would put one in the top 50.
-    assert!(lab.metric("demo", "stack", "later_top100_hits") >= 35.0);
+    assert!(lab.metric("demo/stack", "stack", "later_top100_hits") >= 35.0);
     assert!(lab.metric("demo/ensemble", "decorate", "later_top50_hits") >= 15.0);
-    assert!(lab.metric("demo", "stack", "auprc") > lab.metric("demo", "mopro", "auprc"));
+    assert!(lab.metric("demo/stack", "stack", "auprc") > lab.metric("demo/stack", "mopro", "auprc"));
 
     let methods = &lab.rows("demo/ensemble/methods.tsv")[0];
     let ten = "burden oncodrivefm oncodriveclust activedriver simon netbox memo dendrix fln flnp";

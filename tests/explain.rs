@@ -233,7 +233,7 @@ fn the_tutorial_runs_as_written() {
     bash.current_dir(lab.path("")).env_clear().env("HOME", lab.path(""));
     bash.env("PATH", format!("{}:/usr/bin:/bin", folder.display())).args(["-euxc", &blocks.concat()]);
     let ran = Ran::of(&mut bash).ok();
-    assert!(ran.out.contains("What raised or lowered its score"));
+    assert!(ran.out.contains("Without the prior") && ran.out.contains("What raised or lowered its score"));
     let reports = page.split('`').filter(|word| word.ends_with("/report.html"));
     assert!(reports.clone().count() >= 2 && reports.clone().all(|report| lab.path(report).exists()));
 }

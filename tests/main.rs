@@ -4,6 +4,7 @@ mod api;
 mod bad_input;
 mod data;
 mod demo;
+mod drivers;
 mod explain;
 mod plugin_folder;
 mod ranking;

@@ -12,7 +12,7 @@ const CENSUS: &str = "data/labels/census_2020.txt";
 const ENSEMBLE: &str = "--reference data/reference --network data/networks/hin.sif.gz \
                         --functional-network data/networks/humannet.tsv.gz";
 
-fn lab() -> Lab {
+pub fn lab() -> Lab {
     let lab = Lab::new();
     let data = std::fs::canonicalize(std::env::var("ONCOPROP_DATA").unwrap()).unwrap();
     std::os::unix::fs::symlink(data, lab.path("data")).unwrap();

@@ -1,10 +1,10 @@
-//! The default recipe.
+//! The recipe `stack`.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::support::{Lab, STUDY};
 
-const MUTATIONS: &str = "--maf cohort.maf --reference reference";
+const MUTATIONS: &str = "--recipe stack --maf cohort.maf --reference reference";
 
 fn column(lab: &Lab, file: &str, name: &str) -> BTreeMap<String, String> {
     lab.rows(file).into_iter().map(|row| (row["gene"].clone(), row[name].clone())).collect()
@@ -52,7 +52,7 @@ fn all_evidence_is_used_and_the_saved_models_give_the_ranking_again() {
 fn any_one_kind_of_evidence_is_enough() {
     let lab = Lab::new().with_cohort();
     for evidence in ["--scores scores.tsv", "--features scores.tsv", "--network network.tsv", "--maf cohort.maf"] {
-        lab.rank(&format!("{evidence} --labels planted_drivers.txt"), "run");
+        lab.rank(&format!("--recipe stack {evidence} --labels planted_drivers.txt"), "run");
         assert!(lab.metric("run", "stack", "auprc") > 0.25, "{evidence}");
     }
     lab.rank("--scores scores.tsv --reference reference --labels planted_drivers.txt", "run");

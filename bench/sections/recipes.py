@@ -17,13 +17,17 @@ def protocol(name: str, recipes: Mapping[str, Recipe]) -> str:
     keys = tomllib.loads(recipes[name].text)
     if "protocol" not in keys and "extends" in keys:
         return protocol(keys["extends"], recipes)
-    return str(keys.get("protocol", {}).get("kind"))
+    return "drivers" if "drivers" in keys else str(keys.get("protocol", {}).get("kind"))
 
 
 def sizes(session: Session, name: str) -> list[tuple[str, Job]]:
     """A balanced protocol is for one tumour type's cohort and drivers. The others are for all known drivers."""
     data, dense = session.data, session.simulated.dense_network()
-    if protocol(name, session.catalogue[1]) == "balanced":
+    kind = protocol(name, session.catalogue[1])
+    if kind == "drivers":
+        cohorts = {"Firehose CHOL": "firehose/CHOL.maf.gz", "GDC BRCA": "gdc/BRCA.maf.gz", "31 cohorts": "firehose"}
+        return [(size, Job("rank", {"maf": data / "cohorts" / maf, "recipe": name})) for size, maf in cohorts.items()]
+    if kind == "balanced":
         labels = {"labels": data / "labels/census_2020_breast.txt"}
         usual = {**jobs.cohort(data, "gdc/BRCA"), **labels}
         inputs = {

@@ -142,3 +142,10 @@ def test_the_role_is_the_least_and_a_server_without_it_does_not_start(namespace,
     process = node.start(namespace.pods("orchestrator")[0]).process
     assert process.wait() == 2
     assert 'cannot create resource "jobs"' in process.log.read_text()
+
+
+def test_a_drivers_run_needs_no_job(namespace, node, client, study):
+    arguments = ["rank", "--recipe=drivers", "--scores=scores.tsv", "--labels=labels.txt", "--symbols=none"]
+    install(node)
+    assert client.remote(study.ranking, *arguments) == study.ranking(*arguments)
+    assert is_clean(namespace)

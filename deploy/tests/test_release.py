@@ -31,7 +31,7 @@ def test_the_demo_runs_from_anywhere_on_loaded_plugins(release, tmp_path):
     assert {line.split()[3] for line in plugins} == set(LIBRARIES)
 
     run("./link", "demo", cwd=tmp_path)
-    for folder in (tmp_path / "demo", tmp_path / "demo/ensemble"):
+    for folder in (tmp_path / "demo", tmp_path / "demo/stack", tmp_path / "demo/ensemble"):
         assert len((folder / "ranking.tsv").read_text().splitlines()) > 2500
         manifest = json.loads((folder / "manifest.json").read_text())
         assert {plugin["library"] for plugin in manifest["plugins"].values()} == set(LIBRARIES)

@@ -15,6 +15,8 @@ tonic::include_proto!("oncoprop.v1");
 
 /// The role of another tool's output, which goes to an importer instead of the input layer.
 pub const IMPORT_ROLE: &str = "import";
+/// The role of an atlas, in place of the built-in one.
+pub const ATLAS_ROLE: &str = "atlas";
 /// The role of a file from a run folder's `models/`.
 pub const MODEL_ROLE: &str = "model";
 

@@ -12,8 +12,8 @@ const listed = (page) => page.locator("#genes tbody a").allTextContents();
 const names = (genes) => genes.slice(0, 20).map((row) => row.gene);
 
 test("the table searches, sorts, filters and turns as ranking.tsv says it should", () =>
-  withReport("demo", async (page) => {
-    const ranking = rows("demo/ranking.tsv");
+  withReport("demo/stack", async (page) => {
+    const ranking = rows("demo/stack/ranking.tsv");
     const fresh = ranking.filter((row) => row.known === "false");
     assert.deepEqual(await page.locator("#candidates strong").allTextContents(), names(fresh).slice(0, 12));
     assert.deepEqual(await listed(page), names(ranking));
@@ -31,7 +31,7 @@ test("the table searches, sorts, filters and turns as ranking.tsv says it should
         .slice(0, 20),
     );
     await page.click("#genes th >> text=Degree");
-    assert.deepEqual(await listed(page), names(rows("demo/methods.tsv").sort((a, b) => b.degree - a.degree)));
+    assert.deepEqual(await listed(page), names(rows("demo/stack/methods.tsv").sort((a, b) => b.degree - a.degree)));
     await page.click("#genes th >> text=Score");
 
     await page.click("#filter >> text=Known");
@@ -47,7 +47,7 @@ test("the table searches, sorts, filters and turns as ranking.tsv says it should
     assert.match(await page.textContent("#count"), /No ranked gene/);
   }));
 
-for (const run of ["demo", "demo/ensemble"]) {
+for (const run of ["demo/stack", "demo/ensemble"]) {
   test(`the verdict of ${run} has the figures of metrics.tsv`, () =>
     withReport(run, async (page) => {
       const measured = rows(`${run}/metrics.tsv`);
@@ -74,15 +74,15 @@ for (const run of ["demo", "demo/ensemble"]) {
 for (const width of [1280, 390]) {
   test(`at ${width} pixels, a gene's panel has the reasons that explain prints`, () =>
     withReport(
-      "demo",
+      "demo/stack",
       async (page) => {
-        const ranking = rows("demo/ranking.tsv");
+        const ranking = rows("demo/stack/ranking.tsv");
         for (const { gene, low, high, role } of [ranking.find((row) => row.role), ranking[2000]]) {
           await openGene(page, gene);
           const cells = await page.$$eval("#reasons tr", (all) =>
             all.map((row) => [row.firstChild.firstChild, row.lastChild].map((cell) => cell.textContent)),
           );
-          const printed = oncoprop("explain", "demo", gene).matchAll(/^ {2}(\S.*?) {2,}([+-]\d+\.\d\d) /gm);
+          const printed = oncoprop("explain", "demo/stack", gene).matchAll(/^ {2}(\S.*?) {2,}([+-]\d+\.\d\d) /gm);
           const moved = cells
             .filter(([, change]) => change !== "0")
             .map(([name, change]) => [name, change.replace("−", "-")]);
@@ -115,8 +115,8 @@ for (const width of [1280, 390]) {
 }
 
 test("a lollipop stands at each mutated residue of the MAF", () =>
-  withReport("demo", async (page) => {
-    const { gene } = rows("demo/ranking.tsv")[0];
+  withReport("demo/stack", async (page) => {
+    const { gene } = rows("demo/stack/ranking.tsv")[0];
     const tally = (pairs) => pairs.reduce((sums, [at, n]) => ({ ...sums, [at]: (sums[at] ?? 0) + Number(n) }), {});
     const changes = rows("demo/inputs/cohort.maf")
       .filter((row) => row.Hugo_Symbol === gene)
@@ -130,7 +130,7 @@ test("a lollipop stands at each mutated residue of the MAF", () =>
   }));
 
 test("every chart downloads as SVG, and the subnetwork as GraphML", () =>
-  withReport("demo", async (page) => {
+  withReport("demo/stack", async (page) => {
     const texts = [];
     for (const button of await page.locator("button.save").all()) {
       texts.push(...(await downloadXml(page, button, "text")).texts);
@@ -159,10 +159,10 @@ test("every chart downloads as SVG, and the subnetwork as GraphML", () =>
     assert.ok((await page.locator(".lit").count()) > 0);
 
     const { xml, texts: genes } = await downloadXml(page, page.locator("#graphml"), "node data[key=name]");
-    assert.equal(xml, read("demo/subnetwork.graphml"));
+    assert.equal(xml, read("demo/stack/subnetwork.graphml"));
     assert.deepEqual(
       genes,
-      rows("demo/ranking.tsv")
+      rows("demo/stack/ranking.tsv")
         .slice(0, genes.length)
         .map((row) => row.gene),
     );

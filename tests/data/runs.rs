@@ -17,9 +17,9 @@ fn a_pull_and_a_maf_give_a_ranking_with_every_method_and_mopro() {
     let site = Site::new();
     let lab = &site.lab;
     lab.write("mine.maf.gz", gzip(lab.read("cohort.maf").replace("\nSIM000", "\nOLD")));
-    lab.run("rank --maf mine.maf.gz --out run").fails(2, &["oncoprop data pull starter"]);
+    lab.run("rank --recipe stack --maf mine.maf.gz --out run").fails(2, &["oncoprop data pull starter"]);
     site.pull("starter").ok();
-    let said = lab.run("rank --maf mine.maf.gz --out run").ok().err;
+    let said = lab.run("rank --recipe stack --maf mine.maf.gz --out run").ok().err;
 
     // The simulated proteins are random, and so have no relatives.
     assert!(said.lines().all(|line| !line.starts_with("Skipped") || line.contains("homology")), "{said}");
@@ -46,6 +46,14 @@ fn a_pull_and_a_maf_give_a_ranking_with_every_method_and_mopro() {
     assert_eq!((&intogen["version"], &intogen["files"][0]["blake3"]), (&"2024-09-20".into(), &digest.into()));
 
     lab.run("rank --out none").fails(2, &["no evidence", "--maf"]);
+}
+
+#[test]
+fn pulled_data_changes_nothing_in_a_drivers_run() {
+    let (site, flags) = (Site::new(), "--maf cohort.maf --reference reference");
+    let before = site.lab.rank(flags, "before");
+    site.pull("starter").ok();
+    assert!(site.lab.rank(flags, "after") == before && site.taken("after").is_empty());
 }
 
 #[test]

@@ -1,10 +1,8 @@
 //! Answers for one gene from a finished ranking's files. It needs no inputs and no plugins.
 
+mod drivers;
 mod unranked;
 
-use arrow_array::cast::AsArray;
-use arrow_array::types::{Float64Type, Int64Type};
-use arrow_array::{Array, ArrayRef};
 use bytes::Bytes;
 use oncoprop_base::{Error, RecordBatch, Result, table};
 use oncoprop_inputs::Source;
@@ -12,10 +10,13 @@ use oncoprop_inputs::table::whole;
 use oncoprop_proto::{
     ClassifierScore, Explanation, MethodValue, MutationCounts, Neighbourhood, Reason, Stability, Verdict,
 };
-use oncoprop_report::folder::{GLOSSARY, METHODS, PROFILES, RANKING, REASONS, VERDICT};
+use oncoprop_report::Row;
+use oncoprop_report::folder::{GLOSSARY, METHODS, PROFILES, RANKING, REASONS, SUMMARY, VERDICT};
+
+pub use drivers::{atlas_message, drivers_message};
 
 /// The columns of the ranking that are not a classifier's score.
-const NOT_CLASSIFIERS: [&str; 3] = ["score", "low", "high"];
+const NOT_CLASSIFIERS: [&str; 4] = ["score", "low", "high", "frequency"];
 
 pub enum Answer {
     Ranked(Box<Explanation>),
@@ -37,6 +38,9 @@ pub fn explain(files: Files, asked: &str) -> Result<Answer> {
             None => return unranked::why(files, &genes, asked).map(Answer::Unranked),
         },
     };
+    if let Some(summary) = files(SUMMARY)?.filter(|_| ranking.column_by_name("bayes_factor").is_some()) {
+        return Ok(Answer::Ranked(Box::new(Explanation { notes, ..drivers::explain(&summary, &ranking, place)? })));
+    }
     // A table that does not belong with this ranking would give another gene's reasons.
     let of_gene = |name: &str| {
         let row = parquet(files, name)?.map(|table| Row { table, place });
@@ -104,6 +108,7 @@ pub fn explain(files: Files, asked: &str) -> Result<Answer> {
             gap_low: row.number("gap_low"),
             gap_high: row.number("gap_high"),
         }),
+        ..Explanation::default()
     })))
 }
 
@@ -150,47 +155,5 @@ impl Glossary {
         let all = self.0.as_ref()?;
         let mut rows = (0..all.num_rows()).map(|place| Row { table: all.clone(), place });
         rows.find(|row| row.text("table") == table && is_written(name, &row.text("name")))
-    }
-}
-
-/// One row of a table. A cell that is absent, null or of another type reads as nothing.
-struct Row {
-    table: RecordBatch,
-    place: usize,
-}
-
-impl Row {
-    fn cell(&self, name: &str) -> Option<&ArrayRef> {
-        self.table.column_by_name(name).filter(|column| self.place < column.len() && column.is_valid(self.place))
-    }
-
-    fn number(&self, name: &str) -> f64 {
-        let cell = self.cell(name).and_then(|cell| cell.as_primitive_opt::<Float64Type>());
-        cell.map_or(0.0, |cell| cell.value(self.place))
-    }
-
-    /// Every floating-point column.
-    fn numbers(&self) -> impl Iterator<Item = (String, f64)> {
-        let fields = self.table.schema_ref().fields().iter().filter(|field| field.data_type().is_floating());
-        fields.map(|field| (field.name().clone(), self.number(field.name())))
-    }
-
-    fn count(&self, name: &str) -> u64 {
-        let cell = self.cell(name).and_then(|cell| cell.as_primitive_opt::<Int64Type>());
-        cell.map_or(0, |cell| cell.value(self.place) as u64)
-    }
-
-    fn flag(&self, name: &str) -> bool {
-        self.cell(name).and_then(|cell| cell.as_boolean_opt()).is_some_and(|cell| cell.value(self.place))
-    }
-
-    fn text(&self, name: &str) -> String {
-        self.cell(name).and_then(|cell| cell.as_string_opt::<i32>()).map_or("", |cell| cell.value(self.place)).into()
-    }
-
-    fn list(&self, name: &str) -> Vec<String> {
-        let list = self.cell(name).and_then(|cell| cell.as_list_opt::<i32>()).map(|cell| cell.value(self.place));
-        let texts = list.as_ref().and_then(|list| list.as_string_opt::<i32>());
-        texts.into_iter().flatten().flatten().map(String::from).collect()
     }
 }

@@ -6,7 +6,7 @@ use oncoprop_inputs::{Role, Source, Study, USER_TABLES};
 use oncoprop_plugin::RecordBatch;
 use oncoprop_recipe::Wire;
 
-use crate::Method;
+use crate::{LoadedAtlas, Method};
 
 /// What only the user can give.
 const OWN: [Role; 3] = [Role::Mutations, Role::Scores, Role::Features];
@@ -20,6 +20,8 @@ pub struct Inputs {
     pub imports: Imports,
     /// Further tables that steps can ask for. One takes the place of the study's table of the same name.
     pub tables: BTreeMap<String, RecordBatch>,
+    /// In place of the built-in one.
+    pub atlas: Option<LoadedAtlas>,
 }
 
 impl From<Study> for Inputs {
@@ -35,6 +37,10 @@ pub struct Given {
     pub roles: Vec<Role>,
     /// The methods that have files to import.
     pub imported: BTreeSet<String>,
+    /// Whether the user named an atlas, or asked for none.
+    pub chooses_atlas: bool,
+    pub tumour_types: Vec<String>,
+    pub has_tier: bool,
 }
 
 impl Given {
@@ -44,6 +50,13 @@ impl Given {
         let others = USER_TABLES.into_iter().filter(|&(name, role)| role != Role::Network && tables.contains_key(name));
         let roles = study.networks.iter().map(|_| Role::Network).chain(others.map(|(_, role)| role));
         Self { roles: roles.collect(), ..Self::default() }
+    }
+
+    /// The flags of the files that have none of these roles, in words.
+    pub(crate) fn flags_besides(&self, used: &[Role]) -> String {
+        let others: BTreeSet<&Role> = self.roles.iter().filter(|role| !used.contains(role)).collect();
+        let imports = (!self.imported.is_empty()).then(|| "--import".to_owned());
+        Vec::from_iter(others.iter().map(|role| format!("--{role}")).chain(imports)).join(" or ")
     }
 
     pub(crate) fn networks(&self) -> usize {

@@ -6,7 +6,7 @@
 //! | Stage | Gives |
 //! |---|---|
 //! | Evidence | [`Extracted`], the tables of the recipe's steps; then a table of features, with the embedding |
-//! | Scorer | A score and a call for each gene: [`Learned`] from labels, or from [`saved`] models |
+//! | Scorer | A score and a call for each gene: [`Learned`] from labels, a prior times a test of the cohort, or from [`saved`] models |
 //! | Evaluation | Measures on held-out genes, for a scorer that has any |
 //! | Explanation | The reasons for each gene's score |
 //! | Output | A [`Folder`](oncoprop_report::Folder) of files, in memory |
@@ -40,6 +40,7 @@ pub use inputs::{Given, Imports, Inputs};
 pub use methods::Method;
 pub use rank::{Candidate, Plan, Ranked, Summary};
 pub use runner::{Cache, Journal, Memory, Progress, Runner, lock};
+pub use scorer::drivers::{AtlasBuild, LoadedAtlas};
 pub use scorer::learned::Learned;
 pub use scorer::saved;
 pub use shard::{Shard, Stage};

@@ -1,11 +1,12 @@
 //! The last stage: lays a finished run out as the tables, the page and the manifest of its folder.
 
-mod manifest;
+pub(crate) mod manifest;
 mod page;
 mod paragraph;
 mod tables;
 mod votes;
 
+use oncoprop_genome::Cohort;
 use oncoprop_plugin::Result;
 use oncoprop_report::{Folder, Request};
 
@@ -17,6 +18,8 @@ use crate::{Extracted, Inputs, Learned, Plan, Runner};
 pub struct Finished<'a> {
     pub plan: &'a Plan,
     pub inputs: &'a Inputs,
+    /// The study's mutations.
+    pub cohort: Option<&'a Cohort>,
     pub request: &'a Request,
     pub extracted: &'a Extracted<'a>,
     pub learned: &'a Learned,
@@ -26,7 +29,8 @@ pub struct Finished<'a> {
 
 impl Finished<'_> {
     pub fn write(&self, runner: &Runner) -> Result<Folder> {
-        let (mut folder, ranking, methods) = (Folder::default(), self.learned.ranking()?, self.learned.methods()?);
+        let (mut folder, ranking, methods) =
+            (Folder::default(), self.learned.ranking(self.cohort)?, self.learned.methods()?);
         runner.stage("writing", 0, |_| self.put_tables(&mut folder, &ranking, &methods))?;
         runner.stage("reporting", 0, |_| self.put_page(runner, &mut folder, &ranking, &methods))?;
         self.plan.put_manifest(runner, &mut folder, self.inputs, self.request, manifest::of_learned(self.learned))?;

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use oncoprop_genome::Cohort;
 use oncoprop_host::Registry;
 use oncoprop_plugin::{Error, Result};
 use oncoprop_recipe::Recipe;
-use oncoprop_report::{Folder, Request, describe_inputs};
+use oncoprop_report::{Folder, Request, describe_inputs, drivers};
 
 use crate::evaluation::Evaluation;
 use crate::evidence::features::Features;
@@ -17,7 +18,7 @@ use crate::shard::Share;
 use crate::{Extracted, Given, Inputs, Learned, Method, Metric, Runner, Shard, embedding};
 
 /// How many new candidates the summary lists.
-const CANDIDATES: usize = 15;
+pub(crate) const CANDIDATES: usize = 15;
 
 /// A recipe with its plugins. What can be wrong with a recipe comes out here, before any file is read.
 pub struct Plan {
@@ -29,6 +30,7 @@ pub struct Plan {
     pub wants: BTreeSet<String>,
     /// How to read those of them that are reference tables.
     pub references: Vec<oncoprop_plugin::Reference>,
+    pub(crate) tumour_types: Vec<String>,
 }
 
 pub struct Ranked {
@@ -47,6 +49,8 @@ pub struct Summary {
     pub metrics: Vec<Metric>,
     /// The best genes that are not known drivers.
     pub candidates: Vec<Candidate>,
+    /// Of a prior times a test: what holds for the run, and the best of the called genes.
+    pub drivers: Option<(drivers::Summary, Vec<drivers::Gene>)>,
 }
 
 #[derive(Debug)]
@@ -59,16 +63,28 @@ pub struct Candidate {
 
 impl Plan {
     pub fn new(recipe: Recipe, registry: &Registry, given: &Given, seed: u64) -> Result<Self> {
-        let methods = Method::resolve(&recipe.steps(given.networks())?, &given.imported, registry)?;
-        let scorer = Scorer::of(&recipe, registry)?;
-        let mut wants = scorer.wants();
+        let scorer = Scorer::of(&recipe, registry, given)?;
+        let mut methods = Method::resolve(&recipe.steps(given.networks())?, &given.imported, registry)?;
+        let mut wants = BTreeSet::from(["labels", "gene_sets"].map(String::from));
         // A forgotten --maf must be an error, and not a ranking of the pulled networks alone.
         if given.has_evidence() {
             wants.extend(given.wanted_by(&methods));
             wants.extend(recipe.embedding.iter().flat_map(|_| embedding::wants()));
         }
         let references = crate::references::asked_by(&methods, &wants)?;
-        Ok(Self { recipe, methods, scorer, seed, wants, references })
+        if let Scorer::PriorTimesTest(settings) = &scorer {
+            // The atlas has all that it needs, and pulled data must not quietly take its place.
+            wants.clear();
+            // If the test cannot run, its reason is the run's error and needs no note as well.
+            let test = settings.test_among(methods.iter().map(|method| &method.step))?;
+            methods[test].step.optional = true;
+        }
+        Ok(Self { recipe, methods, scorer, seed, wants, references, tumour_types: given.tumour_types.clone() })
+    }
+
+    /// Whether it takes [`Inputs::atlas`]. The study is then best read with that atlas's symbols.
+    pub fn uses_atlas(&self) -> bool {
+        matches!(self.scorer, Scorer::PriorTimesTest(_))
     }
 
     pub fn rank(&self, runner: &Runner, inputs: Inputs, request: &Request) -> Result<Ranked> {
@@ -85,6 +101,8 @@ impl Plan {
     ) -> Result<Option<Ranked>> {
         match &self.scorer {
             Scorer::Learned(learners) => self.learn(runner, learners, inputs, request, &Share::new(shard)),
+            // It has no stage worth spreading, so any shard does it all.
+            Scorer::PriorTimesTest(settings) => self.find_drivers(runner, settings, inputs, request).map(Some),
         }
     }
 
@@ -111,7 +129,10 @@ impl Plan {
         let reasons = &Reasons::of(runner, learned, methods)?;
 
         let (inputs, extracted) = (&inputs, &extracted);
-        let finished = Finished { plan: self, inputs, request, extracted, learned, evaluation: &evaluation, reasons };
+        let cohort = study.mutations.as_ref().map(Cohort::shared).transpose()?;
+        let cohort = cohort.as_deref();
+        let finished =
+            Finished { plan: self, inputs, cohort, request, extracted, learned, evaluation: &evaluation, reasons };
         Ok(Some(Ranked { folder: finished.write(runner)?, summary: summary(learned, evaluation.metrics) }))
     }
 }
@@ -125,5 +146,5 @@ fn summary(learned: &Learned, metrics: Vec<Metric>) -> Summary {
         called: learned.verdicts.consensus.calls[row],
     });
     let (genes, positives, splits) = (learned.known.len(), learned.positives(), learned.rounds());
-    Summary { genes, positives, splits, metrics, candidates: candidates.collect() }
+    Summary { genes, positives, splits, metrics, candidates: candidates.collect(), drivers: None }
 }

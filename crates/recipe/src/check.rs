@@ -30,6 +30,10 @@ impl Recipe {
                 "with `combine = \"stack\"`, no classifier may be named stack, low, high or role",
             ),
             (
+                self.classifier.iter().all(|c| !["patients", "frequency"].contains(&c.name())),
+                "no classifier may be named patients or frequency",
+            ),
+            (
                 self.role.iter().all(|role| self.extractor.iter().any(|step| step.name == *role)),
                 "`role` must name an extractor",
             ),
@@ -53,6 +57,7 @@ impl Recipe {
         if let Some((_, problem)) = rules.iter().find(|(holds, _)| !holds) {
             return Err(Error::bad_input(problem));
         }
+        self.drivers.iter().try_for_each(|drivers| drivers.check(self))?;
         check_names(self.classifier.iter().map(Classifier::name))?;
         check_names(self.extractor.iter().map(|step| step.name.as_str()))?;
         match &self.protocol {

@@ -1,11 +1,13 @@
 //! Recipes: the TOML files that name the parts of a run. `docs/recipes.md` describes every key.
 
 mod check;
+mod drivers;
 mod extend;
 mod read;
 
 use std::collections::BTreeMap;
 
+pub use drivers::Drivers;
 use oncoprop_plugin::{Grid, Settings};
 use oncoprop_protocol::{Balanced, CallRule, PositiveUnlabeled};
 pub use read::{BUILT_IN, Overrides};
@@ -40,6 +42,7 @@ pub struct Recipe {
     pub protocol: Protocol,
     pub classifier: Vec<Classifier>,
     pub baselines: Baselines,
+    pub drivers: Option<Drivers>,
 }
 
 impl Default for Recipe {
@@ -66,6 +69,7 @@ impl Default for Recipe {
             protocol: Protocol::PositiveUnlabeled(PositiveUnlabeled::default()),
             classifier: Vec::new(),
             baselines: Baselines::default(),
+            drivers: None,
         }
     }
 }

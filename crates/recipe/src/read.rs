@@ -5,8 +5,10 @@ use oncoprop_plugin::{Error, Result};
 use super::check::check_names;
 use super::{Choices, Classifier, Path, Recipe, Step, Wire};
 
-pub const BUILT_IN: [(&str, &str); 8] = [
+pub const BUILT_IN: [(&str, &str); 10] = [
+    ("drivers", include_str!("../recipes/drivers.toml")),
     ("stack", include_str!("../recipes/stack.toml")),
+    ("network-prior", include_str!("../recipes/network-prior.toml")),
     ("mopro", include_str!("../recipes/mopro.toml")),
     ("mopro-search", include_str!("../recipes/mopro-search.toml")),
     ("mopro-ablation", include_str!("../recipes/mopro-ablation.toml")),
@@ -31,6 +33,7 @@ pub struct Overrides {
     pub hops: Option<u32>,
     pub steps: Option<u32>,
     pub path: Option<Path>,
+    pub fdr: Option<f64>,
 }
 
 /// The keys of `text` over those of the recipe that it extends, and then its `add` and `remove`.
@@ -47,6 +50,11 @@ fn resolve(text: &str) -> Result<Recipe> {
 impl Recipe {
     pub fn built_in(name: &str) -> Result<Self> {
         Self::parse(name, text_of(name)?)
+    }
+
+    /// Whether this is a built-in recipe with classifiers.
+    pub(crate) fn learns(name: &str) -> bool {
+        text_of(name).and_then(resolve).is_ok_and(|recipe| !recipe.classifier.is_empty())
     }
 
     pub fn parse(name: &str, text: &str) -> Result<Self> {
@@ -69,7 +77,15 @@ impl Recipe {
         check_names(steps.iter().map(|step| step.name.as_str())).map(|()| steps)
     }
 
-    pub fn with(mut self, Overrides { classifiers, hops, steps, path }: Overrides) -> Result<Self> {
+    pub fn with(mut self, Overrides { classifiers, hops, steps, path, fdr }: Overrides) -> Result<Self> {
+        let embeds = hops.is_some() || steps.is_some() || path.is_some();
+        match (&mut self.drivers, fdr) {
+            (Some(_), _) if !classifiers.is_empty() => return Err(self.refuse("--classifier")),
+            (Some(_), _) if embeds => return Err(self.refuse("--hops, --steps or --path")),
+            (Some(drivers), Some(fdr)) => drivers.fdr = fdr,
+            (None, Some(_)) => return Err(self.refuse("--fdr")),
+            (_, None) => {}
+        }
         if !classifiers.is_empty() {
             let chosen = classifiers.iter().map(|name| {
                 let own = self.classifier.iter().find(|own| own.name() == name && own.votes());
@@ -77,7 +93,7 @@ impl Recipe {
             });
             self.classifier = chosen.chain(self.classifier.iter().filter(|own| !own.votes()).cloned()).collect();
         }
-        if hops.is_some() || steps.is_some() || path.is_some() {
+        if embeds {
             let absent = format!("recipe {} has no embedding, so --hops, --steps and --path do not apply", self.name);
             let own = self.embedding.as_mut().ok_or(Error::BadInput(absent))?;
             hops.into_iter().for_each(|hops| own.hops = Choices::One(hops));
@@ -100,7 +116,8 @@ mod tests {
     #[test]
     fn every_built_in_recipe_is_valid() {
         for (name, _) in BUILT_IN {
-            assert!(Recipe::built_in(name).unwrap().classifier.iter().any(Classifier::votes), "{name}");
+            let recipe = Recipe::built_in(name).unwrap();
+            assert!(recipe.classifier.iter().any(Classifier::votes) != recipe.drivers.is_some(), "{name}");
         }
     }
 

@@ -1,121 +1,13 @@
 // One gene's panel. The address names the open gene, so that it can be linked to and the back button works.
-
-function inWords(place) {
-  const listed = (chosen) => new Intl.ListFormat("en-GB").format(chosen.map((reason) => reason.name));
-  const lowering = reasonsOf(place)
-    .filter((reason) => reason.change <= -NOTABLE)
-    .reverse();
-  const clauses = [
-    raisers(place).length && `raised most by ${listed(raisers(place).slice(0, 3))}`,
-    lowering.length && `lowered by ${listed(lowering.slice(0, 2))}`,
-  ].filter(Boolean);
-  return clauses.length
-    ? `Its score is ${clauses.join(", and ")}.`
-    : "No single kind of evidence moves its score much.";
-}
-
-function reasonSection(place) {
-  const section = figure({
-    title: "Why it has this score",
-    name: `${genes[place]}-reasons`,
-    note: `${inWords(place)} Each bar is what the score would lose if that evidence were a typical gene's; +0.7 doubles the odds.`,
-    draw: (width) => reasonChart(place, width),
-    tag: "figure",
-  });
-  const row = ({ name, summary, change }) =>
-    el("tr", el("td.text", name, el("small", summary)), el("td.number", signed(change)));
-  section.append(
-    el(
-      "details",
-      el("summary", `All ${plural(reasons.length, "kind")} of evidence`),
-      el("table", { id: "reasons" }, el("tbody", reasonsOf(place).map(row))),
-    ),
-  );
-  return section;
-}
-
-function standingText(share) {
-  const rank = Math.round(share * genes.length);
-  return rank <= 20 ? `rank ${rank}` : `top ${d3.format(".2~r")(100 * share)} %`;
-}
-
-function methodSection(place) {
-  const row = (method) => {
-    const share = standing(method, place);
-    return el(
-      "tr",
-      el("td.text", { title: method.summary }, method.name),
-      el("td.number", valueText(method, place)),
-      el("td.number", share !== null && share <= 0.5 && standingText(share)),
-      el("td", profiles.called_by[place].includes(method.name) && el("span.chip.called", "calls it")),
-    );
-  };
-  const header = el("tr", el("th", "Method"), el("th.number", "Value"), el("th.number", "Standing"), el("th"));
-  const sorted = d3.sort(methods, (method) => standing(method, place) ?? 2);
-  return el(
-    "section",
-    el("h3", "Each method alone"),
-    el("table.compact", el("thead", header), el("tbody", sorted.map(row))),
-  );
-}
-
-function stabilitySection(place) {
-  const [low, high] = [profiles.low, profiles.high].map((scores) => scoreText(scores[place]));
-  const few = profiles.splits[place] < 3 ? " So few splits say little about its spread." : "";
-  const [best, worst] = [profiles.best_rank, profiles.worst_rank].map((ranks) => count(ranks[place]));
-  return figure({
-    title: "Stability over splits",
-    name: `${genes[place]}-stability`,
-    note: `Called in ${profiles.splits_calling[place]} of the ${plural(profiles.splits[place], "split")} that did not train on it. The band holds nine tenths of their scores, ${low} to ${high}, which would give it rank ${best === worst ? best : `${best} to ${worst}`}. The line is its final score.${few}`,
-    draw: (width) => stabilityChart(place, width),
-    tag: "figure",
-  });
-}
-
-function mutationSection(place, packed) {
-  const [altering, tumours, truncating, silent] = ["altering", "tumours", "truncating", "silent"].map(
-    (name) => profiles[name][place],
-  );
-  const [, sites, drawn] = packed;
-  const hotspot = profiles.hotspot[place];
-  const note = [
-    altering
-      ? `${plural(altering, "protein-altering mutation")} in ${plural(tumours, "tumour")}`
-      : "No protein-altering mutation",
-    altering ? `, ${count(truncating)} truncating` : "",
-    hotspot ? ` and ${count(profiles.hotspot_mutations[place])} at residue ${hotspot}` : "",
-    `; ${count(silent)} silent.`,
-    drawn.length < sites ? ` Of its ${count(sites)} sites, the ${drawn.length} most often hit are drawn.` : "",
-    altering + silent > 0 && !sites ? " The MAF gives no protein position for them." : "",
-    sites && !profiles.residues[place]
-      ? " The protein's length is not known, so the axis ends at the last mutation."
-      : "",
-  ].join("");
-  if (!sites) return el("section", el("h3", "Mutations"), el("p.note", note));
-  return figure({
-    title: "Mutations",
-    name: `${genes[place]}-mutations`,
-    note,
-    draw: (width) => lollipops(packed, width),
-    tag: "figure",
-  });
-}
-
-function neighbourSection(place, networks) {
-  return figure({
-    title: "Network neighbourhood",
-    name: `${genes[place]}-neighbours`,
-    note: "Among the ranked genes, clockwise by rank. Where not all fit, the known drivers and the best of the rest are drawn.",
-    choices: networks.map((network) => network.name),
-    draw: (width, choice) => neighbourChart(place, networks[choice].genes[place], width),
-    tag: "figure",
-  });
-}
+// Each kind of run brings its own `panelSections` and `chips`.
 
 async function followAddress() {
-  const [networks, mutations] = location.hash.startsWith("#gene=") ? await details() : [];
-  const [panel, place] = [$("#panel"), placeOf.get(new URLSearchParams(location.hash.slice(1)).get("gene"))];
-  if (place === undefined || !networks) return panel.close();
+  const [panel, address] = [$("#panel"), location.hash];
+  const place = placeOf.get(new URLSearchParams(address.slice(1)).get("gene"));
+  if (place === undefined) return panel.close();
+  const sections = await panelSections(place);
+  // The reader may have moved on while its data was unpacked.
+  if (location.hash !== address) return;
   const step = (to, text, label) =>
     el(
       "button",
@@ -148,12 +40,7 @@ async function followAddress() {
         el("span.chips", chips(place)),
       ),
       known && el("p.note", `Also written ${known.slice(0, 8).join(", ")} in the inputs.`),
-      profiles.cautions[place].map((text) => el("p.warning", text)),
-      reasonSection(place),
-      mutations && mutationSection(place, mutations[place]),
-      networks.length > 0 && neighbourSection(place, networks),
-      stabilitySection(place),
-      methods.length > 0 && methodSection(place),
+      sections,
     ),
   );
   if (!panel.open) panel.showModal();

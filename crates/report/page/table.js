@@ -2,52 +2,28 @@
 
 const PAGE = 20;
 
-/** `key` sorts; a column of numbers starts with its highest. */
-function tableColumns() {
-  const numbers = (title, help, values, text = (place) => count(values[place])) =>
-    values && { title, help, key: (place) => values[place], cell: text, falls: true, tag: ".number.minor" };
-  const mainReason = (place) => raisers(place)[0]?.name ?? "";
-  const interval = (place) => `${profiles.low[place].toFixed(2)}–${profiles.high[place].toFixed(2)}`;
-  const calling = (place) => `${profiles.splits_calling[place]} of ${profiles.splits[place]}`;
-  return [
-    { title: "Rank", key: (place) => place, cell: (place) => count(place + 1), tag: ".number" },
-    {
-      title: "Gene",
-      key: (place) => genes[place].toUpperCase(),
-      cell: (place) => [geneLink(place), el("span.chips", chips(place))],
-      tag: ".name",
-    },
-    {
-      title: "Score",
-      key: (place) => -place,
-      cell: (place) => el("span.score", meter(ranking.score[place]), scoreText(ranking.score[place])),
-      falls: true,
-      tag: "",
-    },
-    numbers(
-      "Interval",
-      "Holds nine tenths of its scores over the splits; sorts by the lower end",
-      profiles.low,
-      interval,
-    ),
-    {
-      title: "Main reason",
-      help: "The evidence that raised its score most",
-      key: (place) => mainReason(place) || "\uffff",
-      cell: mainReason,
-      tag: ".minor",
-    },
-    numbers(
-      "Splits",
-      "The splits that call it",
-      places.map((i) => profiles.splits_calling[i] / profiles.splits[i]),
-      calling,
-    ),
-    numbers("Methods", "The methods that call it on their own", methods.length && methodsCalling),
-    numbers("Tumours", "Tumours in which its protein is altered", profiles.tumours),
-    numbers("Degree", "Its neighbours in the main network", profiles.degree),
-    numbers("Known nearby", "Known drivers among those neighbours", profiles.known_neighbours),
-  ].filter(Boolean);
+/** A column of numbers, if the run has them. `key` sorts, and a column that `falls` starts with its highest. */
+const numberColumn = (title, help, values, text = (place) => count(values[place])) =>
+  values && { title, help, key: (place) => values[place], cell: text, falls: true, tag: ".number.minor" };
+
+const NAME_COLUMNS = [
+  { title: "Rank", key: (place) => place, cell: (place) => count(place + 1), tag: ".number" },
+  {
+    title: "Gene",
+    key: (place) => genes[place].toUpperCase(),
+    cell: (place) => [geneLink(place), el("span.chips", chips(place))],
+    tag: ".name",
+  },
+];
+
+/** A row that opens its gene's panel. */
+function geneRow(place, columns) {
+  const onclick = (event) => event.target.closest("a") || (location.hash = geneHash(place));
+  return el(
+    "tr",
+    { onclick },
+    columns.map((column) => el(`td${column.tag}`, column.cell(place))),
+  );
 }
 
 /** The genes whose names or aliases hold the query, exact names first; or else those that it lists. */
@@ -62,13 +38,13 @@ function searcher() {
   };
 }
 
-function showTable() {
-  const [columns, search] = [tableColumns(), searcher()];
+function showTable(ownColumns, ownFilters = []) {
+  const [columns, search] = [[...NAME_COLUMNS, ...ownColumns.filter(Boolean)], searcher()];
   const filters = new Map([
     ["All", () => true],
     ["New", (place) => !ranking.known[place]],
     ["Known", (place) => ranking.known[place]],
-    ["Flagged", (place) => profiles.cautions[place].length],
+    ...ownFilters,
   ]);
   const state = {
     filter: filters.get("All"),
@@ -81,15 +57,7 @@ function showTable() {
 
   function turnTo(first) {
     const page = state.shown.slice((state.first = first), first + PAGE);
-    const row = (place) => {
-      const onclick = (event) => event.target.closest("a") || (location.hash = geneHash(place));
-      return el(
-        "tr",
-        { onclick },
-        columns.map((column) => el(`td${column.tag}`, column.cell(place))),
-      );
-    };
-    $("#genes tbody").replaceChildren(...page.map(row));
+    $("#genes tbody").replaceChildren(...page.map((place) => geneRow(place, columns)));
     $("#count").textContent = page.length
       ? `${count(first + 1)} to ${count(first + page.length)} of ${plural(state.shown.length, "gene")}`
       : "No ranked gene matches. “oncoprop explain” suggests near matches, and says why a gene was left out.";

@@ -1,6 +1,6 @@
 //! Genes that often gather mutations without driving anything (Lawrence et al. 2013, Nature 499:214).
 
-use crate::templates::thousands;
+use crate::prose::thousands;
 
 /// About one protein in 230 is this long.
 const LONG_RESIDUES: usize = 4000;

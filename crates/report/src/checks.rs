@@ -29,18 +29,23 @@ pub fn of(run: &Run, mutations: Option<&Mutations>) -> Result<Value> {
             "median": loads.get(loads.len() / 2).unwrap_or(&0), "most": loads.last().unwrap_or(&0),
         })
     });
-    let mut reports = run.study.reports();
-    reports.sort_by_key(|report| report.role);
-    let roles: Vec<_> = reports.chunk_by(|a, b| a.role == b.role).map(role).collect();
     Ok(json!({
-        "roles": roles,
-        "excluded": excluded(run.study),
+        "roles": roles(run.study, false),
+        "excluded": excluded(run.study, &|_| false),
         "tumours": tumours,
         "set_aside": set_aside.collect::<Result<Vec<_>>>()?,
     }))
 }
 
-fn role(reports: &[Report]) -> Value {
+/// The files of each role. With `hides_mafs`, the MAFs are only counted.
+pub fn roles(study: &Study, hides_mafs: bool) -> Vec<Value> {
+    let mut reports = study.reports();
+    reports.sort_by_key(|report| report.role);
+    let most = |role| if hides_mafs && role == Role::Mutations { 0 } else { FILES };
+    reports.chunk_by(|a, b| a.role == b.role).map(|own| role(own, most(own[0].role))).collect()
+}
+
+fn role(reports: &[Report], most: usize) -> Value {
     let role = reports[0].role;
     // Other inputs are expected to cover more genes than are ranked.
     let should_match = matches!(role, Role::Labels | Role::Mutations | Role::Features | Role::Genes | Role::Negatives);
@@ -53,10 +58,12 @@ fn role(reports: &[Report]) -> Value {
     };
     let sum = |count: fn(&Report) -> usize| reports.iter().map(count).sum::<usize>();
     let files = match reports.len() {
-        ..=FILES => reports.iter().map(file).collect(),
+        count if count <= most => reports.iter().map(file).collect(),
         count => {
             let (read, used) = (sum(|report| report.rows_read), sum(|report| report.rows_used));
-            vec![json!({ "name": format!("{count} files"), "format": "", "read": read, "used": used, "genes": 0 })]
+            vec![
+                json!({ "name": crate::prose::plural(count, "file"), "format": "", "read": read, "used": used, "genes": 0 }),
+            ]
         }
     };
     let names: Vec<_> = reports.iter().take(3).map(|report| report.name.rsplit('/').next()).collect();
@@ -68,8 +75,8 @@ fn in_general(reason: &str) -> &str {
     [";", ", and line "].into_iter().fold(reason, |text, ending| text.split_once(ending).map_or(text, |parts| parts.0))
 }
 
-/// The commonest reasons.
-fn excluded(study: &Study) -> Value {
+/// The commonest reasons, but for any that the page must not show.
+pub fn excluded(study: &Study, is_private: &dyn Fn(&str) -> bool) -> Value {
     let rows = study.excluded();
     let column = |name| table::texts(&rows, name).into_iter().flatten().map(Option::unwrap_or_default);
     let mut reasons: HashMap<&str, (usize, Vec<&str>)> = HashMap::default();
@@ -82,7 +89,7 @@ fn excluded(study: &Study) -> Value {
     }
     let mut reasons: Vec<_> = reasons.into_iter().collect();
     reasons.sort_unstable_by_key(|&(reason, (count, _))| (Reverse(count), reason));
-    let listed = reasons.iter().take(REASONS);
+    let listed = reasons.iter().filter(|(reason, _)| !is_private(reason)).take(REASONS);
     let listed =
         listed.map(|(reason, (rows, examples))| json!({ "reason": reason, "rows": rows, "examples": examples }));
     json!({ "rows": rows.num_rows(), "reasons": listed.collect::<Vec<_>>() })

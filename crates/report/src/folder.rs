@@ -7,6 +7,11 @@ use oncoprop_tables::Format;
 use crate::{Report, accounts};
 
 pub const RANKING: &str = "ranking.parquet";
+/// The called rows of a `drivers` ranking.
+pub const DRIVERS: &str = "drivers.tsv";
+/// What holds for a whole `drivers` run.
+pub const SUMMARY: &str = "summary.json";
+pub const PAGE: &str = "report.html";
 pub const METHODS: &str = "methods.tsv";
 pub const EXCLUDED: &str = "excluded.tsv";
 pub const RENAMED: &str = "renamed.tsv";
@@ -52,7 +57,7 @@ impl Folder {
     pub fn put_report(&mut self, Report { html, graphml, profiles }: Report) -> Result<()> {
         self.put_table(PROFILES, &profiles)?;
         self.put("subnetwork.graphml", graphml.into_bytes())?;
-        self.put("report.html", html.into_bytes())
+        self.put(PAGE, html.into_bytes())
     }
 
     pub fn get(&self, name: &str) -> Option<&[u8]> {

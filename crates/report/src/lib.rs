@@ -7,6 +7,7 @@ mod accounts;
 mod cautions;
 mod checks;
 mod columns;
+pub mod drivers;
 pub mod folder;
 mod manifest;
 mod mutations;
@@ -14,15 +15,18 @@ mod near;
 mod neighbours;
 mod page;
 mod profiles;
+pub mod prose;
 mod qq;
 mod ranking;
+mod references;
+mod row;
 mod subnetwork;
 mod templates;
 
 use oncoprop_base::{RecordBatch, Result};
+use oncoprop_genome::Cohort;
 use oncoprop_inputs::Study;
 use oncoprop_network::Graph;
-use rayon::prelude::*;
 use serde_json::{Value, json};
 
 pub use accounts::{describe_inputs, match_rates};
@@ -34,6 +38,8 @@ use neighbours::Network;
 pub use profiles::of_lists;
 pub use qq::Qq;
 use ranking::Ranking;
+pub use references::References;
+pub use row::Row;
 use subnetwork::Subnetwork;
 
 /// The best genes, for which the page keeps more detail than for the rest.
@@ -42,6 +48,8 @@ pub const FEATURED: usize = 1000;
 /// A finished run. Tables with a row for each gene start with `gene`, and are in the order of the ranking.
 pub struct Run<'a> {
     pub study: &'a Study,
+    /// The study's mutations.
+    pub cohort: Option<&'a Cohort>,
     /// The main network among at least the ranked genes, if it has been built already.
     pub graph: Option<&'a Graph>,
     pub ranking: &'a RecordBatch,
@@ -72,9 +80,12 @@ pub struct Report {
 impl Report {
     pub fn of(run: &Run) -> Result<Self> {
         let ranking = &Ranking::new(run.ranking)?;
-        let (networks, mutations) =
-            rayon::join(|| Network::all(run.study, run.graph, ranking), || Mutations::of(run.study, ranking));
-        let (networks, mutations) = (&networks?, mutations?);
+        let lengths = mutations::protein_lengths(run.study);
+        let (networks, mutations) = rayon::join(
+            || Network::all(run.study, run.graph, ranking),
+            || run.cohort.map(|cohort| Mutations::of(cohort, ranking, &|gene| lengths.get(gene).copied())),
+        );
+        let networks = &networks?;
         let profiles = profiles::table(run.votes, ranking, networks.first(), mutations.as_ref())?;
         let subnetwork = Subnetwork::new(ranking, networks, run.top);
         let graphml = subnetwork.graphml(ranking)?;
@@ -88,9 +99,9 @@ impl Report {
             "subnetwork": subnetwork,
             "graphml": graphml,
         });
-        let parts: [(&str, &(dyn Fn() -> Result<String> + Sync)); 9] = [
+        let parts: [page::Part; 9] = [
             ("overview", &|| Ok(overview.to_string())),
-            ("ranking", &|| columns::json(run.ranking, &["rank", "low", "high"], 4)),
+            ("ranking", &|| columns::json(run.ranking, &["rank", "low", "high", "patients", "frequency"], 4)),
             ("methods", &|| columns::json(run.methods, &["gene"], 3)),
             ("reasons", &|| columns::json(run.reasons, &["gene"], 4)),
             ("glossary", &|| columns::json(run.glossary, &["features"], 1)),
@@ -99,9 +110,7 @@ impl Report {
             ("neighbours", &|| neighbours::json(networks, ranking)),
             ("mutations", &|| mutations.as_ref().map_or(Ok("null".into()), Mutations::json)),
         ];
-        let packed = parts.par_iter().with_max_len(1).map(|(name, json)| Ok((*name, page::pack(&json()?)?)));
-        let packed = packed.collect::<Result<Vec<_>>>()?;
         let checks = checks::of(run, mutations.as_ref())?;
-        Ok(Self { html: page::render(&run.prose, &checks, &packed)?, graphml, profiles })
+        Ok(Self { html: page::render(page::LEARNED, &run.prose, &checks, &parts)?, graphml, profiles })
     }
 }

@@ -16,6 +16,8 @@ const FORMAT: u32 = 1;
 #[derive(Debug, Clone, Default)]
 pub struct Request {
     pub command: Command,
+    /// The same with the MAFs given as their folder, for a page that must not name them.
+    pub command_by_folder: Command,
     /// What the user said about how to read the files.
     pub read_options: Value,
     /// The published data among the inputs.

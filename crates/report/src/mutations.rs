@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use oncoprop_base::{Result, table};
 use oncoprop_genome::{Cohort, Effect};
 use oncoprop_inputs::Study;
@@ -15,9 +15,9 @@ use crate::ranking::Ranking;
 /// The most lollipops of a featured gene, and of any other.
 const DRAWN: [usize; 2] = [400, 30];
 
-/// `page/gene-charts.js` has the same order.
+/// `page/lollipops.js` has the same order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Class {
+pub enum Class {
     Missense,
     Truncating,
     OtherAltering,
@@ -25,7 +25,7 @@ enum Class {
 }
 
 impl Class {
-    fn of(effect: Effect) -> Self {
+    pub fn of(effect: Effect) -> Self {
         match effect {
             Effect::Missense => Self::Missense,
             _ if effect.truncates() => Self::Truncating,
@@ -114,37 +114,34 @@ pub struct Mutations {
     pub cohorts: usize,
 }
 
+/// The residues of each protein in the study's reference.
+pub fn protein_lengths(study: &Study) -> HashMap<&str, usize> {
+    let proteins = study.reference.get("proteins");
+    let column = |name| proteins.and_then(|batch| table::texts(batch, name).ok()).into_iter().flatten();
+    let lengths = column("gene").zip(column("sequence")).filter_map(|(gene, sequence)| Some((gene?, sequence?.len())));
+    lengths.filter(|&(_, length)| length > 0).collect()
+}
+
 impl Mutations {
-    pub fn of(study: &Study, ranking: &Ranking) -> Result<Option<Self>> {
-        let Some(batch) = &study.mutations else { return Ok(None) };
-        let cohort = Cohort::shared(batch)?;
-        let mut by_gene = vec![Vec::new(); ranking.genes.len()];
-        for (gene, mutations) in cohort.by_gene() {
-            let Some(place) = ranking.place(gene) else { continue };
-            by_gene[place].extend(mutations.iter().map(|mutation| Mutation {
+    /// `residues` gives a protein's length.
+    pub fn of(cohort: &Cohort, ranking: &Ranking, residues: &(dyn Fn(&str) -> Option<usize> + Sync)) -> Self {
+        let gene = |&gene: &&str| {
+            let mutations = cohort.of(gene).iter().map(|mutation| Mutation {
                 position: mutation.protein_position.unwrap_or(0) as u32,
                 class: Class::of(mutation.effect),
                 residue: mutation.residue,
                 patient: mutation.patient as u32,
-            }));
-        }
+            });
+            Gene::new(mutations.collect(), residues(gene))
+        };
         let mut loads = cohort.loads();
         loads.sort_unstable();
-
-        let mut lengths = vec![None; by_gene.len()];
-        let proteins = study.reference.get("proteins");
-        let column = |name| proteins.and_then(|batch| table::texts(batch, name).ok()).into_iter().flatten();
-        for (gene, sequence) in column("gene").zip(column("sequence")) {
-            if let Some(place) = gene.and_then(|gene| ranking.place(gene)) {
-                lengths[place] = sequence.map(str::len).filter(|&length| length > 0);
-            }
-        }
-        let genes = by_gene.into_par_iter().zip(lengths).map(|(mutations, length)| Gene::new(mutations, length));
-        Ok(Some(Self { genes: genes.collect(), loads, cohorts: cohort.cohorts.len() }))
+        Self { genes: ranking.genes.par_iter().map(gene).collect(), loads, cohorts: cohort.cohorts.len() }
     }
 
     /// For each gene: the protein's reach; its number of sites; the steps from site to site; for each site four times
-    /// its count plus its class; and a letter for the residue of each site that is hit more than once.
+    /// its count plus its class; a letter for the residue of each site that is hit more than once; and 1 if the protein's
+    /// length is known.
     pub fn json(&self) -> Result<String> {
         let packed = |(place, gene): (usize, &Gene)| {
             let mut sites: Vec<&Site> = gene.sites.iter().take(DRAWN[usize::from(place >= FEATURED)]).collect();
@@ -154,7 +151,7 @@ impl Mutations {
             let letters = sites.iter().filter(|site| site.count > 1).map(|site| site.residue.map_or(' ', char::from));
             let (steps, codes, letters): (Vec<_>, Vec<_>, String) =
                 (steps.collect(), codes.collect(), letters.collect());
-            (gene.reach(), gene.sites.len(), steps, codes, letters)
+            (gene.reach(), gene.sites.len(), steps, codes, letters, u8::from(gene.residues.is_some()))
         };
         to_json(&self.genes.iter().enumerate().map(packed).collect::<Vec<_>>())
     }

@@ -6,6 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use oncoprop_base::{Error, Result};
+use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
@@ -25,28 +26,58 @@ const LIBRARIES: &str = concat!(
     include_str!("../vendor/plot-0.6.19.umd.min.js"),
 );
 
-/// One module, in which each file may use what the others declare.
-const SCRIPT: &str = concat!(
-    include_str!("../page/dom.js"),
-    include_str!("../page/data.js"),
-    include_str!("../page/figure.js"),
-    include_str!("../page/overview.js"),
-    include_str!("../page/table.js"),
-    include_str!("../page/accuracy.js"),
-    include_str!("../page/evidence.js"),
-    include_str!("../page/gene-charts.js"),
-    include_str!("../page/panel.js"),
-    include_str!("../page/main.js"),
-);
+/// One module, in which each file may use what the others declare: the shared files, and then a page's own.
+macro_rules! script {
+    ($($own:literal),+) => {
+        concat!(
+            include_str!("../page/dom.js"),
+            include_str!("../page/data.js"),
+            include_str!("../page/figure.js"),
+            include_str!("../page/table.js"),
+            include_str!("../page/lollipops.js"),
+            include_str!("../page/panel.js"),
+            $(include_str!(concat!("../page/", $own, ".js")),)+
+            include_str!("../page/finish.js"),
+        )
+    };
+}
+
+/// A kind of page.
+pub struct Layout {
+    template: &'static str,
+    script: &'static str,
+}
+
+pub const LEARNED: Layout = Layout {
+    template: "report.html",
+    script: script!(
+        "learned/data",
+        "learned/overview",
+        "learned/columns",
+        "learned/accuracy",
+        "learned/evidence",
+        "learned/gene-charts",
+        "learned/panel",
+        "learned/main"
+    ),
+};
+
+pub const DRIVERS: Layout = Layout {
+    template: "drivers.html",
+    script: script!("drivers/data", "drivers/overview", "drivers/charts", "drivers/panel", "drivers/main"),
+};
+
+/// The name of some data that the scripts unpack, and what gives it as JSON.
+pub type Part<'a> = (&'a str, &'a (dyn Fn() -> Result<String> + Sync));
 
 /// JSON as gzip in base64, which is small and cannot end the element that holds it.
-pub fn pack(json: &str) -> Result<String> {
+fn pack(json: &str) -> Result<String> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::new(4));
     let packed = encoder.write_all(json.as_bytes()).and_then(|()| encoder.finish());
     Ok(BASE64_STANDARD.encode(packed.map_err(Error::failed)?))
 }
 
-pub fn render(run: &Value, checks: &Value, parts: &[(&str, String)]) -> Result<String> {
+pub fn render(Layout { template, script }: Layout, run: &Value, checks: &Value, parts: &[Part]) -> Result<String> {
     #[derive(Serialize)]
     struct Context<'a> {
         run: &'a Value,
@@ -57,14 +88,16 @@ pub fn render(run: &Value, checks: &Value, parts: &[(&str, String)]) -> Result<S
         libraries: &'a str,
         script: &'a str,
     }
+    let packed = parts.par_iter().with_max_len(1).map(|(name, json)| Ok((*name, pack(&json()?)?)));
+    let parts = &packed.collect::<Result<Vec<_>>>()?;
     let hash = |text: &str| format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(text)));
     // Nothing but these very scripts and styles may run, and nothing may be fetched.
     let policy = format!(
         "default-src 'none'; script-src {} {}; style-src {}; base-uri 'none'; form-action 'none'",
         hash(LIBRARIES),
-        hash(SCRIPT),
+        hash(script),
         hash(STYLE)
     );
-    let context = Context { run, checks, parts, policy, style: STYLE, libraries: LIBRARIES, script: SCRIPT };
-    templates::render("report.html", &context)
+    let context = Context { run, checks, parts, policy, style: STYLE, libraries: LIBRARIES, script };
+    templates::render(template, &context)
 }

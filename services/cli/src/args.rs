@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use oncoprop_plugin::{Error, Result};
+use oncoprop_base::{Error, Result};
 use oncoprop_proto::{EmbedOptions, PathRule, Recipe};
 
 use crate::backend::Backend;
-use crate::commands::{apply, data, demo, embed, explain, extract, plugins, rank, recipes, runs, serve, worker};
+use crate::commands::{apply, atlas, data, demo, embed, explain, extract, plugins, rank, recipes, runs, serve, worker};
 
-/// Ranks cancer driver genes.
+/// Finds the genes that drive a cancer cohort.
 ///
-/// Start with `oncoprop demo`. Exit status: 0 for success, 2 for bad input or usage, 1 for anything else.
+/// Start with `oncoprop demo`, or `oncoprop rank --maf FILE --out DIR`. Exit status: 0 for success, 2 for bad input or usage, 1 for anything else.
 #[derive(Parser)]
 #[command(name = "oncoprop", version)]
 pub struct Cli {
@@ -23,9 +23,9 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Simulate a study with planted drivers, and rank it
+    /// Simulate a study with planted drivers, and find them
     Demo(demo::Args),
-    /// Rank genes, and measure the ranking against baselines
+    /// Find a cohort's driver genes, or rank genes by their likeness to known drivers
     Rank(rank::Args),
     /// Say why a gene has its place in a ranking
     Explain(explain::Args),
@@ -35,6 +35,9 @@ pub enum Command {
     Extract(extract::Args),
     /// Score a new feature table with a ranking's saved models
     Apply(apply::Args),
+    /// Show or build the atlas: what other cohorts and public databases say of each gene
+    #[command(subcommand)]
+    Atlas(atlas::Args),
     /// Pull open reference data, which runs then use for any input that is not given
     #[command(subcommand)]
     Data(data::Args),

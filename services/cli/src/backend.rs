@@ -6,10 +6,10 @@ use std::process::Command;
 use std::sync::Arc;
 
 use clap::Args;
+use oncoprop_base::{Error, Result};
 use oncoprop_embedding::Embedding;
 use oncoprop_inputs::Source;
 use oncoprop_orchestrator::{Executor, Limits, Orchestrator, Worker};
-use oncoprop_plugin::{Error, Result};
 use oncoprop_proto::embedding_service_server::EmbeddingServiceServer;
 use oncoprop_proto::orchestrator_service_server::OrchestratorServiceServer;
 use oncoprop_proto::{Link, MESSAGE_BYTES};

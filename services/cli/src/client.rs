@@ -3,9 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::io::Read;
 use std::path::{Component, PathBuf};
+use std::time::{Duration, Instant};
 
+use oncoprop_base::{Error, Result};
 use oncoprop_inputs::Source;
-use oncoprop_plugin::{Error, Result};
 use oncoprop_proto::status::{Patience, is_passing, retry};
 use oncoprop_proto::stream::PIECE_BYTES;
 use oncoprop_proto::*;
@@ -13,7 +14,11 @@ use rayon::prelude::*;
 
 use crate::backend::Backend;
 use crate::console::{Bar, say};
+use crate::summary;
 use crate::transport::from_status;
+
+/// A run that is over by then says its notes last, so that the screen starts with its result.
+const NOTES_WAIT: Duration = Duration::from_secs(3);
 
 /// Names with contents.
 pub type Files = Vec<(PathBuf, Vec<u8>)>;
@@ -67,7 +72,7 @@ impl Client {
         Ok((client, accepted.into_inner().run.unwrap_or_default().id))
     }
 
-    async fn upload(&mut self, source: &Source, id: &str) -> Result<()> {
+    pub async fn upload(&mut self, source: &Source, id: &str) -> Result<()> {
         let call = async || {
             let mut reader = source.reader().map_err(|error| tonic::Status::invalid_argument(error.to_string()))?;
             let pieces = std::iter::from_fn(move || {
@@ -88,15 +93,21 @@ impl Client {
         Ok(())
     }
 
-    /// Shows the run's progress and notes, and gives it once it has succeeded.
+    /// Shows the run's progress and notes, and gives it once it has succeeded. Notes that are to follow its summary
+    /// are left in it.
     pub async fn watch(&mut self, id: &str) -> Result<Run> {
         let (bar, mut said, mut patience) = (Bar::new(), HashSet::new(), Patience::default());
+        let start = Instant::now();
         loop {
             let follow = async {
                 let mut changes = self.api.watch_run(WatchRunRequest { run_id: id.into() }).await?.into_inner();
-                while let Some(WatchRunResponse { run: Some(run) }) = changes.message().await? {
+                while let Some(WatchRunResponse { run: Some(mut run) }) = changes.message().await? {
                     patience = Patience::default();
-                    run.notes.iter().filter(|&note| said.insert(note.clone())).for_each(|note| bar.say(note));
+                    if summary::keeps_notes(&run) {
+                        run.notes.retain(|note| !said.contains(note));
+                    } else if run.is_final() || start.elapsed() > NOTES_WAIT {
+                        run.notes.iter().filter(|&note| said.insert(note.clone())).for_each(|note| bar.say(note));
+                    }
                     if run.is_final() {
                         return Ok(run);
                     }

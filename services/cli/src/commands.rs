@@ -1,6 +1,7 @@
 //! One module for each command: its flags and what it does.
 
 pub mod apply;
+pub mod atlas;
 pub mod data;
 pub mod demo;
 pub mod embed;

@@ -3,7 +3,10 @@
 use std::io::Write;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use oncoprop_proto::Progress;
+use oncoprop_proto::{Progress, Statement};
+
+/// Sentences are wrapped at this many characters.
+const WIDTH: usize = 118;
 
 fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() && c != '\n', " ")
@@ -32,6 +35,35 @@ pub fn print_table(rows: &[Vec<String>]) {
         let cells: String = row.iter().zip(&widths).map(|(cell, width)| format!("  {cell:width$}")).collect();
         print(cells.trim_end());
     }
+}
+
+/// Prints each text beside its topic.
+pub fn print_wrapped<'a>(texts: impl IntoIterator<Item = (&'a str, &'a str)>) {
+    let texts: Vec<_> = texts.into_iter().collect();
+    let margin = 4 + texts.iter().map(|(topic, _)| topic.chars().count()).max().unwrap_or(0);
+    let rows = texts.into_iter().flat_map(|(topic, text)| {
+        let topics = [topic].into_iter().chain(std::iter::repeat(""));
+        topics.zip(wrap(text, WIDTH.saturating_sub(margin))).map(|(topic, line)| vec![topic.into(), line])
+    });
+    print_table(&rows.collect::<Vec<_>>());
+}
+
+pub fn print_statements(statements: &[Statement]) {
+    print_wrapped(statements.iter().map(|statement| (&*statement.topic, &*statement.text)));
+}
+
+fn wrap(text: &str, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut() {
+            // A per cent sign stays with its number.
+            Some(line) if line.chars().count() + word.chars().count() < width || word.starts_with('%') => {
+                line.extend([" ", word])
+            }
+            _ => lines.push(word.into()),
+        }
+    }
+    lines
 }
 
 /// A progress bar, which shows only on a terminal and is gone once dropped.

@@ -5,8 +5,8 @@ use std::process::Command;
 
 use clap::Args;
 use clap::builder::FalseyValueParser;
+use oncoprop_base::{Error, Result};
 use oncoprop_data::Cache;
-use oncoprop_plugin::{Error, Result};
 
 #[derive(Args, Clone)]
 pub struct DataFlags {

@@ -1,11 +1,11 @@
 //! The flags that name input files and say how to read them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
+use oncoprop_base::{Error, Result};
 use oncoprop_data::Dataset;
 use oncoprop_inputs::{Role, Source, sources};
-use oncoprop_plugin::{Error, Result};
 use oncoprop_proto::{IMPORT_ROLE, InputFile, ReadOptions};
 
 use crate::data_flags::DataFlags;
@@ -90,6 +90,11 @@ fn method_and_file(text: &str) -> Result<(String, PathBuf), &'static str> {
     Ok((method.to_lowercase(), file.into()))
 }
 
+/// Whether a flag that takes `FILE|none` was given `none`.
+pub fn is_none(path: &Path) -> bool {
+    path.as_os_str().eq_ignore_ascii_case("none")
+}
+
 /// A file as the orchestrator takes it. It gets its id when it is sent.
 pub fn input_file(role: &str, method: &str, source: Source) -> (InputFile, Source) {
     (InputFile { role: role.into(), name: source.name().into(), method: method.into(), file_id: String::new() }, source)
@@ -108,7 +113,7 @@ pub fn open(roles: &[(Role, &[PathBuf])]) -> Result<Vec<(Role, Source)>> {
 
 impl NetworkFlags {
     fn no_symbols(&self) -> bool {
-        self.symbols.as_ref().is_some_and(|path| path.as_os_str().eq_ignore_ascii_case("none"))
+        self.symbols.as_deref().is_some_and(is_none)
     }
 
     pub fn open(&self) -> Result<Vec<(Role, Source)>> {

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use oncoprop_base::{Error, Result};
 use oncoprop_host::Registry;
-use oncoprop_plugin::{Error, Result};
 use rustix::process::{Signal, getpid, kill_process};
 
 /// Where a release package keeps its plugins, beside `bin`.

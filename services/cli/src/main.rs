@@ -9,12 +9,13 @@ mod data_flags;
 mod input_flags;
 mod libraries;
 mod output;
+mod summary;
 mod transport;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use oncoprop_plugin::{Error, Result};
+use oncoprop_base::{Error, Result};
 use tracing::Level;
 
 use args::{Cli, Command, LogFormat};
@@ -47,6 +48,7 @@ fn run(Cli { command, backend }: Cli) -> Result<()> {
             Command::Rank(args) => commands::rank::run(args, &backend).await,
             Command::Explain(args) => commands::explain::run(args, &backend).await,
             Command::Apply(args) => commands::apply::run(args, &backend).await,
+            Command::Atlas(args) => commands::atlas::run(args, &backend).await,
             Command::Data(args) => commands::data::run(args, &backend).await,
             Command::Runs(args) => commands::runs::run(args, &backend).await,
             Command::Plugins(args) => commands::plugins::run(args, &backend).await,

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use oncoprop_plugin::{Error, Result, Value};
+use oncoprop_base::{Error, Result};
 use oncoprop_tables::{Format, check_writable, write_files};
+use serde_json::Value;
 
 use crate::client::{Files, inside};
 use crate::console::say;
@@ -48,31 +49,23 @@ impl Destination {
     }
 }
 
-/// `--out FILE`, with side tables as `STEM.NAME.ENDING` beside it.
-pub struct TableFile {
+/// `--out FILE`, with any further results as `STEM.NAME.ENDING` beside it.
+pub struct PlainFile {
     destination: Destination,
     name: PathBuf,
-    pub format: Format,
 }
 
-impl TableFile {
+impl PlainFile {
     pub fn new<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a str>) -> Result<Self> {
-        let Some((format, name)) = Format::of(path).zip(path.file_name()).filter(|_| !path.is_dir()) else {
-            return Err(Error::bad_input(format!(
-                "--out {} must be a file that ends in .parquet, .arrow, .tsv or .csv",
-                path.display()
-            )));
+        let Some(name) = path.file_name().filter(|_| !path.is_dir()) else {
+            return Err(Error::bad_input(format!("--out {} must be a file, not a folder", path.display())));
         };
         let destination = Destination::new(path.parent().unwrap_or(path), inputs)?;
         destination.spare_inputs(name.as_ref())?;
-        Ok(Self { destination, name: name.into(), format })
+        Ok(Self { destination, name: name.into() })
     }
 
-    pub fn ending(&self) -> String {
-        self.name.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-    }
-
-    /// The first file is the main table.
+    /// The first file is the main one.
     pub fn write(&self, mut files: Files) -> Result<()> {
         for (index, (name, _)) in files.iter_mut().enumerate() {
             *name = if index == 0 {
@@ -84,6 +77,32 @@ impl TableFile {
         self.destination.write(&files)?;
         files.iter().for_each(|(name, _)| say(&format!("Wrote {}", self.destination.folder.join(name).display())));
         Ok(())
+    }
+}
+
+/// A [`PlainFile`] whose ending gives the format of its tables.
+pub struct TableFile {
+    file: PlainFile,
+    pub format: Format,
+}
+
+impl TableFile {
+    pub fn new<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a str>) -> Result<Self> {
+        let Some(format) = Format::of(path).filter(|_| !path.is_dir()) else {
+            return Err(Error::bad_input(format!(
+                "--out {} must be a file that ends in .parquet, .arrow, .tsv or .csv",
+                path.display()
+            )));
+        };
+        Ok(Self { file: PlainFile::new(path, inputs)?, format })
+    }
+
+    pub fn ending(&self) -> String {
+        self.file.name.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    }
+
+    pub fn write(&self, files: Files) -> Result<()> {
+        self.file.write(files)
     }
 }
 

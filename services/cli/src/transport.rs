@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::Args;
 use hyper_util::rt::TokioIo;
-use oncoprop_plugin::{Error, Result};
+use oncoprop_base::{Error, Result};
 use oncoprop_proto::stream::PIECE_BYTES;
 use oncoprop_proto::{Link, Token};
 use tokio::net::TcpStream;

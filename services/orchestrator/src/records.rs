@@ -9,6 +9,9 @@ use oncoprop_store::{FILES, RUNS, Store, UNITS};
 use prost::Message;
 use tonic::Status;
 
+/// No more of a file than this is read as an atlas. The built-in one is a fiftieth of it.
+pub const ATLAS_BYTES: u64 = 256 << 20;
+
 /// A run exists exactly while this record does.
 #[derive(Clone, Message)]
 pub struct Accepted {

@@ -1,5 +1,6 @@
 //! The side that clients talk to. It loads no plugin and parses no input file.
 
+mod atlas;
 mod children;
 mod cluster;
 mod execute;

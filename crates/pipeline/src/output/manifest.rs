@@ -38,12 +38,12 @@ impl Plan {
         folder.put_manifest(&inputs.study, &inputs.imports, request, [plan, journal, own])
     }
 
-    /// The request's command, with a note on the libraries that the methods and the `others` came from.
-    pub(crate) fn command(&self, runner: &Runner, request: &Request, others: &[&Description]) -> Command {
+    /// The command, with a note on the libraries that the methods and the `others` came from.
+    pub(crate) fn command(&self, runner: &Runner, command: &Command, others: &[&Description]) -> Command {
         let used: Vec<_> = self.methods.iter().map(Method::description).chain(others.iter().copied()).collect();
         let entries = runner.registry.entries().filter(|entry| used.contains(&entry.handle.description()));
         let libraries: BTreeSet<String> = entries.filter_map(Entry::library_name).collect();
-        let mut command = request.command.clone();
+        let mut command = command.clone();
         if !libraries.is_empty() {
             let libraries = Vec::from_iter(libraries).join(", ");
             command.notes.push(format!("Plugins came from {libraries}; add --plugin-dir if these are your own."));

@@ -38,6 +38,7 @@ impl Finished<'_> {
         let classifiers: Vec<_> = run.fitted.iter().map(|model| model.learner.plugin.description()).collect();
         let report = Report::of(&oncoprop_report::Run {
             study,
+            cohort: self.cohort,
             graph: run.graph.as_ref(),
             ranking,
             methods: &methods.project(&shown)?,
@@ -58,7 +59,7 @@ impl Finished<'_> {
                 "verdict": verdict,
                 "notes": manifest::notes(runner, study),
                 "methods": paragraph::facts(self),
-                "command": plan.command(runner, self.request, &classifiers),
+                "command": plan.command(runner, &self.request.command, &classifiers),
             }),
             charts: json!({ "accuracy": evaluation.accuracy, "qq": qq(run), "split_scores": votes.featured }),
         })?;

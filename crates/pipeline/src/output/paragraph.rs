@@ -2,6 +2,7 @@
 
 use oncoprop_plugin::{Description, Value, json};
 use oncoprop_recipe::Protocol;
+use oncoprop_report::References;
 
 use super::Finished;
 use crate::Method;
@@ -10,27 +11,14 @@ const MOPRO: &str = "Gumpinger et al. (2020), Prediction of cancer driver genes 
     propagation of mutation scores, Bioinformatics";
 const ENSEMBLE: &str = "Liu et al. (2015), Scientific Reports 5:10204";
 
-/// In the order in which they are first cited.
-#[derive(Default)]
-struct References(Vec<String>);
-
-impl References {
-    fn number(&mut self, citation: &str) -> Option<usize> {
-        if !citation.is_empty() && !self.0.iter().any(|own| own == citation) {
-            self.0.push(citation.into());
-        }
-        Some(1 + self.0.iter().position(|own| own == citation)?)
+fn cite<'a>(references: &mut References, plugins: impl Iterator<Item = &'a Description>) -> Vec<Value> {
+    let mut cited = Vec::new();
+    for plugin in plugins {
+        let name = plugin.imports.as_ref().unwrap_or(&plugin.name);
+        let entry = json!({ "name": name, "reference": references.number(&plugin.citation) });
+        cited.extend((!cited.contains(&entry)).then_some(entry));
     }
-
-    fn cite<'a>(&mut self, plugins: impl Iterator<Item = &'a Description>) -> Vec<Value> {
-        let mut cited = Vec::new();
-        for plugin in plugins {
-            let name = plugin.imports.as_ref().unwrap_or(&plugin.name);
-            let entry = json!({ "name": name, "reference": self.number(&plugin.citation) });
-            cited.extend((!cited.contains(&entry)).then_some(entry));
-        }
-        cited
-    }
+    cited
 }
 
 pub fn facts(Finished { plan, inputs, request, learned: run, evaluation, reasons, .. }: &Finished) -> Value {
@@ -53,11 +41,11 @@ pub fn facts(Finished { plan, inputs, request, learned: run, evaluation, reasons
         let reference = references.number(MOPRO);
         json!({ "hops": own.hops.all(), "steps": own.steps.all(), "path": own.path.all(), "reference": reference })
     });
-    let evidence = references.cite(evidence.into_iter().map(Method::description));
-    let classifiers = references.cite(run.voters().map(|voter| voter.learner.plugin.description()));
+    let evidence = cite(&mut references, evidence.into_iter().map(Method::description));
+    let classifiers = cite(&mut references, run.voters().map(|voter| voter.learner.plugin.description()));
     let source = if matches!(recipe.protocol, Protocol::Balanced(_)) { ENSEMBLE } else { MOPRO };
     let protocol_reference = study.folds.is_none().then(|| references.number(source));
-    let baselines = references.cite(others.into_iter().filter(is_baseline).map(Method::description));
+    let baselines = cite(&mut references, others.into_iter().filter(is_baseline).map(Method::description));
     let is_tuned = run.voters().any(|voter| voter.views.len() * voter.learner.tuner.grid.len() > 1);
     let holdout = &evaluation.accuracy.holdout;
     json!({

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use arrow_array::{ArrayRef, LargeBinaryArray, StringArray};
+use oncoprop_genome::{Cohort, Mutation, by_patient};
 use oncoprop_plugin::table::{self, of_counts, of_flags, of_numbers, of_texts};
 use oncoprop_plugin::{RecordBatch, Result, json};
 use oncoprop_protocol::Split;
@@ -63,7 +64,7 @@ impl Learned {
         of_texts(rows.into_iter().map(|row| &self.evidence.genes[row]))
     }
 
-    pub(super) fn ranking(&self) -> Result<RecordBatch> {
+    pub(super) fn ranking(&self, cohort: Option<&Cohort>) -> Result<RecordBatch> {
         let order = self.order();
         let numbers = |values: &[f64]| of_numbers(order.iter().map(|&row| values[row]));
         let flags = |values: &[bool]| of_flags(order.iter().map(|&row| values[row]));
@@ -84,6 +85,13 @@ impl Learned {
         if self.recipe.role.is_some() {
             columns
                 .push(("role", Arc::new(order.iter().map(|&row| self.roles[row].as_deref()).collect::<StringArray>())));
+        }
+        if let Some(cohort) = cohort {
+            let is_altered = |own: &&[Mutation]| own.iter().any(|mutation| mutation.effect.alters());
+            let altered = |&row: &usize| by_patient(cohort.of(&self.genes()[row])).filter(is_altered).count();
+            let patients: Vec<usize> = order.iter().map(altered).collect();
+            let frequency = of_numbers(patients.iter().map(|&own| own as f64 / cohort.patients.len() as f64));
+            columns.extend([("patients", of_counts(patients)), ("frequency", frequency)]);
         }
         table::new(columns)
     }

@@ -26,7 +26,10 @@ pub fn score(runner: &Runner, models: &[Source], study: &Study) -> Result<Record
     let features =
         study.features.as_ref().ok_or_else(|| Error::bad_input("give the table to score with --features"))?;
     if models.is_empty() {
-        return Err(Error::bad_input("there are no models to apply; name a ranking that has succeeded"));
+        return Err(Error::bad_input(
+            "there are no models to apply; name a ranking that has succeeded. A `drivers` run has none: give a new cohort to \
+             `oncoprop rank --maf`",
+        ));
     }
     describe_inputs(study).iter().for_each(|line| runner.note(line));
     let mut evidence = Evidence::new(genes_of([features]));

@@ -1,10 +1,10 @@
 use std::path::{Path, PathBuf};
 
+use oncoprop_base::{Error, Result};
 use oncoprop_inputs::{Role, Source};
-use oncoprop_plugin::{Error, Result};
 use oncoprop_proto::run_spec::Task;
 use oncoprop_proto::{ApplyTask, MODEL_ROLE, ReadOptions, RunSpec};
-use oncoprop_report::folder::LABEL_AWARE;
+use oncoprop_report::folder::{DRIVERS, LABEL_AWARE};
 use oncoprop_tables::Format;
 
 use crate::backend::Backend;
@@ -51,6 +51,13 @@ pub async fn run(args: Args, backend: &Backend) -> Result<()> {
 }
 
 fn models(run: &Path) -> Result<Vec<Source>> {
+    if run.join(DRIVERS).exists() {
+        return Err(Error::bad_input(format!(
+            "{} is a `drivers` run, which tests one cohort and has no model to apply. For another cohort, run \
+             `oncoprop rank --maf FILE`; for models, rank with --recipe stack.",
+            run.display()
+        )));
+    }
     let listed = run.join("models").read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> =
         listed.map_err(|error| Error::bad_input(format!("{} is not a run's folder: {error}", run.display())))?;

@@ -1,5 +1,5 @@
+use oncoprop_base::{Error, Result};
 use oncoprop_data::{Cache, Client, Dataset, Outcome, Pulled, Record, TumourTypes, Watcher};
-use oncoprop_plugin::{Error, Result};
 use oncoprop_proto::Progress;
 
 use crate::backend::Backend;

@@ -1,6 +1,7 @@
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
-use oncoprop_plugin::{Error, Result};
+use oncoprop_base::{Error, Result};
 use oncoprop_simulate::{cohort, study};
 
 use super::rank;
@@ -34,57 +35,68 @@ pub struct Args {
 pub async fn run(Args { out, seed }: Args, backend: &Backend) -> Result<()> {
     // Real data says nothing of made-up genes.
     let backend = &Backend { data: DataFlags::OFF, ..backend.clone() };
-    let inputs = out.join("inputs");
+    let inputs = &out.join("inputs");
     RunFolder::new(&out, [])?;
     if inputs.exists() && !inputs.join(NOTICE.0).exists() {
         return Err(Error::bad_input(format!("{} is not from the demo. Choose another --out.", inputs.display())));
     }
     let study = study(GENES, seed);
+    let planted: HashSet<&String> =
+        study.genes.iter().zip(&study.drivers).filter(|pair| *pair.1).map(|pair| pair.0).collect();
     let files = study.files.into_iter().chain(cohort::files(&study.genes, &study.drivers, seed));
     let files: Vec<(PathBuf, String)> = files
         .map(|(name, text)| (name.into(), text))
         .chain([NOTICE, RECIPE].map(|(name, text)| (name.into(), text.into())))
         .collect();
-    oncoprop_tables::write_files(&inputs, &files)
+    oncoprop_tables::write_files(inputs, &files)
         .map_err(|error| Error::failed(format!("{}: {error}", inputs.display())))?;
     print(&format!(
-        "This study is simulated: {GENES} made-up genes, {} of them planted drivers. The models are told only some;\n\
-         `later_top100_hits` counts the hidden ones among their top 100 new genes.",
-        study.drivers.iter().filter(|&&is_driver| is_driver).count(),
+        "This study is simulated: {GENES} made-up genes, {} of them planted drivers, of which the runs are told only some.",
+        planted.len()
+    ));
+
+    print("\n== Which genes drive the cohort? (recipe drivers) ==");
+    let args = rank::Args { out: Some(out.clone()), seed, inputs: cohort_flags(inputs), ..Default::default() };
+    let drivers = rank::rank(args, backend).await?.and_then(|run| run.summary?.drivers).unwrap_or_default();
+    let found = drivers.genes.iter().filter(|gene| planted.contains(&gene.gene));
+    print(&format!(
+        "Of the {} calls, {} are planted drivers, and the run had not been told of {} of those.\n\
+         Most of the other planted drivers are mutated in too few patients for any test to find.",
+        drivers.called,
+        found.clone().count(),
+        found.filter(|gene| !gene.known).count(),
     ));
 
     let file = |name| vec![inputs.join(name)];
-    let evidence = |scores| InputFlags {
-        labels: file("known_drivers.txt"),
-        maf: file("cohort.maf"),
-        functional_network: file("functional_network.tsv"),
-        gene_sets: file("pathways.gmt"),
-        network: NetworkFlags {
-            network: file("network.tsv"),
-            scores,
-            reference: Some(inputs.join("reference")),
-            ..Default::default()
-        },
-        ..Default::default()
-    };
-    for (recipe, inputs, out) in [
-        ("stack".into(), evidence(file("scores.tsv")), out.clone()),
-        (inputs.join(RECIPE.0).display().to_string(), evidence(Vec::new()), out.join("ensemble")),
+    for (name, recipe, scores) in [
+        ("stack", "stack".into(), file("scores.tsv")),
+        ("ensemble", inputs.join(RECIPE.0).display().to_string(), Vec::new()),
     ] {
-        print(&format!("\n== Recipe {recipe} =="));
-
-        let later_labels = file("planted_drivers.txt");
-        rank::run(
-            rank::Args { out: Some(out), recipe: Some(recipe), seed, inputs, later_labels, ..Default::default() },
-            backend,
-        )
-        .await?;
+        print(&format!(
+            "\n== Which genes are like the known drivers? (recipe {name}) ==\n\
+             The measure `later_top…_hits` counts the hidden planted drivers among the top new genes."
+        ));
+        let (functional_network, gene_sets) = (file("functional_network.tsv"), file("pathways.gmt"));
+        let mut flags = InputFlags { functional_network, gene_sets, ..cohort_flags(inputs) };
+        (flags.network.network, flags.network.scores) = (file("network.tsv"), scores);
+        let (out, recipe, later_labels) = (Some(out.join(name)), Some(recipe), file("planted_drivers.txt"));
+        rank::run(rank::Args { out, recipe, seed, inputs: flags, later_labels, ..Default::default() }, backend).await?;
     }
     print(&format!(
-        "\nThe simulated inputs are in {0}; copy their layout for your own. To rank them again:\n  \
-         oncoprop rank --no-data --network {0}/network.tsv --scores {0}/scores.tsv \
-         --labels {0}/known_drivers.txt --out run",
-        inputs.display()
+        "\nThe simulated inputs are in {}. For a cohort of your own, all that you need is its mutations:\n  \
+         oncoprop rank --maf cohort.maf --out run\nStart with {} in a browser.",
+        inputs.display(),
+        out.join("report.html").display(),
     ));
     Ok(())
+}
+
+/// The cohort, and what the atlas cannot know of made-up genes.
+fn cohort_flags(inputs: &Path) -> InputFlags {
+    InputFlags {
+        maf: vec![inputs.join("cohort.maf")],
+        labels: vec![inputs.join("known_drivers.txt")],
+        network: NetworkFlags { reference: Some(inputs.join("reference")), ..Default::default() },
+        ..Default::default()
+    }
 }

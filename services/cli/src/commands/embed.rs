@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
+use oncoprop_base::{Error, Result};
 use oncoprop_data::{Needs, Supply};
 use oncoprop_pipeline::embedding;
-use oncoprop_plugin::{Error, Result};
 use oncoprop_proto::status::{is_busy, retry};
 use oncoprop_report::describe_inputs;
 use oncoprop_tables::column::p_values;

@@ -1,15 +1,15 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
+use oncoprop_base::{Error, Result};
 use oncoprop_explain::{Answer, explain};
-use oncoprop_plugin::{Error, Result};
 use oncoprop_proto::{
     ExplainGeneRequest, Explanation, MethodValue, MutationCounts, Neighbourhood, Reason, Stability, Verdict,
 };
 
 use crate::backend::Backend;
 use crate::client::Client;
-use crate::console::{print, print_table, say};
+use crate::console::{print, print_statements, print_table, say};
 use crate::transport::from_status;
 
 /// The longest bar, in characters.
@@ -20,7 +20,7 @@ pub struct Args {
     /// A run's folder or, with --server, a run's id
     #[arg(value_name = "DIR|ID")]
     run: String,
-    /// The gene's symbol, in any case, or another name that an input gave it
+    /// The gene's symbol, in any case, an old symbol, or another name that an input gave it
     gene: String,
 }
 
@@ -32,7 +32,11 @@ pub async fn run(Args { run, gene }: Args, backend: &Backend) -> Result<()> {
         from_folder(run.as_ref(), &gene)?
     };
     explanation.notes.iter().for_each(|note| say(note));
-    show(&explanation);
+    if explanation.driver.is_some() {
+        show_driver(&explanation)
+    } else {
+        show(&explanation)
+    }
     Ok(())
 }
 
@@ -50,6 +54,12 @@ fn from_folder(folder: &Path, gene: &str) -> Result<Explanation> {
             folder.display()
         ))),
     }
+}
+
+fn show_driver(Explanation { gene, rank, genes, statements, cautions, .. }: &Explanation) {
+    print(&format!("{gene}: rank {rank} of {genes}."));
+    print_statements(statements);
+    cautions.iter().for_each(|caution| print(&format!("Caution. {caution}")));
 }
 
 fn show(explanation: &Explanation) {

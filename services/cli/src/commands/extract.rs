@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use oncoprop_plugin::Result;
+use oncoprop_base::Result;
 use oncoprop_proto::run_spec::Task;
 use oncoprop_proto::{ExtractTask, RunSpec};
 

@@ -1,9 +1,11 @@
 use std::path::{Path, PathBuf};
 
+use oncoprop_base::{Error, Result};
 use oncoprop_conformance::{Outcome, checks};
 use oncoprop_host::Session;
-use oncoprop_plugin::{Description, Error, Kind, Result, json};
+use oncoprop_plugin::{Description, Kind};
 use oncoprop_proto::ListPluginsRequest;
+use serde_json::json;
 
 use crate::backend::Backend;
 use crate::client::Client;

@@ -1,16 +1,18 @@
 use std::path::PathBuf;
 
-use oncoprop_inputs::Role;
-use oncoprop_plugin::{Error, Result};
+use oncoprop_base::{Error, Result};
+use oncoprop_inputs::{Role, Source};
 use oncoprop_proto::run_spec::Task;
-use oncoprop_proto::{RankTask, RunSpec, Summary};
+use oncoprop_proto::{ATLAS_ROLE, RankTask, Run, RunSpec};
+use oncoprop_report::folder::{DRIVERS, PAGE};
 
 use crate::args::{EmbedFlags, recipe};
 use crate::backend::Backend;
 use crate::client::Client;
-use crate::console::{print, print_table};
-use crate::input_flags::InputFlags;
+use crate::console::print;
+use crate::input_flags::{InputFlags, input_file, is_none};
 use crate::output::RunFolder;
+use crate::summary;
 
 #[derive(clap::Args, Default)]
 pub struct Args {
@@ -20,9 +22,15 @@ pub struct Args {
     /// Print the run's id and leave it to the server; see `oncoprop runs`
     #[arg(long, requires = "server", conflicts_with = "out")]
     pub detach: bool,
-    /// A built-in recipe (see `oncoprop recipes list`) or a recipe file [default: stack]
+    /// A built-in recipe (see `oncoprop recipes list`) or a recipe file [default: drivers with --maf, else stack]
     #[arg(long, value_name = "NAME|FILE")]
     pub recipe: Option<String>,
+    /// The false discovery rate at which drivers are called [default: 0.1]
+    #[arg(long, value_name = "RATE", allow_negative_numbers = true)]
+    pub fdr: Option<f64>,
+    /// An atlas that `atlas build` wrote, or none to use the cohort alone [default: the built-in one]
+    #[arg(long, value_name = "FILE|none")]
+    pub atlas: Option<PathBuf>,
     /// Classifiers to use in place of the recipe's
     #[arg(long, value_name = "NAME", num_args = 1.., value_delimiter = ',')]
     pub classifier: Vec<String>,
@@ -55,7 +63,12 @@ pub struct Args {
 const PROTOCOL: &str = "Protocol";
 
 pub async fn run(args: Args, backend: &Backend) -> Result<()> {
-    let files = args.inputs.open(
+    rank(args, backend).await.map(drop)
+}
+
+/// Gives the finished run, unless it was left to the server.
+pub async fn rank(args: Args, backend: &Backend) -> Result<Option<Run>> {
+    let mut files = args.inputs.open(
         &backend.data,
         &[
             (Role::Genes, args.genes.as_slice()),
@@ -65,15 +78,21 @@ pub async fn run(args: Args, backend: &Backend) -> Result<()> {
             (Role::LaterLabels, &args.later_labels),
         ],
     )?;
+    let no_atlas = args.atlas.as_deref().is_some_and(is_none);
+    if let Some(path) = args.atlas.filter(|_| !no_atlas) {
+        files.push(input_file(ATLAS_ROLE, "", Source::open(path).map_err(Error::bad_input)?));
+    }
     let task = Task::Rank(RankTask {
         recipe: args.recipe.as_deref().map(recipe).transpose()?,
         classifiers: args.classifier.iter().map(|name| name.to_lowercase()).collect(),
         embedding: Some(args.embedding.options()),
+        fdr: args.fdr,
+        no_atlas,
     });
     let spec = RunSpec { task: Some(task), inputs: Vec::new(), read: Some(args.inputs.options()), seed: args.seed };
     let Some(out) = args.out else {
         print(&Client::submit(backend, spec, files).await?.1);
-        return Ok(());
+        return Ok(None);
     };
 
     let folder = RunFolder::new(&out, files.iter().map(|(file, _)| &*file.name))?;
@@ -85,60 +104,17 @@ pub async fn run(args: Args, backend: &Backend) -> Result<()> {
     if let (Some(work), Ok(_) | Err(Error::BadInput(_))) = (work, &written) {
         _ = std::fs::remove_dir_all(work);
     }
-    written?.summary.iter().for_each(print_summary);
-    let [report, ranking] = ["report.html", "ranking.tsv"].map(|name| out.join(name));
-    print(&format!("\nOpen {} in a browser. The whole ranking is in {}", report.display(), ranking.display()));
-    Ok(())
-}
-
-const LATER: &str = "later_top100_hits";
-const MATCHED: &str = "auprc_degree_matched";
-const MOST_ROWS: usize = 12;
-
-pub fn print_summary(Summary { genes, positives, splits, metrics, candidates }: &Summary) {
-    print(&format!("\nRanked {genes} genes, with {positives} positives (known drivers), over {splits} splits."));
-    let later = metrics.iter().any(|row| row.metric == LATER).then_some(LATER);
-    let matched = metrics.iter().any(|row| row.metric == MATCHED).then_some(MATCHED);
-    let shown =
-        ["auprc"].into_iter().chain(matched).chain(["auroc", "precision", "recall", "f1", "novel"]).chain(later);
-    let shown: Vec<&str> = shown.collect();
-    for (title, on_holdout) in [("On held-out genes (mean ± sd):", true), ("Each method alone, over all genes:", false)]
-    {
-        let mut rows = vec![["model"].iter().chain(&shown).map(ToString::to_string).collect::<Vec<_>>()];
-        let mut models: Vec<_> =
-            metrics.chunk_by(|a, b| a.model == b.model).filter(|model| model[0].sd.is_some() == on_holdout).collect();
-        let hidden = models.len().saturating_sub(MOST_ROWS);
-        if hidden > 0 {
-            // A model's first metric is its AUPRC.
-            models[usize::from(on_holdout)..].sort_by(|a, b| b[0].mean.total_cmp(&a[0].mean));
-            models.truncate(MOST_ROWS);
-        }
-        for model in models {
-            let cell = |&name: &&str| match model.iter().find(|row| row.metric == name) {
-                None => String::new(),
-                Some(row) if name == "novel" || Some(name) == later => format!("{}", (row.mean * 10.0).round() / 10.0),
-                Some(row) => match row.sd.filter(|_| name == "auprc") {
-                    Some(sd) => format!("{:.3} ± {sd:.3}", row.mean),
-                    None => format!("{:.3}", row.mean),
-                },
-            };
-            rows.push([model[0].model.clone()].into_iter().chain(shown.iter().map(cell)).collect());
-        }
-        if rows.len() > 1 {
-            print(&format!("\n{title}"));
-            print_table(&rows);
-        }
-        if hidden > 0 {
-            print(&format!("metrics.tsv has {hidden} weaker ones too."));
-        }
-    }
-
-    print("\nTop new candidates:");
-    let rows = candidates.iter().map(|gene| {
-        let called = if gene.called { "yes" } else { "no" };
-        vec![gene.rank.to_string(), gene.gene.clone(), format!("{:.3}", gene.score), called.into()]
+    let run = written?;
+    summary::show(&run);
+    let path = |name| out.join(name).display().to_string();
+    print(&match run.files.iter().find(|&name| name == DRIVERS) {
+        Some(drivers) => format!(
+            "\nOpen {} in a browser. The list is in {}, and `oncoprop explain {} GENE` says why.",
+            path(PAGE),
+            path(drivers),
+            out.display()
+        ),
+        None => format!("\nOpen {} in a browser. The whole ranking is in {}", path(PAGE), path("ranking.tsv")),
     });
-    print_table(
-        &[["rank", "gene", "score", "called"].map(String::from).into()].into_iter().chain(rows).collect::<Vec<_>>(),
-    );
+    Ok(Some(run))
 }

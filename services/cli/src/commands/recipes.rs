@@ -1,4 +1,4 @@
-use oncoprop_plugin::{Error, Result};
+use oncoprop_base::{Error, Result};
 use oncoprop_proto::ListRecipesRequest;
 
 use crate::backend::Backend;

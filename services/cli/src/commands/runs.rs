@@ -1,14 +1,14 @@
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use oncoprop_plugin::{Error, Result};
+use oncoprop_base::{Error, Result};
 use oncoprop_proto::{CancelRunRequest, DeleteRunRequest, ListRunsRequest, Run};
 
-use super::rank::print_summary;
 use crate::backend::Backend;
 use crate::client::Client;
 use crate::console::{print, print_table, say};
 use crate::output::RunFolder;
+use crate::summary;
 use crate::transport::from_status;
 
 #[derive(clap::Subcommand)]
@@ -49,10 +49,11 @@ pub async fn run(args: Args, backend: &Backend) -> Result<()> {
                 }
             }
         }
-        Args::Watch { id } => client.watch(&id).await?.summary.iter().for_each(print_summary),
+        Args::Watch { id } => summary::show(&client.watch(&id).await?),
         Args::Download { id, out } => {
             let (folder, run) = (RunFolder::new(&out, [])?, client.watch(&id).await?);
             folder.write(&client.download(&run).await?)?;
+            run.notes.iter().filter(|_| summary::keeps_notes(&run)).for_each(|note| say(note));
             say(&format!("Wrote {} files to {}", run.files.len(), out.display()));
         }
         Args::Cancel { id } => {

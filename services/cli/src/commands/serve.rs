@@ -7,10 +7,10 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
+use oncoprop_base::{Error, Result};
 use oncoprop_embedding::Embedding;
 use oncoprop_kubernetes::Jobs;
 use oncoprop_orchestrator::{Children, Cluster, Executor, Limits, Orchestrator};
-use oncoprop_plugin::{Error, Result};
 use oncoprop_proto::embedding_service_server::{self, EmbeddingServiceServer};
 use oncoprop_proto::orchestrator_service_server;
 

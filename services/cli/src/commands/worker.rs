@@ -4,10 +4,10 @@ use std::io::Write;
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 
+use oncoprop_base::{Error, Result};
 use oncoprop_host::Cancel;
 use oncoprop_orchestrator::Worker;
 use oncoprop_pipeline::{Shard, Stage};
-use oncoprop_plugin::{Error, Result};
 use oncoprop_proto::{Run, is_run_id};
 use oncoprop_store::Store;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};

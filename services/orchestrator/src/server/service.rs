@@ -15,7 +15,7 @@ use tonic::{Request, Response, Status, Streaming};
 
 use super::files::{self, Upload};
 use super::runs::position;
-use super::{Orchestrator, execute, explain, validate};
+use super::{Orchestrator, atlas, execute, explain, validate};
 use crate::records::{self, from_work};
 
 type Answer<T> = Result<Response<T>, Status>;
@@ -154,6 +154,11 @@ impl OrchestratorService for Orchestrator {
 
     async fn list_plugins(&self, _: Request<ListPluginsRequest>) -> Answer<ListPluginsResponse> {
         self.runs.executor.plugins().await.map(Response::new)
+    }
+
+    async fn get_atlas(&self, request: Request<GetAtlasRequest>) -> Answer<GetAtlasResponse> {
+        let (GetAtlasRequest { file_id }, _place) = (request.into_inner(), self.transfer()?);
+        Ok(Response::new(GetAtlasResponse { atlas: Some(atlas::describe(&self.runs.store, &file_id).await?) }))
     }
 
     async fn list_recipes(&self, _: Request<ListRecipesRequest>) -> Answer<ListRecipesResponse> {

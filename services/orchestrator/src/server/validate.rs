@@ -3,7 +3,7 @@
 use oncoprop_inputs::Role;
 use oncoprop_proto::run_spec::Task;
 use oncoprop_proto::status::invalid;
-use oncoprop_proto::{IMPORT_ROLE, InputFile, MODEL_ROLE, RunSpec, is_file_id, is_run_id};
+use oncoprop_proto::{ATLAS_ROLE, IMPORT_ROLE, InputFile, MODEL_ROLE, RunSpec, is_file_id, is_run_id};
 use oncoprop_tables::Format;
 use tonic::Status;
 
@@ -31,7 +31,7 @@ fn format(field: &str, ending: &str) -> Result<(), Status> {
 
 /// All but the file's id. `field` is where the input stands in its request.
 pub fn input(input: &InputFile, field: &str) -> Result<(), Status> {
-    if ![IMPORT_ROLE, MODEL_ROLE].contains(&input.role.as_str()) {
+    if ![ATLAS_ROLE, IMPORT_ROLE, MODEL_ROLE].contains(&input.role.as_str()) {
         input.role.parse::<Role>().map_err(|error| invalid(&format!("{field}.role"), error))?;
     }
     if input.name.is_empty() || input.name.len() + input.method.len() > NAME_BYTES {
@@ -47,24 +47,32 @@ pub fn spec(spec: &RunSpec) -> Result<String, Status> {
         file_id(&format!("spec.inputs[{index}].file_id"), &file.file_id)?;
     }
     spec.read.clone().unwrap_or_default().resolve()?;
-    let title =
-        match spec.task.as_ref().ok_or_else(|| invalid("spec.task", "the spec needs rank, embed, extract or apply"))? {
-            Task::Rank(task) => {
-                format!("rank {}", recipes::of_rank(task).map_err(|error| invalid("spec.rank", error))?.name)
+    let atlases = spec.inputs.iter().filter(|file| file.role == ATLAS_ROLE).count();
+    if atlases > usize::from(matches!(&spec.task, Some(Task::Rank(task)) if !task.no_atlas)) {
+        return Err(invalid("spec.inputs", "only a ranking without `no_atlas` takes an atlas, and only one"));
+    }
+    let title = match spec
+        .task
+        .as_ref()
+        .ok_or_else(|| invalid("spec.task", "the spec needs rank, embed, extract, apply or build_atlas"))?
+    {
+        Task::Rank(task) => {
+            format!("rank {}", recipes::of_rank(task, spec).map_err(|error| invalid("spec.rank", error))?.name)
+        }
+        Task::Extract(task) => {
+            recipes::of_extract(task).map_err(|error| invalid("spec.extract.recipe", error))?;
+            format("spec.extract.format", &task.format)?;
+            format!("extract {}", task.method)
+        }
+        Task::Embed(task) => format("spec.embed.format", &task.format).map(|()| "embed".into())?,
+        Task::BuildAtlas(_) => "build atlas".into(),
+        Task::Apply(task) => {
+            if !task.run_id.is_empty() {
+                run_id("spec.apply.run_id", &task.run_id)?;
             }
-            Task::Extract(task) => {
-                recipes::of_extract(task).map_err(|error| invalid("spec.extract.recipe", error))?;
-                format("spec.extract.format", &task.format)?;
-                format!("extract {}", task.method)
-            }
-            Task::Embed(task) => format("spec.embed.format", &task.format).map(|()| "embed".into())?,
-            Task::Apply(task) => {
-                if !task.run_id.is_empty() {
-                    run_id("spec.apply.run_id", &task.run_id)?;
-                }
-                format("spec.apply.format", &task.format)?;
-                format!("apply {}", task.run_id)
-            }
-        };
+            format("spec.apply.format", &task.format)?;
+            format!("apply {}", task.run_id)
+        }
+    };
     Ok(title.trim_end().chars().take(100).collect())
 }

@@ -1,12 +1,15 @@
 //! From stored files to a study.
 
-use std::io::Write;
+use std::io::{Read as _, Write};
+use std::sync::Arc;
 
+use oncoprop_atlas::Atlas;
 use oncoprop_base::{Error, Result};
 use oncoprop_data::{Needs, Supply, Taken};
-use oncoprop_inputs::Source;
-use oncoprop_pipeline::{Given, Inputs, Runner};
-use oncoprop_proto::{IMPORT_ROLE, InputFile, MODEL_ROLE, Run, RunSpec};
+use oncoprop_inputs::{Options, Source};
+use oncoprop_pipeline::{Given, Inputs, LoadedAtlas, Runner};
+use oncoprop_proto::run_spec::Task;
+use oncoprop_proto::{ATLAS_ROLE, IMPORT_ROLE, InputFile, MODEL_ROLE, ReadOptions, Run, RunSpec};
 use oncoprop_report::folder::{LABEL_AWARE, MODELS};
 use tempfile::{SpooledData, SpooledTempFile};
 use tokio_stream::StreamExt;
@@ -26,7 +29,12 @@ pub struct Read {
 }
 
 pub fn given(spec: &RunSpec) -> Given {
+    let wants_none = matches!(&spec.task, Some(Task::Rank(task)) if task.no_atlas);
+    let ReadOptions { tumour_types, tier, .. } = spec.read.clone().unwrap_or_default();
     Given {
+        chooses_atlas: wants_none || spec.inputs.iter().any(|file| file.role == ATLAS_ROLE),
+        tumour_types,
+        has_tier: tier.is_some(),
         roles: spec.inputs.iter().filter_map(|file| file.role.parse().ok()).collect(),
         imported: spec.inputs.iter().filter(|file| file.role == IMPORT_ROLE).map(|file| file.method.clone()).collect(),
     }
@@ -35,11 +43,21 @@ pub fn given(spec: &RunSpec) -> Given {
 impl Worker {
     /// Reads the spec's inputs, with what else the run `needs` from the pulled data.
     pub(super) fn read(&self, runner: &Runner, spec: &RunSpec, needs: Option<Needs>) -> Result<Read> {
+        self.read_with(runner, spec, needs, None)
+    }
+
+    /// As [`Self::read`]. The `atlas` gives the genes' symbols, unless the user does.
+    pub(super) fn read_with(
+        &self,
+        runner: &Runner,
+        spec: &RunSpec,
+        needs: Option<Needs>,
+        atlas: Option<&Atlas>,
+    ) -> Result<Read> {
         runner.stage("reading", 0, |_| {
             let (mut sources, mut read) = (Vec::new(), Read::default());
-            for InputFile { role, name, method, file_id } in &spec.inputs {
-                let held = self.files.get(file_id).into_iter().flatten().find(|source| source.name() == name);
-                let source = held.cloned().map_or_else(|| self.fetch(&records::file(file_id), name), Ok)?;
+            for file @ InputFile { role, method, .. } in spec.inputs.iter().filter(|file| file.role != ATLAS_ROLE) {
+                let source = self.source(file)?;
                 match role.as_str() {
                     IMPORT_ROLE => read.inputs.imports.entry(method.clone()).or_default().push(source),
                     MODEL_ROLE => read.models.push(source),
@@ -49,11 +67,33 @@ impl Worker {
             let given = spec.read.clone().unwrap_or_default();
             let cache = self.data.as_ref().filter(|_| needs.is_some() && !given.no_data);
             let options = given.resolve().map_err(|status| Error::bad_input(status.message()))?;
-            let (study, supply) = Supply::read(cache, &needs.unwrap_or_default(), sources, options)?;
+            let study = || {
+                let fallback_symbols =
+                    atlas.map(Atlas::symbols).transpose()?.map(|own| Arc::new(own.unwrap_or_default()));
+                Supply::read(cache, &needs.unwrap_or_default(), sources, Options { fallback_symbols, ..options })
+            };
+            let (study, loaded) = rayon::join(study, || atlas.map(LoadedAtlas::of).transpose());
+            read.inputs.atlas = loaded?;
+            let (study, supply) = study?;
             supply.notes().for_each(|note| runner.note(&note));
             (read.inputs.study, read.taken) = (study, supply.taken);
             Ok(read)
         })
+    }
+
+    /// The spec's own atlas, or else the built-in one.
+    pub(super) fn atlas(&self, spec: &RunSpec) -> Result<Atlas> {
+        let Some(file) = spec.inputs.iter().find(|file| file.role == ATLAS_ROLE) else { return Atlas::built_in() };
+        let (reader, mut bytes) = (self.source(file)?.reader().map_err(Error::bad_input)?, Vec::new());
+        // What is cut short here is refused as damaged.
+        let read = reader.take(records::ATLAS_BYTES).read_to_end(&mut bytes);
+        read.map_err(|error| Error::bad_input(format!("{} cannot be read: {error}", file.name)))?;
+        Atlas::read(&file.name, &bytes)
+    }
+
+    fn source(&self, InputFile { name, file_id, .. }: &InputFile) -> Result<Source> {
+        let held = self.files.get(file_id).into_iter().flatten().find(|source| source.name() == name);
+        held.cloned().map_or_else(|| self.fetch(&records::file(file_id), name), Ok)
     }
 
     /// The saved models of a ranking in the store.

@@ -1,10 +1,12 @@
 //! The recipe that a task asks for.
 
 use oncoprop_base::Result;
-use oncoprop_proto::{ExtractTask, PathRule, RankTask};
+use oncoprop_inputs::Role;
+use oncoprop_proto::{ExtractTask, PathRule, RankTask, RunSpec};
 use oncoprop_recipe::{Overrides, Path, Recipe};
 
-pub fn of_rank(task: &RankTask) -> Result<Recipe> {
+pub fn of_rank(task: &RankTask, spec: &RunSpec) -> Result<Recipe> {
+    let has_maf = spec.inputs.iter().any(|file| file.role == Role::Mutations.name());
     let embedding = task.embedding.unwrap_or_default();
     let path = match embedding.path() {
         PathRule::Unspecified => None,
@@ -13,11 +15,12 @@ pub fn of_rank(task: &RankTask) -> Result<Recipe> {
         PathRule::Mean => Some(Path::Mean),
     };
     let classifiers = task.classifiers.clone();
-    read(task.recipe.clone(), "stack")?.with(Overrides {
+    read(task.recipe.clone(), if has_maf { "drivers" } else { "stack" })?.with(Overrides {
         classifiers,
         hops: embedding.hops,
         steps: embedding.steps,
         path,
+        fdr: task.fdr,
     })
 }
 

@@ -29,14 +29,14 @@ impl Command {
         }
     }
 
-    fn add_inputs(&mut self, inputs: &[InputFile]) {
+    fn add_inputs(&mut self, inputs: &[InputFile], most_mafs: usize) {
         for files in inputs.chunk_by(|a, b| a.role == b.role) {
             let (role, names) = (files[0].role.as_str(), files.iter().map(|file| file.name.as_str()));
             if role == IMPORT_ROLE {
                 self.add(role, files.iter().map(|file| format!("{}={}", file.method, file.name)));
             } else if role == Role::Reference.name() {
                 self.add(role, [folder_of(names)]);
-            } else if role == Role::Mutations.name() && files.len() > MOST_MAFS {
+            } else if role == Role::Mutations.name() && files.len() > most_mafs {
                 self.add(role, [folder_of(names)]);
                 self.notes.push(format!("The folder of --maf stands for the {} files in the manifest.", files.len()));
             } else {
@@ -92,11 +92,28 @@ fn folder_of<'a>(mut files: impl Iterator<Item = &'a str> + Clone) -> String {
 }
 
 pub fn of(spec: &RunSpec, task: &RankTask, recipe: &str, taken: &[Taken]) -> Result<Request> {
+    Ok(Request {
+        command: command(spec, task, recipe, taken, MOST_MAFS),
+        command_by_folder: command(spec, task, recipe, taken, 0),
+        read_options: read_options(spec.read.clone().unwrap_or_default()),
+        data: serde_json::from_value(json!(taken)).map_err(Error::failed)?,
+    })
+}
+
+fn command(
+    spec: &RunSpec,
+    task: &RankTask,
+    recipe: &str,
+    taken: &[Taken],
+    most_mafs: usize,
+) -> oncoprop_report::Command {
     let mut command = Command::default();
     let text = task.recipe.as_ref().map(|recipe| recipe.text.clone()).filter(|text| !text.is_empty());
     command.add("recipe", [if recipe.is_empty() { "recipe.toml" } else { recipe }]);
     command.add("classifier", &task.classifiers);
-    command.add_inputs(&spec.inputs);
+    command.add("fdr", task.fdr);
+    command.add("atlas", task.no_atlas.then_some("none"));
+    command.add_inputs(&spec.inputs, most_mafs);
     command.add_options(spec.read.clone().unwrap_or_default());
     command.add_pulled(taken);
     let embedding = task.embedding.unwrap_or_default();
@@ -108,11 +125,7 @@ pub fn of(spec: &RunSpec, task: &RankTask, recipe: &str, taken: &[Taken]) -> Res
     command.add("out", ["rerun"]);
 
     let line = format!("oncoprop rank {}", command.flags.join(" \\\n  "));
-    Ok(Request {
-        command: oncoprop_report::Command { line, notes: command.notes, recipe: text },
-        read_options: read_options(spec.read.clone().unwrap_or_default()),
-        data: serde_json::from_value(json!(taken)).map_err(Error::failed)?,
-    })
+    oncoprop_report::Command { line, notes: command.notes, recipe: text }
 }
 
 fn read_options(options: ReadOptions) -> Value {

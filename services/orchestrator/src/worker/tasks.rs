@@ -2,7 +2,7 @@
 
 use oncoprop_base::{Error, Result, Tables};
 use oncoprop_data::Needs;
-use oncoprop_pipeline::{Extraction, Plan, Ranked, Runner, embedding, saved};
+use oncoprop_pipeline::{AtlasBuild, Extraction, LoadedAtlas, Plan, Ranked, Runner, embedding, saved};
 use oncoprop_plugin::Settings;
 use oncoprop_proto::run_spec::Task;
 use oncoprop_proto::{ApplyTask, Candidate, EmbedTask, ExtractTask, Metric, RankTask, RunSpec, Summary};
@@ -34,18 +34,23 @@ impl Worker {
             Some(Task::Extract(task)) => self.extract(runner, task, spec),
             Some(Task::Apply(task)) => self.apply(runner, task, spec),
             Some(Task::Embed(task)) => self.embed(runner, task, spec),
+            Some(Task::BuildAtlas(_)) => self.build_atlas(runner, spec),
             None => Err(Error::bad_input("the run has no task")),
         }
     }
 
     fn rank(&self, runner: &Runner, task: &RankTask, spec: &RunSpec) -> Result<Results> {
-        let plan = Plan::new(recipes::of_rank(task)?, &self.registry, &given(spec), spec.seed)?;
+        let plan = Plan::new(recipes::of_rank(task, spec)?, &self.registry, &given(spec), spec.seed)?;
         let needs = Needs {
             tables: plan.wants.clone(),
             references: plan.references.clone(),
             fewest_labels: oncoprop_protocol::FEWEST_POSITIVES,
         };
-        let Read { inputs, taken, .. } = self.read(runner, spec, Some(needs))?;
+        let atlas = plan.uses_atlas().then(|| self.atlas(spec)).transpose()?;
+        let Read { mut inputs, taken, .. } = self.read_with(runner, spec, Some(needs), atlas.as_ref())?;
+        if task.no_atlas {
+            inputs.atlas = inputs.atlas.map(LoadedAtlas::bare);
+        }
         let request = request::of(spec, task, &plan.recipe.name, &taken)?;
         Ok(match plan.rank_shard(runner, inputs, &request, self.shard)? {
             Some(Ranked { folder, summary: own }) => Results { folder, summary: Some(summary(own)) },
@@ -71,6 +76,14 @@ impl Worker {
         }
         let scores = saved::score(runner, &models, &inputs.study)?;
         Results::of_tables(Tables::default().with("scores", scores), &task.format)
+    }
+
+    fn build_atlas(&self, runner: &Runner, spec: &RunSpec) -> Result<Results> {
+        let (build, mut folder) = (AtlasBuild::new(&given(spec))?, Folder::default());
+        let needs = Needs { tables: build.wants.clone(), ..Needs::default() };
+        let study = self.read(runner, spec, Some(needs))?.inputs.study;
+        folder.put("atlas.bin", build.run(runner, &study, spec.seed)?)?;
+        Ok(Results { folder, summary: None })
     }
 
     fn embed(&self, runner: &Runner, task: &EmbedTask, spec: &RunSpec) -> Result<Results> {
@@ -103,5 +116,6 @@ fn summary(own: oncoprop_pipeline::Summary) -> Summary {
         splits: own.splits as u64,
         metrics: own.metrics.into_iter().map(metric).collect(),
         candidates: own.candidates.into_iter().map(candidate).collect(),
+        drivers: own.drivers.map(|(run, genes)| oncoprop_explain::drivers_message(run, genes)),
     }
 }

@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 use std::path::Path;
 
-use oncoprop_plugin::{Error, Result};
+use oncoprop_base::{Error, Result};
 use oncoprop_proto::Token;
 use tokio::net::TcpListener;
 use tonic::service::Interceptor;

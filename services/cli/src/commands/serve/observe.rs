@@ -1,7 +1,7 @@
 //! Spans and metrics. Nothing that a client wrote gets into either, except a well-formed run id.
 
 use metrics_exporter_prometheus::PrometheusBuilder;
-use oncoprop_plugin::{Error, Result};
+use oncoprop_base::{Error, Result};
 use oncoprop_proto::{RUN_HEADER, embedding_service_server, is_run_id, orchestrator_service_server};
 use tokio::net::TcpListener;
 use tonic::codegen::http::Request;

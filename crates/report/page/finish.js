@@ -1,11 +1,5 @@
-// Fills the page.
+// Runs once the page is filled.
 
-showOverview();
-showTable();
-showAccuracy();
-showEvidence();
-showArtefacts();
-showCalibration();
 for (const button of document.querySelectorAll("button.copy")) {
   button.onclick = async () => {
     const source = document.getElementById(button.dataset.copy);

@@ -1,0 +1,116 @@
+//! The atlas that a run uses, and the building of a new one.
+
+use std::collections::BTreeSet;
+
+use oncoprop_atlas::{About, Atlas, Content, View};
+use oncoprop_genome::Cohort;
+use oncoprop_inputs::sources::tcga_code;
+use oncoprop_inputs::{Role, Study};
+use oncoprop_plugin::{Error, Result};
+use oncoprop_recipe::Drivers;
+use oncoprop_report::describe_inputs;
+
+use super::prior;
+use crate::{Given, Runner};
+
+pub struct LoadedAtlas {
+    /// None if only its proteins are to be used.
+    about: Option<About>,
+    content: Content,
+}
+
+impl LoadedAtlas {
+    pub fn of(atlas: &Atlas) -> Result<Self> {
+        Ok(Self { about: Some(atlas.about.clone()), content: atlas.load()? })
+    }
+
+    pub fn built_in() -> Result<Self> {
+        Self::of(&Atlas::built_in()?)
+    }
+
+    /// Keeps what the proteins are made of, and nothing that a cohort, a list of drivers or a network says.
+    pub fn bare(self) -> Self {
+        Self { about: None, ..self }
+    }
+
+    /// Names the genes as the study does, whose HGNC table may be of another date.
+    pub(super) fn respelled(mut self, study: &Study) -> Self {
+        self.content.respell(study);
+        self
+    }
+
+    /// Whether most mutations are in genes that it lacks, as with another species or made-up genes.
+    pub(super) fn is_foreign_to(&self, cohort: &Cohort) -> bool {
+        let own = cohort.by_gene().filter(|(gene, _)| self.residues(gene).is_some());
+        2 * own.map(|(_, mutations)| mutations.len()).sum::<usize>() < cohort.all().count()
+    }
+
+    pub(super) fn about(&self) -> Option<&About> {
+        self.about.as_ref()
+    }
+
+    pub(super) fn genes(&self) -> impl Iterator<Item = &str> {
+        self.content.genes()
+    }
+
+    pub(super) fn residues(&self, gene: &str) -> Option<usize> {
+        self.content.length(gene)
+    }
+
+    pub(super) fn view(&self, left_out: &[String]) -> View<'_> {
+        if self.about.is_some() { self.content.view(left_out) } else { self.content.bare() }
+    }
+
+    /// Its cohorts that have the user's patients. P-values do not show those, so there the tumour types name them.
+    pub(super) fn left_out(&self, cohort: Option<&Cohort>, types: &[String], has_labels: bool) -> Result<Vec<String>> {
+        let names = || self.about.iter().flat_map(|about| &about.cohorts).map(|(name, _)| name);
+        if let Some(cohort) = cohort {
+            return Ok(self.about.as_ref().map(|_| self.content.overlapping(cohort)).unwrap_or_default());
+        }
+        let is = |name: &str, kind: &str| name.eq_ignore_ascii_case(tcga_code(&kind.to_uppercase()));
+        // With labels, a type may be meant for them alone.
+        if let Some(unknown) = types.iter().find(|kind| !has_labels && !names().any(|name| is(name, kind))) {
+            let names = Vec::from_iter(names().map(String::as_str)).join(", ");
+            return Err(Error::bad_input(format!(
+                "--tumour-type names the atlas's cohort that the P-values come from, so that it is left out, and there \
+                 is no `{unknown}`. Leave the flag out if they come from none of its cohorts: {names}"
+            )));
+        }
+        Ok(names().filter(|name| types.iter().any(|kind| is(name, kind))).cloned().collect())
+    }
+}
+
+/// The making of an atlas. What is wrong with the request comes out before any file is read.
+pub struct AtlasBuild {
+    /// The tables that it can use, if the user has not given them.
+    pub wants: BTreeSet<String>,
+}
+
+impl AtlasBuild {
+    pub fn new(given: &Given) -> Result<Self> {
+        let unused =
+            given.flags_besides(&[Role::Mutations, Role::Labels, Role::Network, Role::Reference, Role::Symbols]);
+        if !unused.is_empty() {
+            return Err(Error::bad_input(format!(
+                "an atlas has no use for {unused}; it is made from --maf, --reference, --symbols, --labels and --network"
+            )));
+        }
+        Ok(Self { wants: ["labels", "network", "proteins"].map(String::from).into() })
+    }
+
+    /// Gives the atlas's file.
+    pub fn run(&self, runner: &Runner, study: &Study, seed: u64) -> Result<Vec<u8>> {
+        describe_inputs(study).iter().for_each(|line| runner.note(line));
+        // Before the networks are learned, which takes far longer.
+        if study.mutations.is_none() || !study.reference.contains_key("proteins") {
+            return Err(Error::bad_input("an atlas needs cohorts' MAFs in --maf, and proteins.tsv in --reference"));
+        }
+        let network = if study.networks.is_empty() {
+            runner.note("There is no --network, so the atlas has no network prior.");
+            Vec::new()
+        } else {
+            prior::from_networks(runner, &Drivers::default(), study, study.labels.clone().unwrap_or_default(), seed)?
+        };
+        runner.stage("testing the cohorts", 0, |_| oncoprop_atlas::build(study, &network))
+    }
+}

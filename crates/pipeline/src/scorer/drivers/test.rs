@@ -1,0 +1,89 @@
+//! The evidence in this cohort: a Bayes factor for each gene, from its mutations or from another tool's P-value.
+
+use arrow_array::Int64Array;
+use oncoprop_inputs::Study;
+use oncoprop_plugin::table::{self, of_numbers, of_texts};
+use oncoprop_plugin::{Error, FEATURES, RecordBatch, Result};
+use oncoprop_recipe::Drivers;
+use oncoprop_selection::Power;
+use oncoprop_selection::calls::log_factor_of_p;
+use oncoprop_tables::column::Kind;
+
+use crate::{Extracted, Inputs, Plan, Runner};
+
+pub const LOG_FACTOR: &str = "log_bayes_factor";
+
+pub struct Tested {
+    /// `gene`, and whatever else the test says of each.
+    pub table: RecordBatch,
+    pub log_factors: Vec<f64>,
+    /// Empty if the test does not tell.
+    pub power: Vec<Power>,
+    pub citation: String,
+    /// Why any other gene is not tested.
+    pub why_not: &'static str,
+}
+
+impl Tested {
+    pub fn of_mutations(runner: &Runner, plan: &Plan, settings: &Drivers, inputs: &mut Inputs) -> Result<Self> {
+        let method = &plan.methods[settings.test_among(plan.methods.iter().map(|method| &method.step))?];
+        let extracted = Extracted::of(runner, &plan.methods, inputs, plan.seed)?;
+        let Some(tables) = extracted.of_step(&method.step.name) else {
+            let skipped = extracted.skipped.iter().find(|(own, _)| own.step.name == method.step.name);
+            let uses_labels = format!("{} uses known drivers, which a cohort's test must not", method.name());
+            return Err(Error::BadInput(skipped.map_or(uses_labels, |(_, reason)| reason.clone())));
+        };
+        let read = || {
+            let features = tables.get(FEATURES)?;
+            let has_factor =
+                table::numbers(features, LOG_FACTOR)?.iter().map(|log| Some(log.is_some_and(f64::is_finite)));
+            let table = arrow_select::filter::filter_record_batch(features, &has_factor.collect())?;
+            Ok::<_, Error>(Self {
+                log_factors: table::numbers(&table, LOG_FACTOR)?.values().to_vec(),
+                table,
+                power: tables.find("power").map(power).transpose()?.unwrap_or_default(),
+                citation: method.description().citation.clone(),
+                why_not: "the gene is not tested, for want of a protein sequence or of any sign that it was sequenced",
+            })
+        };
+        read().map_err(|error| error.within(format!("the output of {}, the recipe's test", method.name())))
+    }
+
+    pub fn of_p_values(study: &Study) -> Result<Self> {
+        let scores = study.scores.as_ref().ok_or_else(|| Error::bad_input("give --maf or --scores"))?;
+        let [_, column] = &scores.schema_ref().fields()[..] else {
+            return Err(Error::bad_input(format!(
+                "drivers are called from one column of P-values, and --scores has {}. Give one cohort's table, and \
+                 one --score-column",
+                scores.num_columns() - 1
+            )));
+        };
+        if Kind::of(column) != Kind::PValue {
+            return Err(Error::bad_input(format!(
+                "drivers are called from P-values, and `{}` is not named as one. Choose another with --score-column, \
+                 or pass --score-kind p-value if it is one",
+                column.name()
+            )));
+        }
+        let rows = table::texts(scores, "gene")?.iter().zip(table::numbers(scores, column.name())?);
+        let (genes, p): (Vec<&str>, Vec<f64>) = rows.filter_map(|(gene, p)| gene.zip(p)).unzip();
+        Ok(Self {
+            log_factors: p.iter().map(|&p| log_factor_of_p(p)).collect(),
+            table: table::new([("gene", of_texts(genes)), ("p", of_numbers(p))])?,
+            power: Vec::new(),
+            citation: String::new(),
+            why_not: "the gene has no P-value",
+        })
+    }
+
+    pub fn genes(&self) -> Result<Vec<&str>> {
+        Ok(table::texts(&self.table, "gene")?.iter().map(Option::unwrap_or_default).collect())
+    }
+}
+
+fn power(curve: &RecordBatch) -> Result<Vec<Power>> {
+    let points = table::column::<Int64Array>(curve, "patients")?.iter().zip(table::numbers(curve, LOG_FACTOR)?);
+    Ok(points
+        .filter_map(|(patients, log)| Some(Power { patients: patients?.try_into().ok()?, log_factor: log? }))
+        .collect())
+}

@@ -1,0 +1,5 @@
+// Fills the page.
+
+showDrivers();
+showCharts();
+showTable(tableColumns());

@@ -1,0 +1,60 @@
+// The tables of a ranking that was learned from known drivers.
+
+const tables = await Promise.all(["profiles", "glossary", "enrichment", "reasons", "methods"].map(unpack));
+const [profiles, glossary, enrichment] = tables.slice(0, 3).map(Object.fromEntries);
+const [[, methodsCalling], ...methodColumns] = tables[4];
+
+let unpacked;
+/** What only a gene's panel needs. */
+const details = () => (unpacked ??= Promise.all(["neighbours", "mutations"].map(unpack)));
+
+function described(table, [name, values]) {
+  const row = glossary.name.findIndex((own, i) => own === name && glossary.table[i] === table);
+  return { name, values, summary: glossary.summary[row], isP: Boolean(glossary.is_p_value[row]) };
+}
+
+const later = data.later.map(([list, listed]) => [list, new Set(listed)]);
+const reasons = tables[3].map((column) => described("reasons", column));
+const methods = methodColumns.map((column) => described("methods", column));
+const classifiers = rankingColumns.filter(([name]) => !["gene", "score", "known", "called", "role"].includes(name));
+
+/** From the one that raised its score most. */
+const reasonsOf = (place) =>
+  d3.sort(
+    reasons.map(({ name, summary, values }) => ({ name, summary, change: values[place] })),
+    (reason) => -reason.change,
+  );
+
+/** Less than this is rounding, or noise. */
+const NOTABLE = 0.1;
+const raisers = (place) => reasonsOf(place).filter((reason) => reason.change >= NOTABLE);
+
+/** The share of all genes to which a method gives at least as strong a value; null if it did not test this one. */
+function standing(method, place) {
+  if (method.values[place] === null) return null;
+  const weakness = (value) => (method.isP ? value : -value);
+  method.sorted ??= Float64Array.from(
+    method.values.filter((value) => value !== null),
+    weakness,
+  ).sort();
+  return d3.bisectRight(method.sorted, weakness(method.values[place])) / genes.length;
+}
+
+function valueText(method, place) {
+  const value = method.values[place];
+  return value === null ? "not tested" : method.isP ? `P = ${number(value)}` : number(value);
+}
+
+function chips(place) {
+  const [known, role] = [ranking.known[place], ranking.role?.[place]];
+  return [
+    ...statusChips(place),
+    ...later
+      .filter(([, listed]) => listed.has(place) && !known)
+      .map(([list]) =>
+        el("span.chip.later", { title: `In ${list}, which played no part in training` }, `in ${shorten(list, 16)}`),
+      ),
+    role ? el("span.chip", { title: "The role that its mutations suggest" }, role) : null,
+    ...profiles.cautions[place].map(cautionChip),
+  ];
+}

@@ -1,0 +1,44 @@
+//! What holds for a whole `drivers` run.
+
+use oncoprop_atlas::About;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    /// Genes tested.
+    pub genes: usize,
+    pub called: usize,
+    /// The known drivers among the called genes. None if there was no list of known drivers.
+    pub known: Option<usize>,
+    pub expected_false: f64,
+    pub rule: Rule,
+    /// The median over the tested genes.
+    pub typical_prior: f64,
+    /// How the cohort scaled the prior odds: what is known of a gene, and what any gene has.
+    pub prior_scales: [f64; 2],
+    /// None if P-values were weighed in place of mutations.
+    pub cohort: Option<Cohort>,
+    pub atlas: Option<About>,
+    /// The atlas's cohorts that share patients with the input.
+    pub left_out: Vec<String>,
+    /// The ranking's columns of scores that were given beside the mutations.
+    pub given: Vec<String>,
+}
+
+/// A gene is called if it passes all three.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Rule {
+    pub fdr: f64,
+    pub least_score: f64,
+    pub least_bayes_factor: f64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Cohort {
+    pub patients: usize,
+    pub mutations: usize,
+    /// The smallest frequency at which a known driver would have been found, if there is one.
+    pub detectable_known: Option<f64>,
+    /// The same for a gene with no prior support.
+    pub detectable_new: Option<f64>,
+}

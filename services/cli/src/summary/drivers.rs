@@ -1,0 +1,66 @@
+//! A cohort's drivers, on one screen.
+
+use oncoprop_proto::{DriverGene, Drivers};
+use oncoprop_report::prose::{percent, plural, rough, small};
+
+use crate::console::{print, print_statements, print_table, say};
+
+const ROWS: usize = 12;
+/// Further genes that are only named.
+const NAMED: usize = 10;
+const NOTES: usize = 3;
+
+pub fn show(Drivers { genes, called, known, headline, statements, .. }: &Drivers, notes: &[String]) {
+    print(headline);
+    if !genes.is_empty() {
+        print_table(&table(&genes[..genes.len().min(ROWS)], known.is_some()));
+    }
+    let named: Vec<&str> = genes.iter().skip(ROWS).take(NAMED).map(|gene| &*gene.gene).collect();
+    match (*called as usize).saturating_sub(ROWS + NAMED) {
+        _ if named.is_empty() => {}
+        0 => print(&format!("  Also {}.", named.join(", "))),
+        more => print(&format!("  Also {}, and {more} more.", named.join(", "))),
+    }
+    print("");
+    print_statements(statements);
+
+    // A warning is never held back.
+    let (warnings, others): (Vec<_>, Vec<_>) = notes.iter().partition(|note| note.starts_with("warning:"));
+    let shown = if others.len() > NOTES { NOTES - 1 } else { NOTES };
+    others.iter().take(shown).chain(&warnings).for_each(|note| say(note));
+    if others.len() > shown {
+        say(&format!("The report and manifest.json have {}.", plural(others.len() - shown, "more note")));
+    }
+}
+
+/// Without the columns that no gene fills.
+fn table(genes: &[DriverGene], has_known: bool) -> Vec<Vec<String>> {
+    let given = genes.iter().find_map(|gene| gene.given.keys().next()).map_or("", String::as_str);
+    let cells = |gene: &DriverGene| {
+        [
+            ("gene", gene.gene.clone()),
+            ("patients", gene.patients.map(|patients| patients.to_string()).unwrap_or_default()),
+            ("frequency", gene.frequency.map(percent).unwrap_or_default()),
+            ("P", gene.p.map(small).unwrap_or_default()),
+            ("q", small(gene.q)),
+            (
+                "status",
+                if gene.known {
+                    "known"
+                } else if has_known {
+                    "new"
+                } else {
+                    ""
+                }
+                .into(),
+            ),
+            ("role", gene.role.clone()),
+            ("hotspot", gene.hotspot.clone()),
+            (given, gene.given.get(given).copied().map(rough).unwrap_or_default()),
+        ]
+    };
+    let rows: Vec<_> = genes.iter().map(cells).collect();
+    let header = cells(&DriverGene::default()).map(|(title, _)| (title, title.to_owned()));
+    let filled: Vec<usize> = (0..header.len()).filter(|&i| rows.iter().any(|row| !row[i].1.is_empty())).collect();
+    [&header].into_iter().chain(&rows).map(|row| filled.iter().map(|&i| row[i].1.clone()).collect()).collect()
+}
