@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# Ranks genes in four steps (upload, submit, watch, download) with grpcurl and jq, and prints ranking.tsv.
+# Prints a MAF's drivers.tsv, or the ranking.tsv of a network, scores and labels. It takes four steps (upload, submit,
+# watch, download) with grpcurl and jq.
 # The server describes its API by reflection, so no proto is needed.
 set -euo pipefail
-[[ $# -ge 4 ]] || { echo "usage: rank.sh URL NETWORK SCORES LABELS [RECIPE.toml]" >&2; exit 2; }
+[[ $# -eq 2 || $# -ge 4 ]] || { echo "usage: rank.sh URL MAF, or rank.sh URL NETWORK SCORES LABELS [RECIPE.toml]" >&2; exit 2; }
 url=$1 recipe=${5:-/dev/null}
 
 flags=(-d @)
@@ -17,7 +18,13 @@ upload() {
     jq --arg role "$1" --arg name "$2" '{$role, $name, fileId}'
 }
 
-inputs=$(upload network "$2" && upload scores "$3" && upload labels "$4")
+if [[ $# -eq 2 ]]; then
+  wanted=drivers.tsv
+  inputs=$(upload maf "$2")
+else
+  wanted=ranking.tsv
+  inputs=$(upload network "$2" && upload scores "$3" && upload labels "$4")
+fi
 id=$(jq -s --rawfile text "$recipe" --arg name "${5:-}" '{spec: {rank: {recipe: {$name, $text}}, inputs: .}}' \
   <<<"$inputs" | call SubmitRun | jq -r .run.id)
 
@@ -25,5 +32,5 @@ id=$(jq -s --rawfile text "$recipe" --arg name "${5:-}" '{spec: {rank: {recipe: 
 call WatchRun <<<"{\"runId\": \"$id\"}" |
   jq -s 'last.run | select(.state != "RUN_STATE_SUCCEEDED") | "error: \(.failure.message // .state)\n" | halt_error(1)'
 
-call DownloadResult <<<"{\"runId\": \"$id\", \"name\": \"ranking.tsv\"}" | jq -r .data |
+call DownloadResult <<<"{\"runId\": \"$id\", \"name\": \"$wanted\"}" | jq -r .data |
   while read -r piece; do base64 -d <<<"$piece"; done

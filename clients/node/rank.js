@@ -1,5 +1,6 @@
-// Ranks genes in one Execute call, with nothing but the protos, and prints ranking.tsv.
+// Finds a cohort's drivers, or ranks genes from scores, in one Execute call and with nothing but the protos.
 //
+//     node rank.js URL MAF > drivers.tsv
 //     node rank.js URL NETWORK SCORES LABELS [RECIPE.toml] > ranking.tsv
 
 import { createReadStream, readFileSync } from "node:fs";
@@ -8,11 +9,13 @@ import { fileURLToPath } from "node:url";
 import grpc from "@grpc/grpc-js";
 import { loadSync } from "@grpc/proto-loader";
 
-const [url, network, scores, labels, recipe] = process.argv.slice(2);
-if (!labels) {
-  console.error("usage: node rank.js URL NETWORK SCORES LABELS [RECIPE.toml]");
+const [url, ...files] = process.argv.slice(2);
+const [network, scores, labels, recipe] = files;
+if (files.length !== 1 && !labels) {
+  console.error("usage: node rank.js URL MAF\n       node rank.js URL NETWORK SCORES LABELS [RECIPE.toml]");
   process.exit(2);
 }
+const [inputs, wanted] = labels ? [{ network, scores, labels }, "ranking.tsv"] : [{ maf: files[0] }, "drivers.tsv"];
 
 const protos = process.env.ONCOPROP_PROTO ?? fileURLToPath(new URL("../../proto", import.meta.url));
 const definition = loadSync("oncoprop/v1/orchestrator.proto", { includeDirs: [protos], oneofs: true });
@@ -24,7 +27,7 @@ if (process.env.ONCOPROP_TOKEN) metadata.set("authorization", `Bearer ${process.
 
 async function* requests() {
   yield { spec: { rank: { recipe: recipe && { name: recipe, text: readFileSync(recipe, "utf8") } } } };
-  for (const [role, name] of Object.entries({ network, scores, labels })) {
+  for (const [role, name] of Object.entries(inputs)) {
     yield { file: { role, name } };
     for await (const data of createReadStream(name, { highWaterMark: 1 << 20 })) yield { data };
   }
@@ -36,7 +39,7 @@ async function receive(responses) {
     const now = response.run?.progress?.stage;
     if (now && now !== stage) console.error((stage = now));
     if (response.part === "file") file = response.file;
-    if (response.part === "data" && file === "ranking.tsv") process.stdout.write(response.data);
+    if (response.part === "data" && file === wanted) process.stdout.write(response.data);
   }
 }
 

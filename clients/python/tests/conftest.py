@@ -1,5 +1,5 @@
 import pytest
-from support import Server, Study
+from support import Cohort, Server, Study
 
 import oncoprop
 
@@ -21,6 +21,11 @@ def no_pulled_data(tmp_path_factory):
 @pytest.fixture(scope="session")
 def study(tmp_path_factory):
     return Study(tmp_path_factory.mktemp("study"))
+
+
+@pytest.fixture(scope="session")
+def cohort(tmp_path_factory):
+    return Cohort(tmp_path_factory.mktemp("cohort"))
 
 
 @pytest.fixture(scope="session")

@@ -63,6 +63,25 @@ class Study:
         return pyarrow.parquet.read_table(self.cli_run / "ranking.parquet")
 
 
+class Cohort:
+    """80 patients, with passengers in 400 made-up genes. LOST is truncated in 20 of them, and HOT hit at A50 in 16."""
+
+    def __init__(self, folder):
+        chance = random.Random(2)
+        genes = [f"MADE{number}" for number in range(398)] + ["LOST", "HOT"]
+        proteins = {gene: "M" + "".join(chance.choices("ARNDCQEGHILKMFPSTWYV", k=399)) for gene in genes}
+        effects = ["Missense_Mutation"] * 14 + ["Silent"] * 5 + ["Nonsense_Mutation"]
+        rows = [("Hugo_Symbol", "Variant_Classification", "Tumor_Sample_Barcode", "HGVSp_Short")]
+        for patient in range(80):
+            own = [(chance.choice(genes[:-2]), chance.choice(effects), chance.randint(2, 400)) for _ in range(12)]
+            own += [("LOST", "Nonsense_Mutation", 10 + 9 * patient)] * (patient < 20)
+            own += [("HOT", "Missense_Mutation", 50)] * (patient >= 64)
+            ends = {"Missense_Mutation": "V", "Silent": "=", "Nonsense_Mutation": "*"}
+            rows += [(gene, effect, f"P{patient}", f"p.A{at}{ends[effect]}") for gene, effect, at in own]
+        self.maf = write(folder / "cohort.maf", rows)
+        self.reference = write(folder / "reference/proteins.tsv", [("gene", "sequence"), *proteins.items()]).parent
+
+
 class Server:
     def __init__(self, folder, address, flags):
         command = [PROGRAM, "serve", f"--listen={address}", f"--store={folder / 'store'}", "--drain-timeout=0s", *flags]

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import write
+from support import cli, write
 
 CLIENTS = Path(__file__).parents[2]
 EXAMPLES = {"node": ["node", CLIENTS / "node/rank.js"], "grpcurl": [CLIENTS / "grpcurl/rank.sh"]}
@@ -38,3 +38,15 @@ def test_it_fails_with_the_cause(rank, tmp_path):
     ]:
         assert ended.returncode != 0 and ended.stdout == ""
         assert cause in ended.stderr
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_a_maf_alone_gives_the_cli_drivers(example, server, tmp_path):
+    genes = ["KRAS", "TTN", "MUC16", "RYR2", "LRP1B", "USH2A", "OBSCN", "SYNE1", "FLG", "CSMD1"]
+    rows = [("TP53", "Nonsense_Mutation", f"P{patient}", f"p.Q{20 + 9 * patient}*") for patient in range(25)]
+    rows += [(genes[turn % 10], "Missense_Mutation", f"P{turn % 30}", f"p.A{2 + turn}V") for turn in range(40)]
+    maf = write(tmp_path / "a.maf", [("Hugo_Symbol", "Variant_Classification", "Tumor_Sample_Barcode", "HGVSp"), *rows])
+    cli("rank", maf=maf, out=tmp_path / "run")
+    command, environment = [*EXAMPLES[example], server.address, maf], os.environ | {"ONCOPROP_TOKEN": server.token}
+    ended = subprocess.run(command, env=environment, capture_output=True, text=True, check=True, timeout=120)
+    assert "\nTP53\t1\t" in ended.stdout and ended.stdout == (tmp_path / "run/drivers.tsv").read_text()

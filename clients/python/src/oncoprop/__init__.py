@@ -1,6 +1,7 @@
-"""Client for oncoprop, which ranks cancer driver genes. Start with `Client`."""
+"""Client for oncoprop, which finds cancer driver genes. Start with `Client`."""
 
 from .client import Client
+from .drivers import Atlas, DriverGene, Drivers
 from .errors import AuthenticationError, Cancelled, Error, InputError, LimitError, NotFound, Unavailable
 from .explanation import Explanation
 from .records import Plugin, Recipe, Run
@@ -8,9 +9,12 @@ from .result import Result
 from .server import LocalServer
 
 __all__ = [
+    "Atlas",
     "AuthenticationError",
     "Cancelled",
     "Client",
+    "DriverGene",
+    "Drivers",
     "Error",
     "Explanation",
     "InputError",

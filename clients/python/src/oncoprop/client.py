@@ -9,15 +9,16 @@ import pyarrow as pa
 
 from . import specs
 from .connection import Connection, ConnectionOptions
+from .drivers import Atlas
 from .errors import Error
 from .explanation import Explanation
-from .files import PathLike
+from .files import File, PathLike
 from .progress import Progress, reporter
 from .records import Plugin, Recipe, Run
 from .result import Result, Table
 from .runs import Runs
 from .server import LocalServer
-from .specs import ApplyOptions, EmbedOptions, ExtractOptions, Job, RankOptions
+from .specs import ApplyOptions, AtlasOptions, EmbedOptions, ExtractOptions, Job, RankOptions
 from .tables import converter
 from .v1 import orchestrator_pb2 as api
 
@@ -70,14 +71,17 @@ class Client(Generic[Table]):
         self._api, self._runs = self._connection.orchestrator, Runs(self._connection)
 
     def rank(self, *, progress: Progress = True, **options: Unpack[RankOptions]) -> Result[Table]:
-        """Ranks genes, and gives the result with its `ranking` and `metrics` fetched. Ctrl-C cancels the run.
+        """Finds the drivers of a `maf`, or ranks genes by another recipe. Ctrl-C cancels the run.
+
+        The result comes with its `ranking` fetched, and its `drivers` or `metrics`.
 
         The keywords are the flags of `oncoprop rank`:
 
         Inputs: network, scores, labels, maf, reference, symbols, functional_network, features, gene_sets, genes,
             negatives, not_negative, folds, later_labels, and imports={method: file}. Each takes a path, a pandas,
             polars or Arrow table, a Series, a dict, or a list of genes or edges; or a list or dict of several.
-        Method: recipe (a name, a path or TOML text), classifier, seed, hops, steps, path.
+        Method: recipe (a name, a path or TOML text); for `drivers`, fdr and atlas (a path, or False for none); for
+            the others, classifier, hops, steps and path; seed.
         Reading: gene_column, score_column, score_kind, network_columns, label_column, tier, tumour_type, build, sheet.
         progress: False for silence, or a function that is given the `Run` whenever it changes.
         """
@@ -111,6 +115,20 @@ class Client(Generic[Table]):
         """Gives the MoPro feature table of `scores` in `network`, which are read as for `rank`."""
         return self._run(specs.embed(options), progress).table("features")
 
+    def atlas(self, file: PathLike | None = None) -> Atlas:
+        """The version, sources and licences of the server's built-in atlas, or of one in a file."""
+        request = api.GetAtlasRequest()
+        if file is not None:
+            own = File.at(file)
+            request.file_id = own.digest()
+            self._runs.send({request.file_id: own})
+        return Atlas.of(self._connection.ask(self._api.GetAtlas, request).atlas)
+
+    def build_atlas(self, *, progress: Progress = True, **options: Unpack[AtlasOptions]) -> bytes:
+        """Makes an atlas from inputs as for `rank`. Write it to a file, and give that as `atlas`."""
+        result = self._run(specs.build_atlas(options), progress)
+        return result.read(result.run.files[0])
+
     def submit(self, **options: Unpack[RankOptions]) -> Run:
         """Queues what `rank` would run, and returns at once."""
         return self._runs.submit(specs.rank(options))
@@ -122,7 +140,7 @@ class Client(Generic[Table]):
         result = Result(ended, partial(self._runs.download, ended.id), self._convert)
         if "ranking.parquet" in ended.files:
             # Fetched now, so that they outlast the client.
-            _ = result.ranking, result.metrics
+            _ = result.ranking, result.drivers if ended.drivers else result.metrics
         return result
 
     def status(self, run: Run | str) -> Run:

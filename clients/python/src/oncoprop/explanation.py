@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Self
 
+from .drivers import DriverGene
 from .v1 import explanation_pb2
 
 
@@ -73,7 +74,10 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Explanation:
-    """`reasons` run from the one that raised the score most. A part is None if the run lacked its inputs."""
+    """`reasons` run from the one that raised the score most. A part is None if the run lacked its inputs.
+
+    A `drivers` run has `driver`, and the same in words as `statements` by topic, in place of reasons and classifiers.
+    """
 
     gene: str
     rank: int
@@ -91,6 +95,8 @@ class Explanation:
     neighbourhood: Neighbourhood | None = field(repr=False)
     mutations: MutationCounts | None = field(repr=False)
     verdict: Verdict | None = field(repr=False)
+    driver: DriverGene | None = field(repr=False)
+    statements: dict[str, str] = field(repr=False)
 
     @classmethod
     def of(cls, told: explanation_pb2.Explanation) -> Self:
@@ -115,6 +121,8 @@ class Explanation:
             neighbourhood=neighbourhood if told.HasField("neighbourhood") else None,
             mutations=counts if told.HasField("mutations") else None,
             verdict=_verdict(told.verdict) if told.HasField("verdict") else None,
+            driver=DriverGene.of(told.driver) if told.HasField("driver") else None,
+            statements={statement.topic: statement.text for statement in told.statements},
         )
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal, Self, cast
 
+from .drivers import Drivers
 from .v1 import orchestrator_pb2, run_pb2
 
 State = Literal["queued", "running", "succeeded", "failed", "cancelled"]
@@ -27,6 +28,7 @@ class Run:
     units_reused: int
     notes: tuple[str, ...] = field(repr=False)
     files: tuple[str, ...] = field(repr=False)
+    drivers: Drivers | None = field(repr=False)
 
     @classmethod
     def of(cls, run: run_pb2.Run) -> Self:
@@ -44,6 +46,7 @@ class Run:
             units_reused=run.units_reused,
             notes=tuple(run.notes),
             files=tuple(run.files),
+            drivers=Drivers.of(run.summary.drivers) if run.summary.HasField("drivers") else None,
         )
 
 

@@ -10,6 +10,7 @@ from typing import Any, Generic, TypeVar
 import pyarrow as pa
 
 from . import tables
+from .drivers import Drivers
 from .errors import Error, InputError, NotFound
 from .files import File, PathLike
 from .records import Run
@@ -32,12 +33,26 @@ class Result(Generic[Table]):
 
     @cached_property
     def ranking(self) -> Table:
-        """`gene rank score known called`, then a score for each model; best first."""
+        """Every gene, best first: `gene rank score known called`, then the recipe's own columns."""
         return self.table("ranking")
 
     @cached_property
+    def drivers(self) -> Table:
+        """The called rows of a `drivers` run's ranking."""
+        _ = self.summary
+        ranking = self._arrow("ranking")
+        return self._convert(ranking.filter(ranking["called"]))
+
+    @property
+    def summary(self) -> Drivers:
+        """A `drivers` run's headlines: how many calls may be false, the cohort's power, the atlas."""
+        if self.run.drivers is None:
+            raise NotFound(f"only a run of the recipe drivers has drivers, and this is {self.run.title}; see `ranking`")
+        return self.run.drivers
+
+    @cached_property
     def metrics(self) -> Table:
-        """`model metric mean sd`, baselines included."""
+        """`model metric mean sd`, baselines included. A `drivers` run learns nothing, and has none."""
         return self.table("metrics")
 
     @property
@@ -47,8 +62,11 @@ class Result(Generic[Table]):
 
     def table(self, name: str) -> Table:
         """One of `run.files`, with or without its ending: `holdout`, `excluded`, `methods/netsig`."""
+        return self._convert(self._arrow(name))
+
+    def _arrow(self, name: str) -> pa.Table:
         name = next((name + ending for ending in (".parquet", ".tsv") if name + ending in self.run.files), name)
-        return self._convert(tables.decode(File(name, self.read(name))))
+        return tables.decode(File(name, self.read(name)))
 
     def read(self, name: str) -> bytes:
         """The content of one of `run.files`."""

@@ -47,6 +47,10 @@ class Runs:
             for file in inputs.files(self._connection, role, value):
                 entry = job.spec.inputs.add(role=role, name=file.name, method=method, file_id=file.digest())
                 by_id[entry.file_id] = file
+        self.send(by_id)
+
+    def send(self, by_id: dict[str, File]) -> None:
+        """Uploads those that the server lacks."""
         missing = self._connection.ask(self._api.FindMissingFiles, api.FindMissingFilesRequest(file_ids=by_id)).file_ids
         pool, is_over = ThreadPoolExecutor(_UPLOADS_AT_ONCE), False
         try:

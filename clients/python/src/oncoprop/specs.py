@@ -41,18 +41,21 @@ class EmbedOptions(_NetworkOptions, total=False):
     path: PathRule | None
 
 
-class ExtractOptions(_NetworkOptions, ApplyOptions, total=False):
+class AtlasOptions(_NetworkOptions, total=False):
     labels: "Input | None"
     maf: "Input | None"
     functional_network: "Input | None"
     gene_sets: "Input | None"
-    imports: "Mapping[str, Input] | None"
-    recipe: PathLike | None
     seed: int | None
     label_column: str | None
     tier: int | None
     tumour_type: str | Sequence[str] | None
     build: str | None
+
+
+class ExtractOptions(AtlasOptions, ApplyOptions, total=False):
+    imports: "Mapping[str, Input] | None"
+    recipe: PathLike | None
 
 
 class RankOptions(ExtractOptions, EmbedOptions, total=False):
@@ -62,12 +65,14 @@ class RankOptions(ExtractOptions, EmbedOptions, total=False):
     folds: "Input | None"
     later_labels: "Input | None"
     classifier: str | Sequence[str] | None
+    fdr: float | None
+    atlas: PathLike | Literal[False] | None
 
 
 # In the command line's order, so that both list their inputs alike.
 _INPUTS = (
     *("network", "scores", "reference", "symbols", "labels", "maf", "functional_network", "features", "gene_sets"),
-    *("genes", "negatives", "not_negative", "folds", "later_labels"),
+    *("genes", "negatives", "not_negative", "folds", "later_labels", "atlas"),
 )
 
 
@@ -87,8 +92,14 @@ def rank(options: RankOptions) -> Job:
         recipe=_recipe(options.get("recipe")),
         classifiers=[name.lower() for name in several(options.get("classifier"))],
         embedding=_embedding(options),
+        fdr=options.get("fdr"),
+        no_atlas=_is_none(options.get("atlas")),
     )
     return _job(run_pb2.RunSpec(rank=task), options, RankOptions.__optional_keys__)
+
+
+def build_atlas(options: AtlasOptions) -> Job:
+    return _job(run_pb2.RunSpec(build_atlas=run_pb2.BuildAtlasTask()), options, AtlasOptions.__optional_keys__)
 
 
 def embed(options: EmbedOptions) -> Job:
@@ -111,6 +122,8 @@ def apply(run: PathLike, options: ApplyOptions) -> Job:
     job = _job(run_pb2.RunSpec(apply=run_pb2.ApplyTask(run_id=run_id)), options, ApplyOptions.__optional_keys__)
     if not run_id:
         if not (models := sorted(folder.glob("models/*.parquet"))):
+            if (folder / "drivers.tsv").exists():
+                raise InputError(f"{folder} is a `drivers` run, which has no model to apply; give `rank` the new MAF")
             raise InputError(f"{folder} is not a run's folder: it has no models")
         job.add("model", models)
     return job
@@ -128,23 +141,26 @@ def several(names: str | Sequence[str] | None) -> list[str]:
     return [] if names is None else [names] if isinstance(names, str) else list(names)
 
 
+def _is_none(value: object) -> bool:
+    """Whether a flag that takes `FILE|none` is turned off."""
+    return value is False or (isinstance(value, str) and value.lower() == "none")
+
+
 def _job(spec: run_pb2.RunSpec, options: Mapping[str, Any], known: frozenset[str]) -> Job:
     if unknown := options.keys() - known:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}; the choices are {', '.join(sorted(known))}")
-    symbols = options.get("symbols")
-    no_symbols = symbols is False or (isinstance(symbols, str) and symbols.lower() == "none")
     read = run_pb2.ReadOptions(
         score_columns=several(options.get("score_column")),
         network_columns=several(options.get("network_columns")),
         tumour_types=several(options.get("tumour_type")),
-        no_symbols=no_symbols,
+        no_symbols=_is_none(options.get("symbols")),
         no_data=bool(options.get("no_data")),
         **{name: options.get(name) for name in ("gene_column", "score_kind", "label_column", "tier", "build", "sheet")},
     )
     spec.MergeFrom(run_pb2.RunSpec(read=read, seed=options.get("seed") or 0))
     job = Job(spec, [])
     for name in _INPUTS:
-        if options.get(name) is not None and not (name == "symbols" and no_symbols):
+        if options.get(name) is not None and not (name in ("symbols", "atlas") and _is_none(options[name])):
             job.add(name.replace("_", "-"), options[name])
     for method, value in (options.get("imports") or {}).items():
         job.add("import", value, method.lower())
