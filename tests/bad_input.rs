@@ -41,7 +41,7 @@ fn a_misspelled_column_in_a_reference_table_skips_no_method_but_ends_the_run() {
         let name = format!("reference/{file}.tsv");
         let sound = lab.read(&name);
         lab.write(&name, sound.replacen(column, "misspelled", 1));
-        lab.run(&format!("rank {flags}")).fails(2, &[column, file.trim_end_matches("_hg38")]);
+        lab.run(&format!("rank {flags}")).fails(2, &[column, &name]);
         assert!(!lab.path("run").exists());
         lab.write(&name, sound);
     }

@@ -41,6 +41,10 @@ fn a_misspelled_column_ends_the_run_and_a_method_that_does_not_apply_is_skipped(
     lab.run(&format!("{RANK} --out run")).fails(2, &["screen-hits", "`screens`", "no column `effect`"]);
     assert!(!lab.path("run").exists());
 
+    let (wired, _) = self::lab("{ name = 'screen-hits', inputs.screens = 'depmap' }");
+    wired.write("own/depmap.csv", lab.read("own/screens.csv"));
+    wired.run(&format!("{RANK} --out run")).fails(2, &["no column `effect`", "(`screens` is own/depmap.csv)"]);
+
     lab.write("own/screens.csv", format!("gene,cell_line,effect\n{gene},5637,1\n"));
     assert!(lab.run(&format!("{RANK} --out run")).ok().err.contains("no effect is below -0.5"));
     lab.run("extract screen-hits --reference own --plugin-dir plugins --out hits.tsv")

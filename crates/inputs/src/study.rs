@@ -44,6 +44,8 @@ pub struct Study {
     pub build: Option<Build>,
     /// The reference tables in [`Options::references`], and the standard ones if there are mutations.
     pub reference: BTreeMap<String, RecordBatch>,
+    /// The file of each of `reference`.
+    pub reference_files: BTreeMap<String, String>,
     /// The protein-coding genes of the HGNC table.
     pub protein_coding: Option<Vec<String>>,
 
@@ -137,7 +139,10 @@ impl Study {
                 Parsed::Folds(read) => self.folds = Some(folds::finish(read, ledger, identity)?),
                 Parsed::Mutations(maf) => mafs.push((ledger, maf)),
                 Parsed::GeneSets(members) => sets.push((ledger, members)),
-                Parsed::Reference(table) => references.push((ledger, table)),
+                Parsed::Reference(table) => {
+                    self.reference_files.insert(table.layout.name.clone(), ledger.name.clone());
+                    references.push((ledger, table));
+                }
                 Parsed::Network(_) | Parsed::Symbols(_) => {}
             }
         }

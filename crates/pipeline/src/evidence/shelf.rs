@@ -38,6 +38,8 @@ pub fn stem(method: &str, table: &str) -> String {
 /// The tables that extractors can ask for.
 pub struct Shelf {
     tables: BTreeMap<String, Arc<Hashed>>,
+    /// The file of each that is a reference table.
+    files: BTreeMap<String, String>,
     /// Every column of evidence so far.
     pub found: Vec<Found>,
     /// The names that were asked for and found.
@@ -66,8 +68,10 @@ impl Shelf {
             only.name = "score".into();
         }
         found.extend(features.iter().flat_map(|batch| Found::all(&Origin::Features, batch)));
-        let mut shelf = Self { tables: BTreeMap::new(), found, used: BTreeSet::new() };
-        study.tables().into_iter().chain(further).for_each(|(name, table)| shelf.put(name, table));
+        let mut shelf = Self { tables: BTreeMap::new(), files: BTreeMap::new(), found, used: BTreeSet::new() };
+        study.tables().into_iter().for_each(|(name, table)| shelf.put(name, table));
+        shelf.files.clone_from(&study.reference_files);
+        further.into_iter().for_each(|(name, table)| shelf.put(name, table));
         shelf
     }
 
@@ -78,6 +82,7 @@ impl Shelf {
             own.table.schema_ref() == table.schema_ref() && columns.all(|(a, b)| Arc::ptr_eq(a, b))
         };
         let shelved = self.tables.values().find(is_same).cloned();
+        self.files.remove(&name);
         self.tables.insert(name, shelved.unwrap_or_else(|| Arc::new(Hashed::new(table))));
     }
 
@@ -166,8 +171,19 @@ impl Shelf {
         });
         match outcome {
             Err(Error::NotApplicable(reason)) if !is_imported => Ok(Outcome::Skipped(reason)),
+            Err(Error::BadInput(fault)) => Err(Error::BadInput(self.with_files(fault, method))),
             outcome => outcome,
         }
+    }
+
+    /// Only a plugin checks a reference table's columns, and it knows the table only by the name of its input.
+    fn with_files(&self, fault: String, method: &Method) -> String {
+        let files = method.description().inputs.iter().filter_map(|input| match method.wire(&input.name) {
+            Wire::Table(table) => Some(format!("`{}` is {}", input.name, self.files.get(&table)?)),
+            Wire::Columns(_) => None,
+        });
+        let files = Vec::from_iter(files).join(", ");
+        if files.is_empty() { fault } else { format!("{fault} ({files})") }
     }
 }
 
