@@ -1,7 +1,7 @@
 //! What became of every row: the reports, the excluded rows and the original names.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use arrow_array::builder::LargeStringBuilder;
 use arrow_array::{Int64Array, RecordBatch};
@@ -35,6 +35,22 @@ pub struct Report {
     pub match_rate: f64,
 }
 
+/// What has been worked out from the ledgers. The notes, the tables, the page and the manifest all ask for it.
+#[derive(Debug, Default)]
+pub(crate) struct Accounts {
+    excluded: OnceLock<RecordBatch>,
+    reports: OnceLock<Vec<Report>>,
+    original_names: OnceLock<BTreeMap<String, Vec<String>>>,
+}
+
+/// It computes outside the lock, because a thread that waits in rayon may take up a job that asks again.
+fn kept<T: Clone>(cell: &OnceLock<T>, compute: impl FnOnce() -> T) -> T {
+    cell.get().cloned().unwrap_or_else(|| {
+        let value = compute();
+        cell.get_or_init(|| value).clone()
+    })
+}
+
 impl Study {
     /// Accounts for the rows that fall out once it is known which genes are ranked. The tables do not change.
     ///
@@ -46,6 +62,7 @@ impl Study {
         universe: impl IntoIterator<Item = impl AsRef<str>>,
         reason: impl Fn(Role, usize) -> Option<&'a str>,
     ) {
+        self.accounts = Accounts::default();
         let mut is_inside = vec![false; self.identity.len()];
         for gene in universe.into_iter().filter_map(|name| self.identity.find(name.as_ref())) {
             is_inside[gene as usize] = true;
@@ -70,6 +87,10 @@ impl Study {
     /// Every row that was left out: `input`, `line`, `gene` as written (for an edge, both with a space between) and
     /// `reason`. Text is Utf8, or LargeUtf8 in a column of more than 2 GiB.
     pub fn excluded(&self) -> RecordBatch {
+        kept(&self.accounts.excluded, || self.list_excluded())
+    }
+
+    fn list_excluded(&self) -> RecordBatch {
         let [mut inputs, mut genes, mut reasons] = [(); 3].map(|()| LargeStringBuilder::new());
         let (mut lines, mut written) = (Vec::new(), String::new());
         for ledger in &self.ledgers {
@@ -99,7 +120,7 @@ impl Study {
 
     /// A summary of each input that was read.
     pub fn reports(&self) -> Vec<Report> {
-        self.ledgers.par_iter().map(|ledger| self.report(ledger)).collect()
+        kept(&self.accounts.reports, || self.ledgers.par_iter().map(|ledger| self.report(ledger)).collect())
     }
 
     fn report(&self, ledger: &Ledger) -> Report {
@@ -135,6 +156,10 @@ impl Study {
 
     /// For each gene that some input spells otherwise, those spellings, sorted.
     pub fn original_names(&self) -> BTreeMap<String, Vec<String>> {
+        kept(&self.accounts.original_names, || self.list_original_names())
+    }
+
+    fn list_original_names(&self) -> BTreeMap<String, Vec<String>> {
         let mut originals: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
         for ledger in self.ledgers.iter().filter(|ledger| ledger.role != Role::Reference) {
             for (written, meaning) in
@@ -150,5 +175,29 @@ impl Study {
             .into_iter()
             .map(|(gene, names)| (gene.to_owned(), names.into_iter().map(str::to_owned).collect()))
             .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use oncoprop_base::table::{self, of_texts};
+
+    use super::*;
+    use crate::{Options, Source};
+
+    #[test]
+    fn the_accounts_are_kept_until_the_ledgers_change() {
+        let labels = Source::from_bytes("labels.txt", "TP53\nKRAS\n".to_owned());
+        let mut study = Study::read(vec![(Role::Labels, labels)], &Options::default()).unwrap();
+        let state = |study: &Study| {
+            let used = Vec::from_iter(study.reports().iter().map(|report| report.rows_used));
+            (study.excluded().num_rows(), used, study.original_names().len())
+        };
+        assert_eq!(state(&study), (0, vec![2], 0));
+        study.restrict(["TP53"], |_, _| Some("not ranked"));
+        assert_eq!(state(&study), (1, vec![1], 0));
+        study.resolve_table(&table::new([("gene", of_texts(["tp53", "TP53"]))]).unwrap(), "imported").unwrap();
+        assert_eq!(state(&study), (2, vec![1, 1], 1));
+        assert!(Arc::ptr_eq(study.excluded().column(0), study.excluded().column(0)));
     }
 }

@@ -23,6 +23,7 @@ impl Study {
             ledger.keep(line, gene.unwrap_or("").trim())?;
         }
         ledger.close()?;
+        self.accounts = Default::default();
         ledger.resolve(&mut self.identity);
         self.identity.settle();
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use arrow_array::RecordBatch;
 use rayon::prelude::*;
 
+use crate::account::Accounts;
 use crate::genes::{Hgnc, Identity, Symbols};
 use crate::ledger::Ledger;
 use crate::parse::{Parsed, parse};
@@ -51,6 +52,8 @@ pub struct Study {
 
     pub(crate) identity: Identity,
     pub(crate) ledgers: Vec<Ledger>,
+    /// Whatever changes `identity` or `ledgers` must reset this.
+    pub(crate) accounts: Accounts,
     /// Notes that are about no one input.
     pub(crate) general_notes: Vec<String>,
 }
