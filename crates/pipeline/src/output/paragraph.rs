@@ -28,7 +28,9 @@ pub fn facts(Finished { plan, inputs, request, learned: run, evaluation, reasons
     let embedding = recipe.embedding.as_ref().filter(|_| learned.iter().any(|own| own.origin.embedded().is_some()));
     let embedded = embedding.iter().flat_map(|own| run.evidence.select(&own.scores)).map(|i| &columns[i]);
     let used: Vec<&str> = learned.iter().copied().chain(embedded).filter_map(|column| column.origin.step()).collect();
-    let ran = |method: &&Method| columns.iter().any(|column| column.is_from(method) && !column.is_empty());
+    // Not `is_empty`, which takes it on trust that a method that uses labels has values.
+    let ran =
+        |method: &&Method| columns.iter().any(|own| own.is_from(method) && own.values.iter().any(|x| !x.is_nan()));
     let (evidence, others): (Vec<_>, Vec<_>) =
         methods.iter().filter(ran).partition(|method| used.contains(&&*method.step.name));
     let is_baseline = |method: &&Method| run.verdicts.baselines.iter().any(|b| columns[b.column].is_from(method));

@@ -41,7 +41,8 @@ struct Choosy;
 
 impl Extractor for Choosy {
     fn describe() -> Description {
-        Description::extractor("choosy", "1", "").feature("x", FeatureKind::Score).uses_labels()
+        let description = Description::extractor("choosy", "1", "").feature("x", FeatureKind::Score).uses_labels();
+        Description { citation: "Picky et al".into(), ..description }
     }
 
     fn open(_: Tables, _: &Settings, _: &Host) -> Result<Self> {
@@ -93,7 +94,10 @@ fn a_ranking_goes_on_without_a_method_that_does_not_apply_to_the_labels() {
     let registry = registry();
     let runner = Runner::new(&registry);
     let recipe = RECIPE.replace("closeness", "choosy").replace("['scores']", "['scores', 'choosy']");
-    assert_eq!(rank(&runner, &recipe, study(&FILES)).unwrap().summary.genes, 800);
+    let ranked = rank(&runner, &recipe, study(&FILES)).unwrap();
+    assert_eq!(ranked.summary.genes, 800);
+    let page = String::from_utf8_lossy(ranked.folder.get("report.html").unwrap());
+    assert!(page.contains("Gumpinger et al") && !page.contains("Picky et al"));
     assert!(lock(&runner.journal).notes.contains(&"Skipped in one or more splits: choosy: too few labels".into()));
 }
 
