@@ -167,3 +167,10 @@ fn names_of_every_length_stay_apart_and_intact() {
         (1..=20).flat_map(|length| ["A".repeat(length), "BCDEFGHIJKLMNOPQRSTU"[..length].to_owned()]).collect();
     assert_eq!(read(Role::Labels, (names.join("\n") + "\n").repeat(60)).labels.unwrap(), names);
 }
+
+#[test]
+fn several_columns_of_kinds_do_not_make_a_row_the_header() {
+    let rows = ["TP53", "MET", "KRAS"].map(|gene| format!("{gene}\tgene\tprotein\tEnsembl\n")).concat();
+    let study = read(Role::Genes, format!("symbol\tkind\tproduct\torigin\n{rows}"));
+    assert_eq!(study.genes.unwrap(), ["TP53", "MET", "KRAS"]);
+}

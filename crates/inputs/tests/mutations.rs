@@ -191,6 +191,13 @@ fn joined_files_may_repeat_or_change_the_header() {
 }
 
 #[test]
+fn a_joined_file_of_one_row_is_not_taken_for_the_title_of_the_next() {
+    let second = "Entrez_Gene_Id\tHugo_Symbol\tVariant_Classification\tTumor_Sample_Barcode\n1\tB1\tSilent\tS2\n";
+    let study = read(Role::Mutations, maf("Chromosome", &["A1 Silent S1 7"]) + second);
+    assert_eq!(fields(&study, &["gene", "patient"]), ["A1 S1", "B1 S2"]);
+}
+
+#[test]
 fn ragged_nameless_and_germline_rows_are_accounted_for() {
     let rows = [
         "A1 Silent S1",

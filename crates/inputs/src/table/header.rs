@@ -1,7 +1,7 @@
 //! Finds the header among a file's first rows, below any title.
 
 use super::record::{Record, is_comment};
-use super::vocabulary::{is_column_name, key, other_end};
+use super::vocabulary::{MAF_COLUMNS, is_column_name, key, other_end};
 use crate::number::{DecimalMark, NumberError, is_digits, parse_number};
 
 /// How far down a header may be, not counting comments and blank rows.
@@ -35,6 +35,10 @@ pub(super) fn find(rows: &[Record]) -> Start {
 
     let mut best = (0, 0);
     for (index, row) in rows.iter().enumerate().take(SEARCHED_ROWS) {
+        // Below a MAF's header and first row, another header is a second file's, however many names it has.
+        if best.0 > 2 && index > best.1 + 1 && heads_maf(&rows[best.1]) {
+            break;
+        }
         let fits = if is_comment(row.get(0)) {
             let cells = row.cells.len() - usize::from(row.get(0) == "#");
             data.is_empty() || row.width() == width || data.iter().all(|row| row.cells.len() == cells)
@@ -68,11 +72,14 @@ fn usual(values: impl Iterator<Item = usize>) -> usize {
     values.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).map_or(0, |run| run[0])
 }
 
+fn heads_maf(row: &Record) -> bool {
+    row.iter().any(|cell| MAF_COLUMNS.contains(&&*key(cell)))
+}
+
 /// How many of a row's cells are known names of columns.
 fn known_names(row: &Record, rows: &[Record]) -> usize {
-    // Files that were joined end to end repeat their header, perhaps with other columns.
-    let is_header =
-        |other: &Record| other.iter().eq(row.iter()) || other.iter().filter(|it| is_column_name(it)).count() > 2;
+    // Files that were joined end to end repeat their header, and MAFs may change its columns.
+    let is_header = |other: &Record| other.iter().eq(row.iter()) || heads_maf(other);
     let others: Vec<&Record> = rows.iter().filter(|other| !is_header(other) && !is_comment(other.get(0))).collect();
     let others = others.iter().copied();
     // A column of kinds may say "gene" or "protein" in many rows.

@@ -43,6 +43,8 @@ pub(super) const GENE_COLUMNS: [&[&str]; 3] = [
 pub(crate) const P_VALUE_COLUMNS: [&str; 5] = ["p", "pvalue", "pval", "pvalues", "pvals"];
 pub(crate) const WEIGHT_COLUMNS: [&str; 6] =
     ["weight", "weights", "edgeweight", "combinedscore", "score", "confidence"];
+/// Unlike "gene" or "protein", these are never a value in a row of data.
+pub(super) const MAF_COLUMNS: [&str; 2] = ["variantclassification", "tumorsamplebarcode"];
 
 /// Pairs of names for the two ends of an edge, besides a stem with 1 and 2 or A and B.
 const END_PAIRS: [[&str; 2]; 6] = [
@@ -77,9 +79,12 @@ pub(super) fn names_genes(name: &str) -> bool {
 
 /// Whether a cell is a name that columns are known by.
 pub(super) fn is_column_name(name: &str) -> bool {
-    const OTHERS: [&str; 4] = ["preferredname", "variantclassification", "tumorsamplebarcode", "label"];
+    const OTHERS: [&str; 2] = ["preferredname", "label"];
     let key = key(name);
-    GENE_COLUMNS.into_iter().chain([&P_VALUE_COLUMNS[..], &WEIGHT_COLUMNS, &OTHERS]).any(|group| group.contains(&&*key))
+    GENE_COLUMNS
+        .into_iter()
+        .chain([&P_VALUE_COLUMNS[..], &WEIGHT_COLUMNS, &MAF_COLUMNS, &OTHERS])
+        .any(|group| group.contains(&&*key))
 }
 
 /// The placeholders that pandas and R give to a column of row names.
