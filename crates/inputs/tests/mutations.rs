@@ -171,11 +171,12 @@ fn read_counts_are_kept_and_junk_among_them_is_passed_over() {
         "A1 Silent S2 12.0 NA 1e2",
         "A1 Silent S3 3|4 -1 2.5",
         "A1 Silent S4 x Inf 99999999999",
+        "A1 Silent S5 12,0 <5 100%",
     ];
     for header in ["t_ref_count t_alt_count t_depth", "tumor_ref_reads i_t_alt_count TUMOR_DEPTH"] {
         let study = read(Role::Mutations, maf(header, &rows));
         let counts = fields(&study, &["reference_reads", "alternate_reads", "depth"]);
-        assert_eq!(counts, ["30 0 30", "12 _ 100", "_ _ _", "_ _ _"]);
+        assert_eq!(counts, ["30 0 30", "12 _ 100", "_ _ _", "_ _ _", "_ _ _"]);
     }
     let joined = maf("", &["A1 Silent S1"]) + &maf("t_alt_count", &["A1 Silent S2 7"]) + &maf("", &["A1 Silent S3"]);
     assert_eq!(fields(&read(Role::Mutations, joined), &["alternate_reads"]), ["_", "7", "_"]);

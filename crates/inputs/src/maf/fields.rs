@@ -1,6 +1,6 @@
 //! The values in a MAF's cells, in one spelling.
 
-use crate::number::{DecimalMark, SEPARATORS, is_digits, is_grouped, is_missing, parse_number};
+use crate::number::{DecimalMark, SEPARATORS, is_digits, is_grouped, is_missing, parse_number, unguarded};
 
 /// The patient that a barcode names, where its scheme is known: TCGA's, TARGET's or MSK's.
 pub(super) fn patient_of(barcode: &str) -> Option<String> {
@@ -72,9 +72,9 @@ pub(super) fn position(cell: &str) -> Position {
     }
 }
 
-/// A number of reads. Anything else, such as the `12|15` of two callers, is passed over.
+/// A number of reads. Anything else, such as `<5` or the `12,0` of two callers, is passed over.
 pub(super) fn count(cell: &str) -> Option<i32> {
-    let count = parse_number(cell, DecimalMark::Unknown).ok()??;
+    let count: f64 = unguarded(cell).parse().ok()?;
     (count >= 0.0 && f64::from(count as i32) == count).then_some(count as i32)
 }
 
