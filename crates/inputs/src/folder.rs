@@ -154,5 +154,15 @@ fn reference_files(folder: &Path, notes: &mut Vec<String>) -> Result<Vec<Source>
         let (name, count) = (folder.to_string_lossy(), counted(others.len(), "file"));
         notes.push(format!("{name}: passed over {count} without a reference table's name: {}.", listed(&others, 5)));
     }
-    files.iter().zip(picks).filter_map(|(path, pick)| open_picked(path, pick).transpose()).collect()
+    let mut sources = Vec::new();
+    for (path, pick) in files.iter().zip(picks) {
+        match open_picked(path, pick) {
+            // Most likely no method asks for it, and one that does says that it lacks the table.
+            Err(error) if reference_file(path).is_some_and(|file| !file.is_standard()) => {
+                notes.push(format!("Passed over a file of the reference: {error}"));
+            }
+            source => sources.extend(source?),
+        }
+    }
+    Ok(sources)
 }

@@ -114,3 +114,16 @@ fn any_table_of_the_reference_is_read_if_it_is_asked_for_and_named_if_not() {
     let only_unknown = vec![(Role::Reference, files[0].clone())];
     assert_says(&Study::read(only_unknown, &Options::default()).unwrap_err().to_string(), "no reference table");
 }
+
+#[test]
+fn a_broken_link_in_the_reference_is_an_error_only_if_it_is_a_standard_table() {
+    let reference = folder(&[("proteins.tsv", "gene\tsequence\nTP53\tMEEP\n")]);
+    let with_link = |name: &str| {
+        std::os::unix::fs::symlink("gone", reference.path().join(name)).unwrap();
+        sources(Role::Reference, &[reference.path().into()])
+    };
+    let (files, notes) = with_link("notes.txt").unwrap();
+    assert_eq!(files.len(), 1);
+    assert_says(&notes[0], "notes.txt");
+    assert_says(&with_link("phosphosites.tsv").unwrap_err().to_string(), "phosphosites.tsv");
+}
