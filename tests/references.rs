@@ -50,3 +50,11 @@ fn a_misspelled_column_ends_the_run_and_a_method_that_does_not_apply_is_skipped(
     lab.run("extract screen-hits --reference own --plugin-dir plugins --out hits.tsv")
         .fails(2, &["no effect is below"]);
 }
+
+#[test]
+fn a_step_may_have_the_name_of_its_table() {
+    let (lab, [gene, _]) = lab("{ name = 'screens', plugin = 'screen-hits' }");
+    lab.write("own/screens.csv", format!("gene,cell_line,effect\n{gene},5637,-1\n"));
+    lab.run(&format!("{RANK} --out run")).ok();
+    assert!(lab.parquet("run/features.parquet").column_by_name("screen-hits").is_some());
+}

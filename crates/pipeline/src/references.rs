@@ -9,17 +9,15 @@ use oncoprop_recipe::Wire;
 
 use crate::Method;
 
-/// How to read each of `wants` that neither a flag nor a step gives. A table has the name that its input is wired to.
+/// How to read each of `wants` that no flag or earlier step gives. A table has the name that its input is wired to.
 pub(crate) fn asked_by(methods: &[Method], wants: &BTreeSet<String>) -> Result<Vec<Reference>> {
-    let is_reference = |name: &String| {
-        wants.contains(name) && is_reference_name(name) && methods.iter().all(|method| method.step.name != *name)
-    };
     let (mut declared, mut others) = (BTreeMap::<String, (&str, Reference)>::new(), BTreeMap::new());
-    for method in methods {
+    for (place, method) in methods.iter().enumerate() {
         let description = method.description();
         for input in &description.inputs {
             let Wire::Table(name) = method.wire(&input.name) else { continue };
-            if !is_reference(&name) {
+            let is_output = methods[..place].iter().any(|earlier| earlier.step.name == name);
+            if is_output || !wants.contains(&name) || !is_reference_name(&name) {
                 continue;
             }
             let Some(own) = description.references.iter().find(|table| table.name == input.name) else {
