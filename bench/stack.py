@@ -70,8 +70,17 @@ def metric(runs: list[Path], name: str, model: str = "stack") -> float:
     return fmean(map(read, runs))
 
 
+def labelled(run: Path) -> set[tuple[str, str]]:
+    """The genes and their labels, which with the seed decide the splits."""
+    rows = csv.DictReader((run / "ranking.tsv").read_text().splitlines(), delimiter="\t")
+    return {(row["gene"], row["known"]) for row in rows}
+
+
 def compare(ours: list[Path], theirs: list[Path], name: str) -> str:
     """Three cells: both recipes' means, and their difference."""
+    for own, other in zip(ours, theirs, strict=True):
+        if labelled(own) != labelled(other):
+            raise SystemExit(f"{own} and {other} were not measured on the same genes and labels.")
     stack, mopro = metric(ours, name), metric(theirs, name, "consensus")
     return f"{stack:.3f} | {mopro:.3f} | {stack - mopro:+.3f}"
 
