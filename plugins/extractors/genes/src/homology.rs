@@ -2,13 +2,13 @@
 //!
 //! Drivers come in families, and unlike interactions a sequence owes nothing to how much its gene was studied.
 
+use oncoprop_genome::amino_acids::{RESIDUES, index};
 use oncoprop_genome::references;
 use oncoprop_plugin::columns::Input;
 use oncoprop_plugin::{Description, Error, FEATURES, FeatureKind, Host, Result, Settings, Tables, table};
 
 use crate::method::Method;
 use crate::proteins;
-use oncoprop_genome::amino_acids::{RESIDUES, index};
 
 const WORD: usize = 6;
 /// A few times the number of words that two unrelated proteins share by chance, for each pair of their residues.

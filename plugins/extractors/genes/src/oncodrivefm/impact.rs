@@ -1,9 +1,8 @@
 //! Scores of functional impact, from 0 for harmless to 1.
 
+use oncoprop_genome::amino_acids::{SEVERITIES, severity};
 use oncoprop_genome::{Cohort, Effect, Mutation, by_patient};
 use oncoprop_plugin::{Error, Host, Result};
-
-use oncoprop_genome::amino_acids::{SEVERITIES, severity};
 
 /// Scores are held as whole millionths, so that equal sums tie exactly.
 pub const UNIT: f64 = 1e6;

@@ -1,10 +1,10 @@
 //! The order of mutations by severity, and a gene's exposure to each level.
 
+use oncoprop_genome::amino_acids::{self, RESIDUES, SEVERITIES};
 use oncoprop_genome::bases::{C, G};
 use oncoprop_genome::{Effect, Mutation, Sites, codons, dot};
 
 use super::background::Background;
-use oncoprop_genome::amino_acids::{self, RESIDUES, SEVERITIES};
 
 // Missense changes take the levels below these.
 const INFRAME: usize = SEVERITIES;
