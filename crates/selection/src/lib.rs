@@ -131,7 +131,7 @@ fn check(cohort: &Cohort, genes: &[Gene]) -> Result<()> {
 
 /// ln(eᵃ + eᵇ), where either may be −∞.
 pub fn log_sum(a: f64, b: f64) -> f64 {
-    if a.min(b) == f64::NEG_INFINITY { a.max(b) } else { a.max(b) + (-(a - b).abs()).exp().ln_1p() }
+    if a.min(b) == f64::NEG_INFINITY { a.max(b) } else { a.max(b) + (1.0 + (-(a - b).abs()).exp()).ln() }
 }
 
 /// The probability that has these log odds.

@@ -34,12 +34,12 @@ impl Gamma {
         } else {
             0.0
         };
-        ways - self.shape * (expected / rate).ln_1p()
+        ways - self.shape * (1.0 + expected / rate).ln()
     }
 
     /// The change in that likelihood when `more` events are expected.
     pub fn cost(self, count: f64, expected: f64, more: f64) -> f64 {
-        (self.shape + count) * (more / (self.shape + self.mean * expected)).ln_1p()
+        (self.shape + count) * (1.0 + more / (self.shape + self.mean * expected)).ln()
     }
 }
 

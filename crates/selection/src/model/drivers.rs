@@ -129,7 +129,7 @@ impl Drivers {
                 let (mut again, mut more) = (ByClass::default(), ByClass::default());
                 for class in MISSENSE..shares.len() {
                     let each = (mutations + least * expected[class]) * shares[class] / spreads[class];
-                    (again[class], more[class]) = (each / (1.0 + each), spreads[class] * each.ln_1p());
+                    (again[class], more[class]) = (each / (1.0 + each), spreads[class] * (1.0 + each).ln());
                 }
                 let more = by_group(&more);
                 let cost = |group: usize| background.rates[group].cost(counts[group], due[group], more[group]);
