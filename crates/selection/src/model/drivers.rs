@@ -52,7 +52,7 @@ const DIFFUSE: f64 = 10.0;
 const FREQUENCIES: usize = 9;
 const RAREST: f64 = 0.0025;
 /// Rarer drivers than this are given little weight, so they are called only on strong evidence.
-const COMMONEST: f64 = 0.035;
+const COMMONEST: f64 = 0.02;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {

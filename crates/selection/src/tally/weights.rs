@@ -7,7 +7,7 @@ use oncoprop_stats::quantile;
 use super::MISSENSE;
 
 /// A tumour's passengers grow in step with its load, and its drivers only as this power of it.
-const DRIVERS_BY_LOAD: f64 = 0.6;
+const DRIVERS_BY_LOAD: f64 = 0.75;
 /// Each class's share of a usual tumour's coding mutations.
 const USUAL: ByClass = [0.24, 0.64, 0.05, 0.02, 0.04, 0.006];
 /// A tumour's own mix of classes counts for as much as the cohort's once it has this many mutations.
