@@ -1,6 +1,5 @@
 //! Makes an atlas from a study. The same inputs give the same bytes.
 
-mod known;
 mod repeats;
 mod sources;
 
@@ -15,6 +14,7 @@ use oncoprop_selection::{Elsewhere, Protein, Serial};
 use rayon::prelude::*;
 
 use crate::content::{self, FACTOR_STEP, Gene, NETWORK_STEP, Stored};
+use crate::known::Known;
 use crate::missense::Entry;
 use crate::{About, file, prior};
 
@@ -43,7 +43,8 @@ pub fn build(study: &Study, network: &[(String, f64)]) -> Result<Vec<u8>> {
     let numbers: Vec<u32> =
         all.cohort_of.iter().map(|&own| names.partition_point(|name| **name < all.cohorts[own]) as u32).collect();
     stored.genes.iter().for_each(|gene| stored.missense.push(&entries(all.of(&gene.name), &numbers)));
-    known::add(&mut stored, study)?;
+    let mut known = Known::all(study, &stored.cohorts)?;
+    stored.genes.iter_mut().for_each(|gene| gene.known = known.remove(gene.name.as_str()));
 
     let about = About {
         version: String::new(),

@@ -2,9 +2,10 @@
 
 use foldhash::HashMap;
 use oncoprop_inputs::Study;
-use oncoprop_selection::{MODES, Protein, Role};
+use oncoprop_selection::{MODES, Protein};
 use serde::{Deserialize, Serialize};
 
+use crate::known::Known;
 use crate::missense::{self, Missense};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -30,15 +31,6 @@ pub struct Gene {
 pub const NETWORK_STEP: f64 = 0.05;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Known {
-    /// Whether patients that the atlas does not have showed it to be a driver.
-    pub is_independent: bool,
-    /// The atlas's cohorts whose patients did.
-    pub cohorts: Vec<u32>,
-    pub is_oncogene: Option<bool>,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
 pub struct Cohort {
     pub name: String,
     /// Those of its patients' names that are TCGA's public barcodes, in order.
@@ -68,17 +60,11 @@ impl Gene {
     }
 }
 
-impl Known {
-    pub fn role(&self) -> Option<Role> {
-        self.is_oncogene.map(|is_oncogene| if is_oncogene { Role::Oncogene } else { Role::Suppressor })
-    }
-}
-
 impl Content {
     /// None unless its parts agree, so that nothing later can index out of range.
     pub(crate) fn new(Stored { genes, cohorts, missense }: Stored) -> Option<Self> {
         let is_sound_gene = |gene: &Gene| {
-            let mut cited = gene.known.iter().flat_map(|known| &known.cohorts);
+            let mut cited = gene.known.iter().flat_map(|known| known.findings.iter().flatten());
             gene.protein().length() > 0.0 && cited.all(|&cohort| (cohort as usize) < cohorts.len())
         };
         let is_sound_cohort = |cohort: &Cohort| {
@@ -114,5 +100,40 @@ impl Content {
 
     pub fn genes(&self) -> impl Iterator<Item = &str> {
         self.genes.iter().map(|gene| gene.name.as_str())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn parts_that_disagree_are_refused() {
+        let load = |change: fn(&mut Stored)| {
+            let gene = |name: &str| Gene {
+                name: name.into(),
+                composition: [1; 20],
+                is_repetitive: false,
+                place: None,
+                network: None,
+                known: Some(Known::default()),
+            };
+            let cohort =
+                Cohort { sites: std::array::from_fn(|_| vec![0; 2]), factors: vec![0; 2], ..Cohort::default() };
+            let mut stored = Stored { genes: vec![gene("A"), gene("B")], cohorts: vec![cohort], ..Stored::default() };
+            (0..2).for_each(|_| stored.missense.push(&[]));
+            change(&mut stored);
+            Content::new(stored)
+        };
+        let changes: [fn(&mut Stored); 7] = [
+            |it| it.genes[1].name = "A".into(),
+            |it| it.genes[0].composition = [0; 20],
+            |it| it.genes[0].known.as_mut().unwrap().findings.push(vec![1]),
+            |it| it.cohorts[0].sites[5].clear(),
+            |it| it.cohorts[0].factors.push(0),
+            |it| it.cohorts[0].modes.push((2, [0; MODES])),
+            |it| it.missense.push(&[]),
+        ];
+        assert!(load(|_| ()).is_some() && changes.into_iter().all(|change| load(change).is_none()));
     }
 }

@@ -5,6 +5,7 @@
 mod build;
 mod content;
 mod file;
+mod known;
 mod missense;
 mod overlap;
 mod prior;

@@ -1,14 +1,14 @@
 //! The odds that a gene drives a cohort, before that cohort is seen.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use oncoprop_base::Result;
-use oncoprop_base::columns::{Input, Texts};
 use oncoprop_inputs::Study;
 use oncoprop_selection::Role;
 use oncoprop_stats::quantile;
 
 use crate::View;
 use crate::content::NETWORK_STEP;
+use crate::known::Known;
 
 /// The log odds of an unknown gene with an even network score that drives no other cancer.
 const BASE: f64 = -6.5;
@@ -44,28 +44,27 @@ impl Prior {
     /// The labels of `labels` and the scores of `network` take the place of the atlas's.
     pub fn new(view: &View, labels: Option<&Study>, network: Option<&[(String, f64)]>) -> Result<Self> {
         let mut beliefs = HashMap::<String, Belief>::default();
-        let mut uncounted = HashSet::default();
-        for (gene, &cancers) in view.content.genes.iter().zip(&view.cancers).filter(|_| !view.is_bare) {
-            let known = gene.known.as_ref().filter(|_| labels.is_none());
-            let own = gene.network.map(|steps| oncoprop_selection::probability(f64::from(steps) * NETWORK_STEP));
-            let (role, network) = (known.and_then(|it| it.role()), own.filter(|_| network.is_none()));
-            beliefs.insert(gene.name.clone(), Belief { odds: 0.0, is_known: known.is_some(), role, network, cancers });
-            if known.is_some_and(|it| !it.is_independent && !it.cohorts.iter().any(|&own| view.is_kept[own as usize])) {
-                uncounted.insert(&gene.name);
-            }
-        }
-        if let Some(study) = labels {
-            let roles = roles(study)?;
-            for gene in study.labels.iter().flatten() {
-                let belief = beliefs.entry(gene.clone()).or_default();
-                (belief.is_known, belief.role) = (true, roles.get(gene.as_str()).copied());
-            }
+        let own = || view.content.genes.iter().zip(&view.cancers).filter(|_| !view.is_bare);
+        for (gene, &cancers) in own() {
+            let score = gene.network.map(|steps| oncoprop_selection::probability(f64::from(steps) * NETWORK_STEP));
+            let belief = Belief { network: score.filter(|_| network.is_none()), cancers, ..Belief::default() };
+            beliefs.insert(gene.name.clone(), belief);
         }
         for (gene, score) in network.into_iter().flatten().filter(|it| it.1.is_finite()) {
             beliefs.entry(gene.clone()).or_default().network = Some(*score);
         }
-        for (gene, belief) in &mut beliefs {
-            belief.odds = odds(belief.is_known && !uncounted.contains(gene), belief.network, belief.cancers);
+        beliefs.values_mut().for_each(|belief| belief.odds = odds(false, belief.network, belief.cancers));
+
+        let given = labels.map(|study| Known::all(study, &view.content.cohorts)).transpose()?;
+        let known: Vec<(&str, &Known)> = match &given {
+            Some(given) => given.iter().map(|(gene, known)| (*gene, known)).collect(),
+            None => own().filter_map(|(gene, _)| Some((gene.name.as_str(), gene.known.as_ref()?))).collect(),
+        };
+        for (gene, known) in known {
+            let belief = beliefs.entry(gene.into()).or_default();
+            // A bare view has looked for no overlap, so the labels stand as they are given.
+            let odds = odds(view.is_bare || known.holds(&view.is_kept), belief.network, belief.cancers);
+            *belief = Belief { odds, is_known: true, role: known.role(), ..*belief };
         }
         Ok(Self { is_flat: beliefs.is_empty(), beliefs })
     }
@@ -96,19 +95,4 @@ fn odds(is_known: bool, network: Option<f64>, cancers: f64) -> f64 {
 pub fn log_odds(score: f64) -> f64 {
     let score = score.clamp(SCORES.0, SCORES.1);
     (score / (1.0 - score)).ln()
-}
-
-/// The role that two thirds or more of a gene's rows in the labels agree on.
-pub fn roles(study: &Study) -> Result<HashMap<&str, Role>> {
-    let mut votes = HashMap::<&str, [usize; 2]>::default();
-    if let Some(details) = &study.label_details {
-        let input = Input::new("labels", details);
-        let roles: Texts = input.required("role")?;
-        for (row, gene) in input.genes()? {
-            let role = Role::ALL.into_iter().find(|role| roles.get(row) == Some(role.name()));
-            role.into_iter().for_each(|role| votes.entry(gene).or_default()[role as usize] += 1);
-        }
-    }
-    let agreed = |own: [usize; 2]| Role::ALL.into_iter().find(|&role| 3 * own[role as usize] >= 2 * (own[0] + own[1]));
-    Ok(votes.into_iter().filter_map(|(gene, own)| Some((gene, agreed(own)?))).collect())
 }

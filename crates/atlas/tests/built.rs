@@ -54,19 +54,19 @@ fn the_same_files_in_another_order_give_the_same_bytes() {
 }
 
 #[test]
-fn leaving_a_cohort_out_equals_never_having_had_it() {
-    let load = |bytes: &[u8]| Atlas::read("", bytes).unwrap().load().unwrap();
-    let (both, one) = (load(&BYTES), load(&built(vec![("LUAD", third(1))])));
-    let tables = [both.view(&["UVM".into()]), one.view(&[]), both.view(&[])].map(|view| view.table().unwrap());
-    let [without, never, with] = tables.each_ref().map(|table| table::read(table).unwrap());
-    for ((without, never), with) in without.iter().zip(&never).zip(&with).take(30) {
-        // The order of the genes is a fact of the genome, which every cohort helps to tell.
-        let own = |gene: &oncoprop_selection::Gene| {
-            (gene.elsewhere.selected, gene.elsewhere.modes, format!("{:?}", gene.elsewhere.missense))
-        };
-        assert!((own(without).0 - own(never).0).abs() < 0.2 && own(without).2 == own(never).2, "{}", with.name);
-        assert_ne!(own(without), own(with));
-    }
+fn a_cohort_that_is_left_out_leaves_no_trace() {
+    // The same bases with other effects, since every cohort helps to tell the order of the genes.
+    let changed = third(0).replace("Silent", "Nonsense_Mutation").replace("Missense_Mutation", "Silent");
+    let atlases = [BYTES.clone(), built(vec![("UVM", changed), ("LUAD", third(1))])];
+    let seen = |left_out: &[String]| {
+        atlases.each_ref().map(|bytes| {
+            let content = Atlas::read("", bytes).unwrap().load().unwrap();
+            let prior = Prior::new(&content.view(left_out), None, None).unwrap();
+            (content.view(left_out).table().unwrap(), content.genes().map(|gene| prior.of(gene)).collect::<Vec<_>>())
+        })
+    };
+    let ([a, b], [c, d]) = (seen(&["UVM".into()]), seen(&[]));
+    assert!(a == b && c.0 != d.0 && c.1 != d.1);
 }
 
 #[test]
@@ -94,6 +94,8 @@ fn a_driver_known_only_from_the_patients_left_out_loses_its_head_start() {
         |prior: &Prior| ["G100", "G101", "G102"].map(|gene| prior.of(gene).odds > 5.0 * prior.of("G103").odds);
     assert_eq!((is_favoured(&with), is_favoured(&without)), ([true, true, false], [false, true, false]));
     assert!(without.of("G100").is_known && without.of("G100").role == Some(DriverRole::Oncogene));
+    let given = Prior::new(&content.view(&["UVM".into()]), Some(&study(vec![], LABELS)), None).unwrap();
+    assert_eq!(is_favoured(&given), [false, true, false]);
     assert!(with.of("G200").odds > 5.0 * with.of("G103").odds);
 }
 
