@@ -52,7 +52,17 @@ class Bench:
 
 def benchmark(bench: Bench, cohorts: list[str]) -> None:
     md.heading("Calls on real cohorts", "The known drivers are the census of 2015.")
-    md.header("Cohort", "Calls", "Confirmed", "Unlisted", "Confirmed from half", "Null", "Novel", "Novel by `burden`")
+    md.header(
+        "Cohort",
+        "Calls",
+        "Confirmed",
+        "Unlisted",
+        "Confirmed from half",
+        "Null",
+        "Null beside the drivers",
+        "Novel",
+        "Novel by `burden`",
+    )
     evidence, labels, rows = bench.evidence, ["--labels", bench.data / "labels/census_2015.txt"], []
     for cohort in cohorts:
         maf, confirmed = evidence.maf(f"pancanatlas/{cohort}"), evidence.confirmed(cohort)
@@ -63,7 +73,10 @@ def benchmark(bench: Bench, cohorts: list[str]) -> None:
             calls & confirmed,
             calls - evidence.listed,
             confirmed.intersection(bench.calls(altered.half(maf), *labels)),
-            evidence.listed.intersection(bench.calls(altered.without_drivers(maf, evidence, SEED), *labels)),
+            *(
+                genes.intersection(bench.calls(altered.as_passengers(maf, genes, evidence, SEED), *labels))
+                for genes in [evidence.listed, evidence.listed - calls]
+            ),
             twins.intersection(bench.calls(moved, *labels)),
             twins.intersection(bench.burden(moved)),
         ]

@@ -26,11 +26,11 @@ def twins(maf: pd.DataFrame, genes: set[str], evidence: Evidence, seed: int) -> 
     return chosen
 
 
-def without_drivers(maf: pd.DataFrame, evidence: Evidence, seed: int) -> pd.DataFrame:
-    """Each listed gene has a copy of its twin's mutations in place of its own."""
-    owners = {twin: gene for gene, twin in twins(maf, evidence.listed, evidence, seed).items()}
+def as_passengers(maf: pd.DataFrame, genes: set[str], evidence: Evidence, seed: int) -> pd.DataFrame:
+    """Each of `genes` has a copy of its twin's mutations in place of its own."""
+    owners = {twin: gene for gene, twin in twins(maf, genes, evidence, seed).items()}
     copies = maf.assign(Hugo_Symbol=maf["Hugo_Symbol"].map(owners)).dropna(subset="Hugo_Symbol")
-    return pd.concat([maf[~maf["Hugo_Symbol"].isin(evidence.listed)], copies])
+    return pd.concat([maf[~maf["Hugo_Symbol"].isin(genes)], copies])
 
 
 def with_new_drivers(

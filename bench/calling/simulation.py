@@ -16,7 +16,10 @@ SUBTYPES = 3
 
 
 def cohort(evidence: Evidence, seed: int) -> tuple[pd.DataFrame, set[str]]:
-    """A MAF of 20 to 2,000 patients, and its drivers. A tenth of the cohorts have none, and a quarter no silent calls."""
+    """A MAF of 20 to 2,000 patients, and its drivers.
+
+    A tenth of the cohorts have no drivers, a quarter no silent calls, and a third artefacts that recur.
+    """
     random = np.random.default_rng(seed)
     genes, lengths = evidence.proteins.index, evidence.proteins["sequence"].str.len().to_numpy()
     patients = round(20 * 100 ** random.random())
@@ -27,11 +30,15 @@ def cohort(evidence: Evidence, seed: int) -> tuple[pd.DataFrame, set[str]]:
     famous = genes.get_indexer(pd.Index(random.choice(evidence.all_drivers(), round(count * random.random()))))
     drivers = np.unique([*famous[famous >= 0], *random.choice(len(genes), count - len(famous))]).astype(int)
     rows = pd.concat([passengers, *(_driver(gene, lengths[gene], patients, random) for gene in drivers)])
+    if seed % 3 == 2:
+        rows = pd.concat([rows, _artefacts(lengths, patients, random)])
     if seed % 4 == 1:
         rows = rows[rows["effect"] > 0]
 
     gene, residue = rows["gene"].to_numpy(), rows["residue"].to_numpy()
-    base = random.integers(0, 3, len(rows))
+    base = rows.reindex(columns=["base"])["base"].to_numpy()
+    base = np.where(np.isnan(base), random.integers(0, 3, len(rows)), base).astype(int)
+    reads = random.binomial(60, random.uniform(0.05, 0.5, len(rows))) + 3
     maf = {
         "Hugo_Symbol": genes[gene],
         "Chromosome": gene % 22 + 1,
@@ -41,6 +48,8 @@ def cohort(evidence: Evidence, seed: int) -> tuple[pd.DataFrame, set[str]]:
         "Tumor_Seq_Allele2": np.where(rows["effect"] > 3, "-", "T"),
         "Tumor_Sample_Barcode": [f"P{patient}" for patient in rows["patient"]],
         "Protein_position": residue,
+        "t_alt_count": reads,
+        "t_ref_count": 63 - reads,
     }
     return pd.DataFrame(maf), set(genes[drivers])
 
@@ -64,6 +73,15 @@ def _passengers(lengths: np.ndarray, patients: int, random: np.random.Generator)
         residue -= residue % 20 * (random.random(len(gene)) < 0.3)
         parts.append(pd.DataFrame({"gene": gene, "patient": patient, "effect": effect, "residue": residue + 1}))
     return pd.concat(parts)
+
+
+def _artefacts(lengths: np.ndarray, patients: int, random: np.random.Generator) -> pd.DataFrame:
+    """Up to 300 wrong calls, each made in up to a tenth of the patients."""
+    gene = random.choice(len(lengths), random.integers(20, 300), p=lengths / lengths.sum())
+    effect = random.choice(len(EFFECTS), len(gene), p=[0.25, 0.45, 0.02, 0.05, 0.13, 0.1])
+    sites = pd.DataFrame({"gene": gene, "effect": effect, "residue": random.integers(0, lengths[gene]) + 1, "base": 0})
+    rows = sites.loc[sites.index.repeat(1 + random.binomial(patients, 0.1 * random.random(len(gene)) ** 4))]
+    return rows.assign(patient=random.integers(0, patients, len(rows)))
 
 
 def _driver(gene: int, length: int, patients: int, random: np.random.Generator) -> pd.DataFrame:
