@@ -9,6 +9,9 @@ pub const LEAST_FACTOR: f64 = 3.0;
 /// A called gene's probability is above this, whatever the rate. Sure genes would otherwise carry doubtful ones along.
 pub const LEAST_SCORE: f64 = 0.5;
 
+/// No model is surer than this. The Bayes factor still tells such genes apart.
+const MOST_SCORE: f64 = 0.9999;
+
 /// The odds that any gene has beside what is known of it, so that a new driver can be found.
 const FLOOR: f64 = 3e-4;
 /// How far cohorts differ in their numbers of drivers: standard deviations of the log, downwards and upwards.
@@ -50,6 +53,17 @@ impl Calls {
         Self::new(&vec![0.0; log_factors.len()], FLAT, FLAT_SPREAD, log_factors, fdr)
     }
 
+    /// Puts the sure genes in the order of their `patients`. Among them the evidence says more of how a gene drives than
+    /// of how much: one hotspot in every patient is less surprising than truncations all along a gene.
+    pub fn led_by(mut self, patients: &[f64]) -> Self {
+        let sure = self.order.iter().take_while(|&&gene| self.called[gene] && self.score[gene] == MOST_SCORE).count();
+        self.order[..sure].sort_by(|&a, &b| patients[b].total_cmp(&patients[a]));
+        for pair in self.order[..sure].windows(2) {
+            self.q[pair[1]] = self.q[pair[1]].max(self.q[pair[0]]);
+        }
+        self
+    }
+
     /// The prior probability of a gene with these odds, before any scaling to this cohort.
     pub fn prior(&self, odds: f64) -> f64 {
         probability(capped(odds + self.floor).ln())
@@ -73,7 +87,7 @@ impl Calls {
         };
         let log_odds: Vec<f64> =
             odds.iter().zip(log_factors).map(|(&odds, log)| log - calls.least_log_factor(odds)).collect();
-        calls.score = log_odds.iter().map(|&log| probability(log)).collect();
+        calls.score = log_odds.iter().map(|&log| probability(log).min(MOST_SCORE)).collect();
         calls.order.sort_by(|&a, &b| log_odds[b].total_cmp(&log_odds[a]));
         let (mut false_calls, mut above) = (0.0, 0.0);
         // Equal genes are called together or not at all.
@@ -146,6 +160,16 @@ mod tests {
         assert!(local < 0.5 && calls.q[1..4].iter().all(|q| (q - 0.75 * local).abs() < 1e-6));
         assert_eq!(calls.called[..5], [true, false, false, false, false]);
         assert!((Calls::without_prior(&logs, 0.4).expected_false - 3.0 * local).abs() < 1e-6);
+    }
+
+    #[test]
+    fn sure_genes_come_by_their_patients_and_no_q_falls() {
+        let logs: Vec<f64> = [90.0, 20.0, 40.0, 9.0].into_iter().chain([-3.0; 2000]).collect();
+        let before = Calls::without_prior(&logs, 0.1);
+        let after = before.clone().led_by(&[10.0, 30.0, 40.0, 99.0]);
+        assert_eq!((&before.order[..4], &after.order[..4]), (&[0, 2, 1, 3][..], &[2, 1, 0, 3][..]));
+        assert!(after.order.is_sorted_by_key(|&gene| (-after.score[gene], after.q[gene])));
+        assert!(after.called == before.called && after.q.iter().zip(&before.q).all(|(after, before)| after >= before));
     }
 
     #[test]

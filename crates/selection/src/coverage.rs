@@ -5,9 +5,9 @@ use oncoprop_genome::Cohort;
 use crate::Gene;
 
 /// Exomes reach nine tenths or more of the genes that an even spread would reach, and panels far fewer.
-const LEAST_SPREAD: f64 = 0.5;
+const LEAST_SPREAD: f64 = 0.75;
 /// Few of an exome's mutated genes drive some cancer, and many of a panel's do.
-const MOST_SELECTED: f64 = 0.25;
+const MOST_SELECTED: f64 = 0.2;
 
 /// All of `genes` for an exome. For a panel, the mutated ones and `true`: spreading its mutations over every gene
 /// would make each of its own look like a driver.

@@ -19,10 +19,12 @@ use oncoprop_base::{Error, Result};
 use oncoprop_genome::{ByClass, Cohort};
 pub use power::{Power, least_frequency};
 pub use protein::{Protein, Spectrum};
-pub use tally::Hotspot;
+pub use tally::{Hotspot, altered_patients};
 
 const FEWEST_PATIENTS: usize = 5;
 const FEWEST_MUTATIONS: usize = 20;
+/// Fewer mutated genes than this show no passenger rate.
+const FEWEST_GENES: usize = 15;
 
 /// Runs numbered pieces of work side by side, so that a plugin can use its host's threads.
 pub trait Threads {
@@ -50,8 +52,7 @@ pub struct Tested<'a> {
     /// Whether only the mutated genes were tested, since the mutations are too concentrated for an exome.
     pub is_panel: bool,
     pub spectrum: Spectrum,
-    /// The gamma shape of the genes' substitution rates about what was predicted for them.
-    pub shape: f64,
+
     pub power: Vec<Power>,
 }
 
@@ -79,7 +80,7 @@ pub fn test<'a>(cohort: &Cohort, genes: Vec<Gene<'a>>, threads: &impl Threads) -
     let (genes, is_panel) = coverage::sequenced(cohort, genes);
     let tallies = tally::Tallies::of(cohort, &genes, threads)?;
     let (model, evidence) = model::Model::fit(&genes, &tallies, threads)?;
-    let mut intervals = excess::Intervals::new(model.shape());
+    let mut intervals = excess::Intervals::default();
     let finding = |(index, evidence): (usize, model::Evidence)| {
         let (tally, expected) = (&tallies.genes[index], model.expected_mutations(index, &tallies.genes[index]));
         Finding {
@@ -89,7 +90,7 @@ pub fn test<'a>(cohort: &Cohort, genes: Vec<Gene<'a>>, threads: &impl Threads) -
             sites: tally.counts,
             observed: tally.mutations,
             expected,
-            excess: intervals.of(&tally.mutations, &expected, tally.counts[0]),
+            excess: intervals.of(&tally.mutations, &expected, model.shape_of_altering(tally, &expected)),
             role: evidence.role(),
             modes: evidence.modes,
             hotspot: tally.hotspot.clone(),
@@ -98,7 +99,7 @@ pub fn test<'a>(cohort: &Cohort, genes: Vec<Gene<'a>>, threads: &impl Threads) -
     Ok(Tested {
         genes: evidence.into_iter().enumerate().map(finding).collect(),
         is_panel,
-        shape: model.shape(),
+
         power: power::curve(&model, cohort.patients.len()),
         spectrum: tallies.spectrum,
     })
@@ -108,6 +109,7 @@ fn check(cohort: &Cohort, genes: &[Gene]) -> Result<()> {
     let patients = cohort.loads().iter().filter(|&&load| load > 0).count();
     let (all, placed) = (cohort.all().count(), genes.iter().map(|gene| cohort.of(gene.name).len()).sum::<usize>());
     let altering = cohort.all().filter(|mutation| mutation.effect.alters()).count();
+    let mutated = genes.iter().filter(|gene| !cohort.of(gene.name).is_empty()).count();
     let cause = if patients < FEWEST_PATIENTS {
         format!(
             "too few patients: {patients} with a coding mutation, where finding drivers needs at least \
@@ -122,6 +124,11 @@ fn check(cohort: &Cohort, genes: &[Gene]) -> Result<()> {
         format!(
             "only {placed} of the {all} coding mutations are in genes with a known protein. Use human gene symbols, \
              or give the genes' sequences as proteins.tsv with --reference"
+        )
+    } else if mutated < FEWEST_GENES {
+        format!(
+            "too few mutated genes: {mutated}, where telling drivers from passengers needs at least {FEWEST_GENES}. \
+             Give all of the cohort's somatic mutations, not those of chosen genes"
         )
     } else {
         return Ok(());

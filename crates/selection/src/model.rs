@@ -143,8 +143,13 @@ impl Model {
             .log_factor
     }
 
-    pub fn shape(&self) -> f64 {
-        self.rates.shapes[0]
+    /// How well a gene's rate of protein-altering passengers is known, as a gamma shape. Its silent sites tell more of
+    /// its substitutions, and nothing of its indels.
+    pub fn shape_of_altering(&self, tally: &Tally, expected: &ByClass) -> f64 {
+        let ([substitutions, indels], shapes) = (by_group(expected), self.rates.shapes);
+        let substitutions = substitutions - expected[SILENT];
+        let variance = substitutions.powi(2) / (shapes[0] + tally.counts[SILENT]) + indels.powi(2) / shapes[1];
+        (substitutions + indels).powi(2) / variance
     }
 
     /// The expected sites of the median gene.
@@ -158,8 +163,8 @@ impl Model {
 
     /// In mutations, not sites, and with what the gene's own silent ones say of its rate.
     pub fn expected_mutations(&self, gene: usize, tally: &Tally) -> ByClass {
-        let expected = &self.rates.expected[gene];
-        let own_rate = (self.shape() + tally.counts[SILENT]) / (self.shape() + expected[SILENT]);
+        let (expected, shape) = (&self.rates.expected[gene], self.rates.shapes[0]);
+        let own_rate = (shape + tally.counts[SILENT]) / (shape + expected[SILENT]);
         let rate = |class| if class == SILENT || group(class) > 0 { 1.0 } else { own_rate };
         std::array::from_fn(|class| expected[class] * self.rates.mutations_per_site[class] * rate(class))
     }

@@ -30,8 +30,15 @@ pub fn curve(model: &Model, patients: usize) -> Vec<Power> {
 fn tally(expected: &ByClass, drivers: usize) -> Tally {
     let mut counts = expected.map(f64::round);
     TURNS.iter().cycle().take(drivers).for_each(|effect| counts[effect.class()] += 1.0);
-    let site =
-        |class| Site { class, patients: 1, is_mixed: false, is_at_cpg: false, weight: 1.0, place: Place::ANYWHERE };
+    let site = |class| Site {
+        class,
+        patients: 1,
+        is_mixed: false,
+        is_at_cpg: false,
+        weight: 1.0,
+        crowding: 0.0,
+        place: Place::ANYWHERE,
+    };
     let sites = (0..counts.len()).flat_map(|class| std::iter::repeat_n(site(class), counts[class] as usize));
     Tally { sites: sites.collect(), counts, ..Tally::default() }
 }

@@ -27,7 +27,17 @@ pub struct Site {
     pub is_at_cpg: bool,
     /// How much more its mutations look like a driver's than the cohort's others of its class do. The mean is 1.
     pub weight: f64,
+    /// The share of the gene's residues that have a missense mutation.
+    pub crowding: f64,
     pub place: Place,
+}
+
+impl Site {
+    /// The chance that a site of real mutations is as mixed, or as uniform, as this one. Some allow only one change.
+    pub fn variety(&self) -> f64 {
+        let uniform = if self.class == MISSENSE { 0.3 + 0.7 * 0.7_f64.powi(self.patients as i32 - 1) } else { 1.0 };
+        if self.is_mixed { 1.0 - uniform } else { uniform }
+    }
 }
 
 #[derive(Debug, Clone, Default)]
@@ -91,7 +101,7 @@ impl Tally {
     fn of(mutations: &[Mutation], places: &Places, weights: &Weights, cohort: &Cohort) -> Self {
         let mut tally = Self { hotspots: places.hotspots(), ..Self::default() };
         mutations.iter().for_each(|mutation| tally.mutations[mutation.effect.class()] += 1.0);
-        tally.patients = by_patient(mutations).filter(|own| own.iter().any(|it| it.effect.alters())).count();
+        tally.patients = altered_patients(mutations);
 
         let key = |(index, mutation): (usize, &Mutation)| {
             let spot = match (places.residue_of(mutation), mutation.position, mutation.protein_position) {
@@ -116,7 +126,8 @@ impl Tally {
             };
             let is_best = tally.hotspot.as_ref().is_none_or(|best| patients > best.patients);
             if first.effect == Effect::Missense && is_best && (patients >= 3 || place.is_known_hotspot()) {
-                tally.hotspot = name(first, cohort).map(|name| Hotspot { name, patients });
+                let names = own().filter_map(|it| Some((it.protein_position.is_none(), name(it, cohort)?)));
+                tally.hotspot = names.min().map(|(_, name)| Hotspot { name, patients });
             }
             tally.counts[class] += 1.0;
             tally.sites.push(Site {
@@ -125,18 +136,26 @@ impl Tally {
                 is_mixed: class == MISSENSE && own().any(|it| change(it) != change(first)),
                 is_at_cpg: class == MISSENSE && own().any(protein::is_at_cpg),
                 weight: own().map(|it| weights.of_mutation(it)).sum::<f64>() / patients as f64,
+                crowding: 0.0,
                 place,
             });
         }
+        let crowding = (tally.counts[MISSENSE] / places.length()).min(0.98);
+        tally.sites.iter_mut().for_each(|site| site.crowding = crowding);
         tally
     }
+}
+
+/// How many patients have a protein-altering one of a gene's mutations.
+pub fn altered_patients(mutations: &[Mutation]) -> usize {
+    by_patient(mutations).filter(|own| own.iter().any(|it| it.effect.alters())).count()
 }
 
 /// The most severe of each run of close mutations. Silent ones are kept apart: they are what shows a run to be no
 /// sign of selection.
 fn events(mutations: &[Mutation]) -> Vec<&Mutation> {
     let mut sorted: Vec<&Mutation> = mutations.iter().collect();
-    sorted.sort_by_key(|it| (it.patient, it.effect.alters(), it.position));
+    sorted.sort_by_key(|it| (it.patient, it.effect.alters(), it.position, it.protein_position, it.new_residue));
     let is_run = |a: &&Mutation, b: &&Mutation| {
         (a.patient, a.effect.alters()) == (b.patient, b.effect.alters())
             && a.position.zip(b.position).is_some_and(|(a, b)| b - a < CLOSE)

@@ -63,7 +63,9 @@ impl Study {
             polyphen: None,
             reads: Reads::default(),
         });
-        own.sort_by_key(|mutation| mutation.patient);
+        if own.iter().rev().nth(1).is_some_and(|before| before.patient > patient) {
+            own.sort_by_key(|mutation| mutation.patient);
+        }
     }
 
     fn suppressor(&mut self, gene: usize, patients: impl IntoIterator<Item = usize>) {
@@ -111,13 +113,13 @@ fn few_calls_are_false_and_most_drivers_are_found() {
 }
 
 #[test]
-fn a_passenger_has_a_high_factor_no_more_often_than_its_inverse() {
+fn a_passenger_has_a_high_factor_far_less_often_than_its_inverse() {
     for (patients, seed) in [(30, 1), (600, 2)] {
         let study = Study::passengers(patients, seed);
         let genes = study.test().genes;
         for factor in [10.0_f64, 100.0, 1000.0] {
             let above = genes.iter().filter(|gene| gene.log_factor > factor.ln()).count();
-            assert!(above as f64 <= GENES as f64 / factor, "{above} above {factor} with {patients} patients");
+            assert!(above as f64 <= GENES as f64 / factor / 4.0, "{above} above {factor} with {patients} patients");
         }
         let total = |of: fn(&Finding) -> [f64; 6]| genes.iter().flat_map(of).sum::<f64>();
         assert!((total(|gene| gene.expected) / total(|gene| gene.observed) - 1.0).abs() < 0.05);
@@ -148,6 +150,9 @@ fn it_needs_neither_silent_calls_nor_protein_changes_nor_positions() {
         study.suppressor(0, 0..15);
         study.site(1, Effect::Missense, 30..55);
         study.cohort.genes.values_mut().for_each(|own| own.retain_mut(strip));
+        assert_eq!(study.calls(), [0, 1]);
+        // With neither, only the counts are left.
+        study.cohort.genes.values_mut().flatten().for_each(|it| (it.position, it.protein_position) = (None, None));
         assert_eq!(study.calls(), [0, 1]);
     }
 }
@@ -206,6 +211,40 @@ fn a_panel_is_not_taken_for_an_exome_full_of_drivers() {
     study.cohort.genes.retain(|gene, _| gene.as_str() < "G0150");
     assert!(study.test().is_panel);
     assert_eq!(study.calls(), [0]);
+}
+
+#[test]
+fn a_panel_so_large_that_chance_fills_the_residues_has_no_false_calls() {
+    let mut study = Study::passengers(0, 10);
+    let spread = LogNormal::new(0.0, 0.4).unwrap();
+    let genes = WeightedIndex::new((0..60).map(|gene| length(gene) as f64 * spread.sample(&mut study.random))).unwrap();
+    for patient in 0..20_000 {
+        study.cohort.patients.push(format!("P{patient}"));
+        for _ in 0..6 {
+            let gene = genes.sample(&mut study.random);
+            study.anywhere(gene, patient, PASSENGERS);
+        }
+    }
+    for mutation in study.cohort.genes.values_mut().flatten() {
+        mutation.new_residue = Some(b"EINT"[study.random.random_range(0..4)]);
+    }
+    study.site(0, Effect::Missense, 0..600);
+    assert_eq!(study.calls(), [0]);
+}
+
+#[test]
+fn a_few_genes_that_all_drive_are_refused_or_get_finite_results() {
+    for genes in [1, 5, 15, 25] {
+        let mut study = Study::passengers(0, 11);
+        study.cohort.patients = (0..100).map(|patient| format!("P{patient}")).collect();
+        (0..genes).for_each(|gene| study.site(gene, Effect::Missense, gene..gene + 70));
+        match oncoprop_selection::test(&study.cohort, study.genes(), &Serial) {
+            Ok(tested) => {
+                assert!(tested.genes.iter().all(|it| it.log_factor.is_finite() && it.excess.high.is_finite()))
+            }
+            Err(error) => assert!(genes < 15 && error.to_string().starts_with("too few mutated genes"), "{error}"),
+        }
+    }
 }
 
 #[test]

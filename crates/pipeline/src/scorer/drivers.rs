@@ -83,6 +83,7 @@ impl Plan {
         let odds: Vec<f64> = beliefs.iter().map(|belief| if prior.is_flat() { 0.0 } else { belief.odds }).collect();
         let calls =
             if prior.is_flat() { flat.clone() } else { Calls::with_prior(&odds, &tested.log_factors, settings.fdr) };
+        let calls = calls.led_by(&tested.frequencies());
         let priors: Vec<f64> = odds.iter().map(|&odds| calls.prior(odds)).collect();
         let scored = table::Scored { tested: &tested, beliefs: &beliefs, priors: &priors, calls: &calls, flat: &flat };
         let (ranking, given) =

@@ -109,7 +109,7 @@ impl Drivers {
             rate * site.place.passenger * recurrence.of(site, background.noise)
         };
         let altering = tally.sites.iter().filter(|site| site.class != SILENT);
-        let sites: Vec<_> = altering.map(|site| (site, site.weight * variety(site) / passenger(site))).collect();
+        let sites: Vec<_> = altering.map(|site| (site, site.weight * site.variety() / passenger(site))).collect();
         let (counts, due) = (by_group(&tally.counts), by_group(expected));
         let mut terms = Vec::with_capacity(sites.len());
         let logs: Modes = std::array::from_fn(|mode| {
@@ -131,9 +131,12 @@ impl Drivers {
                     let each = (mutations + least * expected[class]) * shares[class] / spreads[class];
                     (again[class], more[class]) = (each / (1.0 + each), spreads[class] * (1.0 + each).ln());
                 }
+                // A known hotspot is hit as often whatever the gene's own rate is.
+                let at_hotspots = more[MISSENSE] * tally.hotspots / spreads[MISSENSE];
+                more[MISSENSE] -= at_hotspots;
                 let more = by_group(&more);
                 let cost = |group: usize| background.rates[group].cost(counts[group], due[group], more[group]);
-                let log = gain(&terms, &again) - cost(0) - cost(1) + prior;
+                let log = gain(&terms, &again) - cost(0) - cost(1) - at_hotspots + prior;
                 sum = log_sum(sum, log);
                 // It falls ever faster from here.
                 if log < last && log < sum - 5.0 {
@@ -146,12 +149,6 @@ impl Drivers {
         let factor = logs.into_iter().fold(f64::NEG_INFINITY, log_sum);
         (factor, logs.map(|log| (log - factor).exp()))
     }
-}
-
-/// The chance that a driver's site is as mixed, or as uniform, as this one. Some hotspots allow only one change.
-fn variety(site: &Site) -> f64 {
-    let uniform = if site.class == MISSENSE { 0.3 + 0.7 * 0.7_f64.powi(site.patients as i32 - 1) } else { 1.0 };
-    if site.is_mixed { 1.0 - uniform } else { uniform }
 }
 
 /// A site's intensity as a driver's against that as a passenger's, but for a factor that each patient adds.
@@ -204,7 +201,15 @@ mod tests {
         let place = Place { hotspot: 1.5, ..Place::even(100.0) };
         let exact = NegativeBinomial::new(5.0 / 100.0 + 1.5, 1.0 - 0.6).unwrap();
         for patients in [1, 2, 9] {
-            let site = Site { class: MISSENSE, patients, is_mixed: false, is_at_cpg: false, weight: 1.0, place };
+            let site = Site {
+                class: MISSENSE,
+                patients,
+                is_mixed: false,
+                is_at_cpg: false,
+                weight: 1.0,
+                crowding: 0.0,
+                place,
+            };
             let expected = (7.0 * exact.pmf(patients as u64) / exact.pmf(0)).ln_1p();
             assert!((gain(&[Term::new(&site, 7.0, 5.0)], &[0.6; 6]) - expected).abs() < 1e-9);
         }

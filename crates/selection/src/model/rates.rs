@@ -11,6 +11,8 @@ use crate::{Gene, Neighbours};
 const USUAL_SHAPES: [f64; 2] = [10.0, 3.0];
 /// The precision with which a coefficient is held to its usual value, which is all that a small cohort has.
 const RIDGE: f64 = 10.0;
+/// Every gene counts this much as a passenger, so that there is a rate even where all of them drive.
+const LEAST_WEIGHT: f64 = 0.01;
 
 pub struct Rates {
     pub expected: Vec<ByClass>,
@@ -62,15 +64,15 @@ impl Rates {
 }
 
 fn totals(genes: &[ByClass], weights: &[f64]) -> ByClass {
-    std::array::from_fn(|class| genes.iter().zip(weights).map(|(gene, weight)| gene[class] * weight).sum())
+    std::array::from_fn(|class| {
+        genes.iter().zip(weights).map(|(gene, weight)| gene[class] * weight.max(LEAST_WEIGHT)).sum()
+    })
 }
 
 /// Each class keeps its own overall rate: studies differ in how many silent calls, splice sites and indels they report.
 fn rescale(expected: &mut [ByClass], counts: &[ByClass], weights: &[f64]) {
     let (observed, due) = (totals(counts, weights), totals(expected, weights));
-    // Where no gene counts as a passenger, the rates stay as they are.
-    let scale = |class: usize| Some((observed[class] + 0.5) / due[class]).filter(|it| it.is_finite()).unwrap_or(1.0);
-    let scales: ByClass = std::array::from_fn(scale);
+    let scales: ByClass = std::array::from_fn(|class| (observed[class] + 0.5) / due[class]);
     expected.iter_mut().for_each(|gene| gene.iter_mut().zip(scales).for_each(|(mean, scale)| *mean *= scale));
 }
 

@@ -116,6 +116,10 @@ impl Places {
         if excess > 0.0 { excess.powf(0.8) } else { 0.0 }
     }
 
+    pub fn length(&self) -> f64 {
+        self.length
+    }
+
     pub fn hotspots(&self) -> f64 {
         self.selected * self.excess.min(MOST_HOTSPOTS)
     }

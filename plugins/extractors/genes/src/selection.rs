@@ -70,8 +70,7 @@ fn warn_of_untested(cohort: &Cohort, tested: &Tested, host: &Host) {
         ));
     }
     let is_tested = |gene: &str| tested.genes.binary_search_by_key(&gene, |finding| finding.gene).is_ok();
-    let patients = |own| oncoprop_genome::by_patient(own).filter(|own| own.iter().any(|it| it.effect.alters())).count();
-    let is_common = |own| patients(own) >= (cohort.patients.len() / 20).max(5);
+    let is_common = |own| oncoprop_selection::altered_patients(own) >= (cohort.patients.len() / 20).max(5);
     let missed: Vec<&str> =
         cohort.by_gene().filter(|&(gene, own)| !is_tested(gene) && is_common(own)).map(|it| it.0).collect();
     if !missed.is_empty() {

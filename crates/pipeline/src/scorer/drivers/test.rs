@@ -76,6 +76,13 @@ impl Tested {
         })
     }
 
+    /// All 0 if the test does not tell.
+    pub fn frequencies(&self) -> Vec<f64> {
+        let told = table::numbers(&self.table, "frequency")
+            .map(|column| column.iter().map(Option::unwrap_or_default).collect());
+        told.unwrap_or_else(|_| vec![0.0; self.table.num_rows()])
+    }
+
     pub fn genes(&self) -> Result<Vec<&str>> {
         Ok(table::texts(&self.table, "gene")?.iter().map(Option::unwrap_or_default).collect())
     }
