@@ -17,7 +17,8 @@ fn all_evidence_is_used_and_the_saved_models_give_the_ranking_again() {
     let more = "--network functional_network.tsv --functional-network functional_network.tsv";
     let ranking = lab.rank(&format!("{STUDY} {MUTATIONS} {more} --later-labels planted_drivers.txt"), "run");
     assert!(
-        ranking.starts_with("gene\trank\tscore\tknown\tcalled\tlogistic\t") && ranking.contains("\tlow\thigh\trole\n")
+        ranking.starts_with("gene\trank\tscore\tknown\tcalled\tlogistic\t")
+            && ranking.contains("\tlow\thigh\trole\tpatients\tfrequency\n")
     );
     // A gene outside every network is ranked too.
     assert!(ranking.lines().count() == 802 && ranking.contains("\nLONER\t"));

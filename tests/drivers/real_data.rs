@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{called, summary};
+use super::{called, column, summary};
 use crate::real_data::lab;
 
 #[test]
@@ -20,6 +20,9 @@ fn a_real_maf_needs_no_other_file_and_counts_no_patient_twice() {
         assert!(ran.out.lines().count() + ran.err.lines().count() <= 25, "{}{}", ran.out, ran.err);
         assert!(!lab.read("run/report.html").contains("TCGA-"));
     }
+    // The test alone has the same atlas.
+    lab.run("extract selection --maf data/cohorts/gdc/GBM.maf.gz --out alone/ranking.tsv").ok();
+    assert!(column(&lab, "alone", "expected_missense") == column(&lab, "run", "expected_missense"));
 }
 
 #[test]

@@ -64,7 +64,7 @@ class Study:
 
 
 class Cohort:
-    """80 patients, with passengers in 400 made-up genes. LOST is truncated in 20 of them, and HOT hit at A50 in 16."""
+    """80 patients, with passengers in 400 made-up genes. LOST is truncated in 20, and HOT hit in 24, 16 at A50."""
 
     def __init__(self, folder):
         chance = random.Random(2)
@@ -75,9 +75,10 @@ class Cohort:
         for patient in range(80):
             own = [(chance.choice(genes[:-2]), chance.choice(effects), chance.randint(2, 400)) for _ in range(12)]
             own += [("LOST", "Nonsense_Mutation", 10 + 9 * patient)] * (patient < 20)
-            own += [("HOT", "Missense_Mutation", 50)] * (patient >= 64)
             ends = {"Missense_Mutation": "V", "Silent": "=", "Nonsense_Mutation": "*"}
             rows += [(gene, effect, f"P{patient}", f"p.A{at}{ends[effect]}") for gene, effect, at in own]
+            hot = f"p.A{50 if patient < 72 else patient}{'VTDG'[patient % 4]}"
+            rows += [("HOT", "Missense_Mutation", f"P{patient}", hot)] * (patient >= 56)
         self.maf = write(folder / "cohort.maf", rows)
         self.reference = write(folder / "reference/proteins.tsv", [("gene", "sequence"), *proteins.items()]).parent
 

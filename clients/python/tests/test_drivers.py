@@ -13,7 +13,7 @@ def test_a_maf_gives_the_cli_drivers_and_they_outlast_the_client(server, cohort,
     with oncoprop.Client(server, tables="pandas") as client:
         result = client.rank(maf=pandas.read_csv(cohort.maf, sep="\t"), reference=cohort.reference, fdr=0.01)
     assert result.ranking.equals(pyarrow.parquet.read_table(tmp_path / "run/ranking.parquet").to_pandas())
-    assert dict(zip(result.drivers["gene"], result.drivers["patients"], strict=True)) == {"LOST": 20, "HOT": 16}
+    assert dict(zip(result.drivers["gene"], result.drivers["patients"], strict=True)) == {"LOST": 20, "HOT": 24}
     summary = result.summary
     assert (summary.called, summary.fdr, summary.cohort.patients) == (2, 0.01, 80)
     assert str(summary).startswith("2 driver genes in 80 patients") and "Power: " in str(summary)

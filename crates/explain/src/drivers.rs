@@ -63,7 +63,7 @@ pub fn atlas_message(About { version, genes, known_drivers, sources, cohorts }: 
 fn gene_message(gene: Gene) -> proto::DriverGene {
     let counts = gene.counts.as_ref();
     let (hotspot, hotspot_patients) = counts.and_then(|counts| counts.hotspot.clone()).unwrap_or_default();
-    let effects = counts.iter().flat_map(|counts| counts.effects).map(|own| proto::EffectCount {
+    let effects = counts.iter().flat_map(|counts| &counts.effects).map(|own| proto::EffectCount {
         effect: own.effect.name().into(),
         observed: own.observed as u64,
         expected: own.expected,

@@ -2,15 +2,17 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use oncoprop_genome::Cohort;
 use oncoprop_host::Registry;
 use oncoprop_inputs::Study;
 use oncoprop_plugin::{Error, FEATURES, Labels, Opened, Result, Settings, Tables};
 use oncoprop_recipe::{Recipe, Step};
 use oncoprop_report::describe_inputs;
+use oncoprop_selection::table::NAME as ATLAS;
 
 use crate::evidence::genes_of;
 use crate::evidence::shelf::{Outcome, lacking};
-use crate::{Given, Inputs, Method, Runner};
+use crate::{Given, Inputs, LoadedAtlas, Method, Runner};
 
 pub struct Extraction {
     /// The name that the user asked for.
@@ -33,13 +35,34 @@ impl Extraction {
         steps.retain(|step| own.inputs.values().any(|wire| wire.names().contains(&step.name)));
         steps.push(own);
         let methods = Method::resolve(&steps, &given.imported, registry)?;
-        let wants = given.wanted_by(&methods);
-        Ok(Self { asked: name.into(), references: crate::references::asked_by(&methods, &wants)?, wants, methods })
+        let mut wants = given.wanted_by(&methods);
+        let references = crate::references::asked_by(&methods, &wants)?;
+        if wants.contains(ATLAS) {
+            // Pulled proteins must not quietly take the place of the atlas's.
+            wants.remove("proteins");
+        }
+        Ok(Self { asked: name.into(), references, wants, methods })
+    }
+
+    /// Whether it takes [`Inputs::atlas`], as in a `drivers` run.
+    pub fn uses_atlas(&self) -> bool {
+        self.wants.contains(ATLAS)
     }
 
     /// The method's tables, `features` first, and then the input rows that were `excluded`.
     pub fn run(&self, runner: &Runner, mut inputs: Inputs, seed: u64) -> Result<Tables> {
         let Some((method, earlier)) = self.methods.split_last() else { return Err(Error::failed("no method to run")) };
+        if let Some(cohort) =
+            inputs.study.mutations.as_ref().filter(|_| self.uses_atlas()).map(Cohort::shared).transpose()?
+        {
+            let atlas = LoadedAtlas::of_run(runner, &mut inputs, Some(&cohort))?;
+            let left_out = atlas.left_out(Some(&cohort), &[], false)?;
+            if !left_out.is_empty() {
+                runner
+                    .note(&format!("Left out of the atlas, so that no patient counts twice: {}.", left_out.join(", ")));
+            }
+            atlas.shelve(&atlas.view(&left_out), &mut inputs)?;
+        }
         let (mut shelf, importing) = inputs.shelve();
         for needed in earlier.iter().filter(|earlier| method.sources().contains(&earlier.step.name)) {
             match shelf.run(runner, needed, Some(&importing), seed)? {

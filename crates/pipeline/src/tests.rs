@@ -1,5 +1,6 @@
 //! Whole runs in memory: no server, runtime or disk.
 
+mod drivers;
 mod methods;
 mod rankings;
 

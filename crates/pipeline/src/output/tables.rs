@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use arrow_array::{ArrayRef, LargeBinaryArray, StringArray};
-use oncoprop_genome::{Cohort, Mutation, by_patient};
+use oncoprop_genome::Cohort;
 use oncoprop_plugin::table::{self, of_counts, of_flags, of_numbers, of_texts};
 use oncoprop_plugin::{RecordBatch, Result, json};
 use oncoprop_protocol::Split;
 use oncoprop_recipe::Combine;
 use oncoprop_report::folder::{Folder, LABEL_AWARE, METHODS, MODELS};
 
-use super::Finished;
+use super::{Finished, patient_columns};
 use crate::evaluation::Holdouts;
 use crate::evidence::Column;
 use crate::scorer::conversion::Conversion;
@@ -86,13 +86,8 @@ impl Learned {
             columns
                 .push(("role", Arc::new(order.iter().map(|&row| self.roles[row].as_deref()).collect::<StringArray>())));
         }
-        if let Some(cohort) = cohort {
-            let is_altered = |own: &&[Mutation]| own.iter().any(|mutation| mutation.effect.alters());
-            let altered = |&row: &usize| by_patient(cohort.of(&self.genes()[row])).filter(is_altered).count();
-            let patients: Vec<usize> = order.iter().map(altered).collect();
-            let frequency = of_numbers(patients.iter().map(|&own| own as f64 / cohort.patients.len() as f64));
-            columns.extend([("patients", of_counts(patients)), ("frequency", frequency)]);
-        }
+        let genes = || order.iter().map(|&row| self.genes()[row].as_str());
+        columns.extend(cohort.into_iter().flat_map(|cohort| patient_columns(cohort, genes())));
         table::new(columns)
     }
 

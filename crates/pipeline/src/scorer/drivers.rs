@@ -5,6 +5,7 @@ mod prior;
 mod table;
 mod test;
 
+use arrow_select::filter::filter_record_batch;
 use oncoprop_atlas::Belief;
 use oncoprop_genome::Cohort;
 use oncoprop_inputs::Role;
@@ -54,20 +55,12 @@ impl Plan {
         mut inputs: Inputs,
         request: &Request,
     ) -> Result<Ranked> {
-        let mut atlas = inputs.atlas.take().map_or_else(LoadedAtlas::built_in, Ok)?.respelled(&inputs.study);
         let cohort = inputs.study.mutations.as_ref().map(Cohort::shared).transpose()?;
         let cohort = cohort.as_deref();
-        // The atlas's genes would all look unmutated, and make the user's look like a panel of drivers.
-        let is_foreign =
-            inputs.study.reference.contains_key("proteins") && cohort.is_some_and(|cohort| atlas.is_foreign_to(cohort));
-        if is_foreign {
-            atlas = atlas.bare();
-        }
+        let atlas = LoadedAtlas::of_run(runner, &mut inputs, cohort)?;
         let left_out = atlas.left_out(cohort, &self.tumour_types, inputs.study.labels.is_some())?;
         let view = atlas.view(&left_out);
-        if cohort.is_some() && !is_foreign {
-            inputs.tables.insert(oncoprop_selection::table::NAME.into(), view.table()?);
-        }
+        atlas.shelve(&view, &mut inputs)?;
         let tested = match cohort {
             Some(_) => Tested::of_mutations(runner, self, settings, &mut inputs)?,
             None => Tested::of_p_values(&inputs.study)?,
@@ -85,7 +78,8 @@ impl Plan {
             if prior.is_flat() { flat.clone() } else { Calls::with_prior(&odds, &tested.log_factors, settings.fdr) };
         let calls = calls.led_by(&tested.frequencies());
         let priors: Vec<f64> = odds.iter().map(|&odds| calls.prior(odds)).collect();
-        let scored = table::Scored { tested: &tested, beliefs: &beliefs, priors: &priors, calls: &calls, flat: &flat };
+        let scored =
+            table::Scored { cohort, tested: &tested, beliefs: &beliefs, priors: &priors, calls: &calls, flat: &flat };
         let (ranking, given) =
             scored.ranking(study.scores.as_ref().filter(|_| cohort.is_some()), atlas.about().is_some())?;
 
@@ -103,6 +97,7 @@ impl Plan {
             cohort: cohort.map(|cohort| report::Cohort {
                 patients: cohort.patients.len(),
                 mutations: cohort.all().count(),
+                is_power_known: !tested.power.is_empty(),
                 detectable_known: detectable(prior.typical_known(), cohort.patients.len()).filter(|_| positives > 0),
                 detectable_new: detectable(0.0, cohort.patients.len()),
             }),
@@ -111,11 +106,7 @@ impl Plan {
             given,
         };
 
-        let mut folder = runner.stage("writing", 0, |_| {
-            if is_foreign {
-                runner
-                    .note("Most mutations are in genes that the atlas lacks, so only those of --reference are tested.");
-            }
+        let mut folder = runner.stage("reporting", 0, |_| {
             describe_inputs(study).iter().for_each(|line| runner.note(line));
             let page = Page {
                 study,
@@ -145,7 +136,8 @@ impl Plan {
             score: calls.score[row],
             called: calls.called[row],
         };
-        let listed = (0..run.called.min(LISTED)).map(|place| Gene::at(&ranking, place, &run)).collect();
+        let listed = (0..run.genes).filter(|&place| calls.called[calls.order[place]]).take(LISTED);
+        let listed = listed.map(|place| Gene::at(&ranking, place, &run)).collect();
         let (genes, candidates) = (run.genes, new.map(candidate).collect());
         let summary = Summary { genes, positives, candidates, drivers: Some((run, listed)), ..Summary::default() };
         Ok(Ranked { folder, summary })
@@ -159,8 +151,7 @@ fn median(mut values: Vec<f64>) -> f64 {
 
 fn tables(ranking: &RecordBatch, run: &report::Summary, inputs: &Inputs) -> Result<Folder> {
     let mut folder = Folder::default();
-    // The called genes are the best ones.
-    folder.put_table(DRIVERS, &ranking.slice(0, run.called))?;
+    folder.put_table(DRIVERS, &filter_record_batch(ranking, oncoprop_plugin::table::column(ranking, "called")?)?)?;
     folder.put_ranking(ranking)?;
     folder.put(SUMMARY, serde_json::to_vec_pretty(run).map_err(Error::failed)?)?;
     folder.put_accounts(&inputs.study).map(|()| folder)

@@ -38,8 +38,8 @@ pub struct Counts {
     /// The residue, and the patients with a mutation there.
     pub hotspot: Option<(String, usize)>,
     pub excess: Option<Excess>,
-    /// From the mildest.
-    pub effects: [Tally; 6],
+    /// From the mildest. Empty if the test does not count them.
+    pub effects: Vec<Tally>,
 }
 
 /// Observed over expected protein-altering mutations, with its 95 % interval.
@@ -68,6 +68,7 @@ impl Gene {
             observed: row.count(&format!("observed_{}", effect.name())) as usize,
             expected: row.number(&format!("expected_{}", effect.name())),
         };
+        let is_counted = |effect: &Effect| row.cell(&format!("expected_{}", effect.name())).is_some();
         let mut effects = Effect::CLASSES;
         effects.sort();
         let given = run.given.iter().filter(|name| row.cell(name).is_some());
@@ -80,7 +81,7 @@ impl Gene {
                 low: row.number("excess_low"),
                 high: row.number("excess_high"),
             }),
-            effects: effects.map(effect),
+            effects: effects.into_iter().filter(is_counted).map(effect).collect(),
         });
         Self {
             name: row.text("gene"),
@@ -95,7 +96,7 @@ impl Gene {
             bayes_factor: row.number("bayes_factor"),
             q_without_prior: row.number("q_without_prior"),
             role: text("role"),
-            p: number("p"),
+            p: number("p").filter(|_| counts.is_none()),
             counts,
             given: given.map(|name| (name.clone(), row.number(name))).collect(),
         }

@@ -115,7 +115,7 @@ impl Page<'_> {
         let tally = |Tally { effect, observed, expected }| (effect.name(), observed, rounded(expected, 3));
         let details = |place: usize| {
             let gene = Gene::at(self.ranking, place, self.summary);
-            let effects = gene.counts.iter().flat_map(|counts| counts.effects.map(tally));
+            let effects = gene.counts.iter().flat_map(|counts| counts.effects.iter().copied().map(tally));
             (place, (gene.statements(self.summary), Vec::from_iter(effects)))
         };
         let places = (0..ranking.genes.len()).into_par_iter().filter(|&place| place < FEATURED || ranking.known[place]);

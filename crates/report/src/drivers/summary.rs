@@ -37,6 +37,8 @@ pub struct Rule {
 pub struct Cohort {
     pub patients: usize,
     pub mutations: usize,
+    /// Whether the test tells what it could have found.
+    pub is_power_known: bool,
     /// The smallest frequency at which a known driver would have been found, if there is one.
     pub detectable_known: Option<f64>,
     /// The same for a gene with no prior support.

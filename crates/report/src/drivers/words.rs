@@ -59,7 +59,7 @@ impl Summary {
     }
 
     pub(super) fn power(&self) -> Option<String> {
-        let cohort = self.cohort.as_ref()?;
+        let cohort = self.cohort.as_ref().filter(|cohort| cohort.is_power_known)?;
         Some(match (cohort.detectable_known.map(percent), cohort.detectable_new.map(percent)) {
             (Some(known), Some(new)) if known != new => {
                 format!(
@@ -222,7 +222,13 @@ mod tests {
             expected_false: 1.6,
             rule: Rule { fdr: 0.1, least_score: 0.5, least_bayes_factor: 3.0 },
             typical_prior: 0.0004,
-            cohort: Some(Cohort { patients: 80, mutations: 4000, detectable_known, detectable_new }),
+            cohort: Some(Cohort {
+                patients: 80,
+                mutations: 4000,
+                is_power_known: true,
+                detectable_known,
+                detectable_new,
+            }),
             atlas: None,
             left_out: Vec::new(),
             given: Vec::new(),
@@ -231,8 +237,11 @@ mod tests {
 
     fn gene() -> Gene {
         let (observed, expected) = ([0, 0, 12, 4, 8, 0], [1.0, 3.0, 1.0, 0.5, 0.5, 0.1]);
-        let effects =
-            std::array::from_fn(|i| Tally { effect: Effect::CLASSES[i], observed: observed[i], expected: expected[i] });
+        let effects = Vec::from_iter((0..6).map(|i| Tally {
+            effect: Effect::CLASSES[i],
+            observed: observed[i],
+            expected: expected[i],
+        }));
         Gene {
             name: "BAP1".into(),
             rank: 1,

@@ -51,7 +51,7 @@ pub async fn run(args: Args, backend: &Backend) -> Result<()> {
 }
 
 fn models(run: &Path) -> Result<Vec<Source>> {
-    if run.join(DRIVERS).exists() {
+    if run.join(DRIVERS).exists() && !run.join("models").exists() {
         return Err(Error::bad_input(format!(
             "{} is a `drivers` run, which tests one cohort and has no model to apply. For another cohort, run \
              `oncoprop rank --maf FILE`; for models, rank with --recipe stack.",

@@ -61,7 +61,7 @@ pub async fn run(Args { out, seed }: Args, backend: &Backend) -> Result<()> {
     let found = drivers.genes.iter().filter(|gene| planted.contains(&gene.gene));
     print(&format!(
         "Of the {} calls, {} are planted drivers, and the run had not been told of {} of those.\n\
-         Most of the other planted drivers are mutated in too few patients for any test to find.",
+         By design, about half of the planted drivers are selected in four patients or fewer.",
         drivers.called,
         found.clone().count(),
         found.filter(|gene| !gene.known).count(),

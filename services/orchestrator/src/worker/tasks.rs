@@ -65,7 +65,8 @@ impl Worker {
             Extraction::new(recipes::of_extract(task)?, &task.method, settings, &self.registry, &given(spec))?;
         let needs =
             Needs { tables: extraction.wants.clone(), references: extraction.references.clone(), ..Needs::default() };
-        let inputs = self.read(runner, spec, Some(needs))?.inputs;
+        let atlas = extraction.uses_atlas().then(|| self.atlas(spec)).transpose()?;
+        let inputs = self.read_with(runner, spec, Some(needs), atlas.as_ref())?.inputs;
         Results::of_tables(extraction.run(runner, inputs, spec.seed)?, &task.format)
     }
 

@@ -11,17 +11,20 @@ use oncoprop_recipe::Drivers;
 use oncoprop_report::describe_inputs;
 
 use super::prior;
-use crate::{Given, Runner};
+use crate::{Given, Inputs, Runner};
 
 pub struct LoadedAtlas {
     /// None if only its proteins are to be used.
     about: Option<About>,
     content: Content,
+    /// Whether the cohort's genes are others, such as made-up ones. Beside its own unmutated genes they would all look
+    /// like drivers.
+    is_foreign: bool,
 }
 
 impl LoadedAtlas {
     pub fn of(atlas: &Atlas) -> Result<Self> {
-        Ok(Self { about: Some(atlas.about.clone()), content: atlas.load()? })
+        Ok(Self { about: Some(atlas.about.clone()), content: atlas.load()?, is_foreign: false })
     }
 
     pub fn built_in() -> Result<Self> {
@@ -33,16 +36,28 @@ impl LoadedAtlas {
         Self { about: None, ..self }
     }
 
-    /// Names the genes as the study does, whose HGNC table may be of another date.
-    pub(super) fn respelled(mut self, study: &Study) -> Self {
-        self.content.respell(study);
-        self
+    /// Takes the inputs' atlas, or else the built-in one, and fits it to their genes.
+    pub(crate) fn of_run(runner: &Runner, inputs: &mut Inputs, cohort: Option<&Cohort>) -> Result<Self> {
+        let mut atlas = inputs.atlas.take().map_or_else(Self::built_in, Ok)?;
+        // The user's HGNC table may be of another date.
+        atlas.content.respell(&inputs.study);
+        let is_foreign = |cohort: &Cohort| {
+            let own = cohort.by_gene().filter(|(gene, _)| atlas.residues(gene).is_some());
+            2 * own.map(|(_, mutations)| mutations.len()).sum::<usize>() < cohort.all().count()
+        };
+        if !inputs.study.reference.contains_key("proteins") || !cohort.is_some_and(is_foreign) {
+            return Ok(atlas);
+        }
+        runner.note("Most mutations are in genes that the atlas lacks, so only those of --reference are tested.");
+        Ok(Self { is_foreign: true, ..atlas.bare() })
     }
 
-    /// Whether most mutations are in genes that it lacks, as with another species or made-up genes.
-    pub(super) fn is_foreign_to(&self, cohort: &Cohort) -> bool {
-        let own = cohort.by_gene().filter(|(gene, _)| self.residues(gene).is_some());
-        2 * own.map(|(_, mutations)| mutations.len()).sum::<usize>() < cohort.all().count()
+    /// Lets the steps that test the mutations ask for its table.
+    pub(crate) fn shelve(&self, view: &View, inputs: &mut Inputs) -> Result<()> {
+        if inputs.study.mutations.is_some() && !self.is_foreign {
+            inputs.tables.insert(oncoprop_selection::table::NAME.into(), view.table()?);
+        }
+        Ok(())
     }
 
     pub(super) fn about(&self) -> Option<&About> {
@@ -57,12 +72,12 @@ impl LoadedAtlas {
         self.content.length(gene)
     }
 
-    pub(super) fn view(&self, left_out: &[String]) -> View<'_> {
+    pub(crate) fn view(&self, left_out: &[String]) -> View<'_> {
         if self.about.is_some() { self.content.view(left_out) } else { self.content.bare() }
     }
 
     /// Its cohorts that have the user's patients. P-values do not show those, so there the tumour types name them.
-    pub(super) fn left_out(&self, cohort: Option<&Cohort>, types: &[String], has_labels: bool) -> Result<Vec<String>> {
+    pub(crate) fn left_out(&self, cohort: Option<&Cohort>, types: &[String], has_labels: bool) -> Result<Vec<String>> {
         let names = || self.about.iter().flat_map(|about| &about.cohorts).map(|(name, _)| name);
         if let Some(cohort) = cohort {
             return Ok(self.about.as_ref().map(|_| self.content.overlapping(cohort)).unwrap_or_default());

@@ -6,17 +6,20 @@ use std::sync::Arc;
 use arrow_array::{Array, ArrayRef, StringArray, UInt32Array};
 use arrow_select::take::take;
 use oncoprop_atlas::Belief;
+use oncoprop_genome::Cohort;
 use oncoprop_plugin::table::{self, of_counts, of_flags, of_numbers};
 use oncoprop_plugin::{RecordBatch, Result};
 use oncoprop_selection::calls::Calls;
 
 use super::test::{LOG_FACTOR, Tested};
+use crate::output::patient_columns;
 
 /// Short of the largest number, so that any program can read it back and multiply it.
 const MOST_FACTOR: f64 = 1e300;
 
 /// Each list is in the order of the test's table.
 pub struct Scored<'a> {
+    pub cohort: Option<&'a Cohort>,
     pub tested: &'a Tested,
     pub beliefs: &'a [Belief],
     pub priors: &'a [f64],
@@ -41,14 +44,17 @@ impl Scored<'_> {
             let shown = roles.filter(|roles| roles.is_valid(place)).map(|roles| roles.value(place));
             shown.or(beliefs[row].role.map(|role| role.name()))
         };
+        let genes = table::texts(&own, "gene")?.iter().map(Option::unwrap_or_default);
+        let [patients, frequency] =
+            self.cohort.map(|cohort| patient_columns(cohort, genes).map(Some)).unwrap_or_default();
         let first = [
             passed("gene"),
             Some(("rank", of_counts(1..=calls.order.len()))),
             numbers("score", &calls.score),
             Some(("known", of_flags(rows().map(|row| beliefs[row].is_known)))),
             Some(("called", of_flags(rows().map(|row| calls.called[row])))),
-            passed("patients"),
-            passed("frequency"),
+            patients,
+            frequency,
             passed("p"),
             numbers("q", &calls.q),
             numbers("prior", self.priors),
