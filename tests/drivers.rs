@@ -76,7 +76,8 @@ fn a_maf_gives_its_planted_drivers_on_one_screen() {
     }
     let (run, rows) = (summary(&lab, "run"), lab.rows("run/drivers.tsv"));
     let false_calls: f64 = rows.iter().map(|row| 1.0 - number(row, "score")).sum();
-    assert!((run["expected_false"].as_f64().unwrap() - false_calls).abs() < 1e-9);
+    // No score is written as surer than 0.9999.
+    assert!((run["expected_false"].as_f64().unwrap() - false_calls).abs() <= 1e-4 * rows.len() as f64);
     let [known, new] = ["detectable_known", "detectable_new"].map(|name| run["cohort"][name].as_f64().unwrap());
     assert!(0.0 < known && known <= new && new < 0.2, "{run}");
 

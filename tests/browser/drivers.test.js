@@ -18,7 +18,7 @@ for (const width of [1280, 390]) {
       "demo",
       async (page) => {
         const drivers = rows("demo/drivers.tsv");
-        assert.equal(await page.textContent("h1"), "The drivers of cohort");
+        assert.equal(await page.textContent("h1"), "Driver genes: cohort");
         assert.ok((await page.textContent("#headline")).startsWith(`${drivers.length} driver genes in 300 patients`));
         assert.ok((await page.locator("#known tbody tr").first().boundingBox()).y < 700);
         for (const [list, known] of Object.entries({ "#known": "true", "#new": "false" })) {
@@ -86,7 +86,7 @@ test("names that are markup stay text, and the page's command gives the same dri
   write("own/proteins.tsv", read("demo/inputs/reference/proteins.tsv").replaceAll(gene, HOSTILE));
   oncoprop("rank", `--maf=${maf}`, "--reference=own", "--atlas=none", "--fdr=0.02", "--out=hostile");
   await withReport("hostile", async (page) => {
-    assert.equal(await page.textContent("h1"), "The drivers of it's <b>$(touch ran)");
+    assert.equal(await page.textContent("h1"), "Driver genes: it's <b>$(touch ran)");
     assert.ok((await page.locator("#drivers a").allTextContents()).includes(HOSTILE));
     await openGene(page, HOSTILE);
     assert.equal(await page.locator("img, b").count(), 0);

@@ -26,7 +26,11 @@ pub fn listed(items: &[String]) -> String {
 /// Two significant digits.
 pub fn rough(x: f64) -> String {
     let rounded = crate::columns::rounded(x, 2);
-    if x == 0.0 || (0.001..1000.0).contains(&x.abs()) { rounded.to_string() } else { format!("{rounded:e}") }
+    match rounded.abs() {
+        1000.0..1e6 if x > 0.0 => thousands(rounded as usize),
+        0.0 | 0.001..1e6 => rounded.to_string(),
+        _ => format!("{rounded:e}"),
+    }
 }
 
 /// A P-value or a q-value.
@@ -58,8 +62,8 @@ mod tests {
     #[test]
     fn numbers_read_as_a_person_would_write_them() {
         assert_eq!(
-            [0.0, 2.04, 0.012_34, 456.0, 3.26e-7, 1e12].map(rough),
-            ["0", "2", "0.012", "460", "3.3e-7", "1e12"]
+            [0.0, 2.04, 0.012_34, 4560.0, 3.26e-7, 1e12].map(rough),
+            ["0", "2", "0.012", "4,600", "3.3e-7", "1e12"]
         );
         assert_eq!([0.0, 0.05].map(small), ["< 1e-16", "0.05"]);
         assert_eq!([0.1, 0.07, 0.0125, 0.125].map(percent), ["10 %", "7 %", "1.3 %", "13 %"]);

@@ -12,7 +12,7 @@ const percent = (share) => `${d3.format(share >= 0.095 ? ".0f" : ".2~r")(100 * s
 const frequency = (place) => ranking.patients[place] / data.patients;
 const rough = (x) =>
   d3
-    .format(x >= 0.001 && x < 1000 ? ".2~r" : ".1~e")(x)
+    .format(x >= 0.001 && x < 1e6 ? ",.2~r" : ".1~e")(x)
     .replace("e+", "e");
 const smallText = (p) => (p < data.floor ? `< ${rough(data.floor)}` : rough(p));
 const factorText = (factor) => (factor > 1 / data.floor ? `> ${rough(1 / data.floor)}` : smallText(factor));

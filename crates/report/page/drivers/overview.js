@@ -41,6 +41,6 @@ function showDrivers() {
   if (!data.has_known) return $("#drivers").append(driverList("new", "Drivers", fresh, "No gene is called."));
   $("#drivers").append(
     driverList("known", "Known drivers", known, "No known driver is called."),
-    driverList("new", "New drivers", fresh, "No gene outside the known drivers is called."),
+    driverList("new", "New candidates", fresh, "No gene outside the known drivers is called."),
   );
 }

@@ -62,7 +62,7 @@ impl Page<'_> {
             |text: &str| self.names_patient(text) || (hides_mafs && mafs.iter().any(|name| text.contains(name)));
         let name = match self.cohort.map(|cohort| &cohort.cohorts[..]) {
             None => names(Role::Scores).next().and_then(|name| name.rsplit('/').next()).unwrap_or_default().into(),
-            Some(own) if own.iter().any(|name| name.is_empty() || self.names_patient(name)) => "this cohort".into(),
+            Some(own) if own.iter().any(|name| name.is_empty() || self.names_patient(name)) => "your cohort".into(),
             Some(own) if own.len() <= 3 => listed(own),
             Some(own) => plural(own.len(), "cohort"),
         };

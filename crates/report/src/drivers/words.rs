@@ -197,8 +197,7 @@ impl Counts {
 }
 
 fn excess(Excess { ratio, low, high }: Excess) -> String {
-    let [ratio, low, high] = [ratio, low, high]
-        .map(|x| if x >= 1000.0 { thousands(crate::columns::rounded(x, 2) as usize) } else { rough(x) });
+    let [ratio, low, high] = [ratio, low, high].map(rough);
     format!("It has {ratio} times the protein-altering mutations of a passenger (95 % interval {low} to {high}).")
 }
 
