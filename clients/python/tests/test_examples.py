@@ -43,8 +43,9 @@ def test_it_fails_with_the_cause(rank, tmp_path):
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_a_maf_alone_gives_the_cli_drivers(example, server, tmp_path):
     genes = ["KRAS", "TTN", "MUC16", "RYR2", "LRP1B", "USH2A", "OBSCN", "SYNE1", "FLG", "CSMD1"]
+    genes += ["CSMD3", "PCLO", "ZFHX4", "XIRP2", "SPTA1", "HMCN1", "DNAH5", "APOB", "RYR1", "RYR3"]
     rows = [("TP53", "Nonsense_Mutation", f"P{patient}", f"p.Q{20 + 9 * patient}*") for patient in range(25)]
-    rows += [(genes[turn % 10], "Missense_Mutation", f"P{turn % 30}", f"p.A{2 + turn}V") for turn in range(40)]
+    rows += [(genes[turn % 20], "Missense_Mutation", f"P{turn % 30}", f"p.A{2 + turn}V") for turn in range(40)]
     maf = write(tmp_path / "a.maf", [("Hugo_Symbol", "Variant_Classification", "Tumor_Sample_Barcode", "HGVSp"), *rows])
     cli("rank", maf=maf, out=tmp_path / "run")
     command, environment = [*EXAMPLES[example], server.address, maf], os.environ | {"ONCOPROP_TOKEN": server.token}
