@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use oncoprop_genome::Cohort;
 use oncoprop_host::Registry;
 use oncoprop_inputs::Study;
 use oncoprop_plugin::{Error, FEATURES, Labels, Opened, Result, Settings, Tables};
@@ -52,11 +51,9 @@ impl Extraction {
     /// The method's tables, `features` first, and then the input rows that were `excluded`.
     pub fn run(&self, runner: &Runner, mut inputs: Inputs, seed: u64) -> Result<Tables> {
         let Some((method, earlier)) = self.methods.split_last() else { return Err(Error::failed("no method to run")) };
-        if let Some(cohort) =
-            inputs.study.mutations.as_ref().filter(|_| self.uses_atlas()).map(Cohort::shared).transpose()?
-        {
-            let atlas = LoadedAtlas::of_run(runner, &mut inputs, Some(&cohort))?;
-            let left_out = atlas.left_out(Some(&cohort), &[], false)?;
+        if self.uses_atlas() {
+            let (atlas, cohort) = LoadedAtlas::of_run(runner, &mut inputs)?;
+            let left_out = atlas.left_out(cohort.as_deref(), &[], false)?;
             if !left_out.is_empty() {
                 runner
                     .note(&format!("Left out of the atlas, so that no patient counts twice: {}.", left_out.join(", ")));

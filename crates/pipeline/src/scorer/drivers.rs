@@ -7,7 +7,6 @@ mod test;
 
 use arrow_select::filter::filter_record_batch;
 use oncoprop_atlas::Belief;
-use oncoprop_genome::Cohort;
 use oncoprop_inputs::Role;
 use oncoprop_plugin::{Error, RecordBatch, Result, json};
 use oncoprop_recipe::{Drivers, Recipe};
@@ -55,9 +54,8 @@ impl Plan {
         mut inputs: Inputs,
         request: &Request,
     ) -> Result<Ranked> {
-        let cohort = inputs.study.mutations.as_ref().map(Cohort::shared).transpose()?;
+        let (atlas, cohort) = LoadedAtlas::of_run(runner, &mut inputs)?;
         let cohort = cohort.as_deref();
-        let atlas = LoadedAtlas::of_run(runner, &mut inputs, cohort)?;
         let left_out = atlas.left_out(cohort, &self.tumour_types, inputs.study.labels.is_some())?;
         let view = atlas.view(&left_out);
         atlas.shelve(&view, &mut inputs)?;
@@ -72,11 +70,12 @@ impl Plan {
         let study = &inputs.study;
 
         let beliefs: Vec<Belief> = genes.iter().map(|gene| prior.of(gene)).collect();
-        let flat = Calls::without_prior(&tested.log_factors, settings.fdr);
         let odds: Vec<f64> = beliefs.iter().map(|belief| if prior.is_flat() { 0.0 } else { belief.odds }).collect();
-        let calls =
-            if prior.is_flat() { flat.clone() } else { Calls::with_prior(&odds, &tested.log_factors, settings.fdr) };
-        let calls = calls.led_by(&tested.frequencies());
+        let (flat, calls) = rayon::join(
+            || Calls::without_prior(&tested.log_factors, settings.fdr),
+            || (!prior.is_flat()).then(|| Calls::with_prior(&odds, &tested.log_factors, settings.fdr)),
+        );
+        let calls = calls.unwrap_or_else(|| flat.clone()).led_by(&tested.frequencies());
         let priors: Vec<f64> = odds.iter().map(|&odds| calls.prior(odds)).collect();
         let scored =
             table::Scored { cohort, tested: &tested, beliefs: &beliefs, priors: &priors, calls: &calls, flat: &flat };

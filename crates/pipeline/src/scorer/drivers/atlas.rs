@@ -6,7 +6,7 @@ use oncoprop_atlas::{About, Atlas, Content, View};
 use oncoprop_genome::Cohort;
 use oncoprop_inputs::sources::tcga_code;
 use oncoprop_inputs::{Role, Study};
-use oncoprop_plugin::{Error, Result};
+use oncoprop_plugin::{Error, Result, Shared};
 use oncoprop_recipe::Drivers;
 use oncoprop_report::describe_inputs;
 
@@ -36,20 +36,22 @@ impl LoadedAtlas {
         Self { about: None, ..self }
     }
 
-    /// Takes the inputs' atlas, or else the built-in one, and fits it to their genes.
-    pub(crate) fn of_run(runner: &Runner, inputs: &mut Inputs, cohort: Option<&Cohort>) -> Result<Self> {
-        let mut atlas = inputs.atlas.take().map_or_else(Self::built_in, Ok)?;
+    /// Takes the inputs' atlas, or else the built-in one, and fits it to their genes. Also gives their cohort.
+    pub(crate) fn of_run(runner: &Runner, inputs: &mut Inputs) -> Result<(Self, Option<Shared<Cohort>>)> {
+        let (mut atlas, study) = (inputs.atlas.take().map_or_else(Self::built_in, Ok)?, &inputs.study);
         // The user's HGNC table may be of another date.
-        atlas.content.respell(&inputs.study);
+        let (cohort, ()) =
+            rayon::join(|| study.mutations.as_ref().map(Cohort::shared), || atlas.content.respell(study));
+        let cohort = cohort.transpose()?;
         let is_foreign = |cohort: &Cohort| {
             let own = cohort.by_gene().filter(|(gene, _)| atlas.residues(gene).is_some());
             2 * own.map(|(_, mutations)| mutations.len()).sum::<usize>() < cohort.all().count()
         };
-        if !inputs.study.reference.contains_key("proteins") || !cohort.is_some_and(is_foreign) {
-            return Ok(atlas);
+        if !study.reference.contains_key("proteins") || !cohort.as_deref().is_some_and(is_foreign) {
+            return Ok((atlas, cohort));
         }
         runner.note("Most mutations are in genes that the atlas lacks, so only those of --reference are tested.");
-        Ok(Self { is_foreign: true, ..atlas.bare() })
+        Ok((Self { is_foreign: true, ..atlas.bare() }, cohort))
     }
 
     /// Lets the steps that test the mutations ask for its table.
