@@ -5,6 +5,7 @@ use oncoprop_genome::{ByClass, Effect};
 use oncoprop_selection::{
     Elsewhere, Gene, MODES, Missense, Modes, Neighbours, Protein, Spectrum, USUAL_MODES, log_sum, probability, table,
 };
+use rayon::prelude::*;
 
 use crate::Content;
 use crate::content::{Cohort, FACTOR_STEP};
@@ -61,7 +62,7 @@ impl<'a> View<'a> {
             let selected = probability(SELECTED + driving - likelihood(&stray));
             (selected, factors(gene).map(|factor| drives(factor, selected)).sum::<f64>())
         };
-        (view.selected, view.cancers) = (0..content.genes.len()).map(of_gene).unzip();
+        (view.selected, view.cancers) = (0..content.genes.len()).into_par_iter().map(of_gene).unzip();
         view
     }
 
@@ -71,17 +72,8 @@ impl<'a> View<'a> {
 
     /// The input `atlas` of an extractor.
     pub fn table(&self) -> Result<RecordBatch> {
-        let (mut lists, mut ends) = ([Vec::new(), Vec::new(), Vec::new()], vec![0]);
-        for gene in 0..self.content.genes.len() {
-            for entry in self.content.missense.of(gene).iter().filter(|entry| self.is_kept[entry.cohort as usize]) {
-                lists
-                    .iter_mut()
-                    .zip([entry.position, entry.residue, entry.patients])
-                    .for_each(|(list, x)| list.push(x));
-            }
-            ends.push(lists[0].len());
-        }
-        let learned = self.cohorts().next().map(|_| self.learned());
+        let ((lists, ends), learned) =
+            rayon::join(|| self.missense(), || self.cohorts().next().map(|_| self.learned()));
         let gene = |(index, gene): (usize, &'a crate::content::Gene)| {
             let [positions, residues, patients] = lists.each_ref().map(|list| &list[ends[index]..ends[index + 1]]);
             let missense = Missense { positions, residues, patients };
@@ -90,6 +82,22 @@ impl<'a> View<'a> {
             Gene { name: &gene.name, protein: gene.protein(), place: gene.place, elsewhere }
         };
         table::write(&self.content.genes.iter().enumerate().map(gene).collect::<Vec<_>>())
+    }
+
+    /// The positions, residues and patients of all the genes in turn, and where each gene's start and end.
+    fn missense(&self) -> ([Vec<u32>; 3], Vec<usize>) {
+        let all = &self.content.missense;
+        let (mut lists, mut ends) = ([(); 3].map(|()| Vec::with_capacity(all.all().len())), vec![0]);
+        for gene in 0..self.content.genes.len() {
+            for entry in all.of(gene).iter().filter(|entry| self.is_kept[entry.cohort as usize]) {
+                lists
+                    .iter_mut()
+                    .zip([entry.position, entry.residue, entry.patients])
+                    .for_each(|(list, x)| list.push(x));
+            }
+            ends.push(lists[0].len());
+        }
+        (lists, ends)
     }
 
     /// Each gene's rates and ways of driving. Its silent sites always show its rate, and the others if it is no driver.

@@ -28,6 +28,11 @@ pub const LABEL_AWARE: &str = "models/features/label-aware.parquet";
 #[derive(Default)]
 pub struct Folder(Vec<(String, Vec<u8>)>);
 
+fn encode(name: &str, table: &RecordBatch) -> Result<Vec<u8>> {
+    let format = Format::of(name).ok_or_else(|| Error::failed(format!("{name} has no known format")))?;
+    format.encode(table).map_err(Error::failed)
+}
+
 impl Folder {
     pub fn put(&mut self, name: &str, bytes: Vec<u8>) -> Result<()> {
         // Plugins name their own tables.
@@ -40,12 +45,13 @@ impl Folder {
 
     /// In the format that the name ends with.
     pub fn put_table(&mut self, name: &str, table: &RecordBatch) -> Result<()> {
-        let format = Format::of(name).ok_or_else(|| Error::failed(format!("{name} has no known format")))?;
-        self.put(name, format.encode(table).map_err(Error::failed)?)
+        self.put(name, encode(name, table)?)
     }
 
     pub fn put_ranking(&mut self, ranking: &RecordBatch) -> Result<()> {
-        ["ranking.tsv", RANKING].into_iter().try_for_each(|name| self.put_table(name, ranking))
+        let (text, parquet) = rayon::join(|| encode("ranking.tsv", ranking), || encode(RANKING, ranking));
+        self.put("ranking.tsv", text?)?;
+        self.put(RANKING, parquet?)
     }
 
     /// The input rows that were left out, and the genes that were renamed.

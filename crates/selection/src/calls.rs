@@ -120,9 +120,13 @@ fn scales(odds: &[f64], floor: f64, spreads: [[f64; 2]; 2], log_factors: &[f64])
                 curvatures[part] += parts[part] * before.max(after);
             }
         }
-        for part in 0..2 {
+        let steps = [0, 1].map(|part| {
             let precision = spreads[part][usize::from(logs[part] > 0.0)].powi(-2);
-            logs[part] += (slopes[part] - precision * logs[part]) / (curvatures[part] + precision);
+            (slopes[part] - precision * logs[part]) / (curvatures[part] + precision)
+        });
+        logs = [logs[0] + steps[0], logs[1] + steps[1]];
+        if steps.iter().all(|step| step.abs() < 1e-3) {
+            break;
         }
     }
     logs.map(f64::exp)

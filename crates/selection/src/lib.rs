@@ -16,7 +16,7 @@ pub use excess::Excess;
 pub use gene::{Elsewhere, Gene, Missense, Neighbours, table};
 pub use model::{MODES, Modes, Role, USUAL_MODES};
 use oncoprop_base::{Error, Result};
-use oncoprop_genome::{ByClass, Cohort};
+use oncoprop_genome::{ByClass, Cohort, Mutation};
 pub use power::{Power, least_frequency};
 pub use protein::{Protein, Spectrum};
 pub use tally::{Hotspot, altered_patients};
@@ -76,9 +76,13 @@ pub struct Finding<'a> {
 
 /// Tests those of `genes` that the cohort was sequenced for.
 pub fn test<'a>(cohort: &Cohort, genes: Vec<Gene<'a>>, threads: &impl Threads) -> Result<Tested<'a>> {
-    check(cohort, &genes)?;
-    let (genes, is_panel) = coverage::sequenced(cohort, genes);
-    let tallies = tally::Tallies::of(cohort, &genes, threads)?;
+    let own = each(threads, genes.len(), |gene| cohort.of(genes[gene].name))?;
+    check(cohort, &own)?;
+    let is_panel = coverage::is_panel(&genes, &own);
+    // Spreading a panel's mutations over every gene would make each of its own look like a driver.
+    let (genes, own): (Vec<_>, Vec<_>) =
+        genes.into_iter().zip(own).filter(|(_, own)| !is_panel || !own.is_empty()).unzip();
+    let tallies = tally::Tallies::of(cohort, &genes, &own, threads)?;
     let (model, evidence) = model::Model::fit(&genes, &tallies, threads)?;
     let mut intervals = excess::Intervals::default();
     let finding = |(index, evidence): (usize, model::Evidence)| {
@@ -105,11 +109,11 @@ pub fn test<'a>(cohort: &Cohort, genes: Vec<Gene<'a>>, threads: &impl Threads) -
     })
 }
 
-fn check(cohort: &Cohort, genes: &[Gene]) -> Result<()> {
+fn check(cohort: &Cohort, genes: &[&[Mutation]]) -> Result<()> {
     let patients = cohort.loads().iter().filter(|&&load| load > 0).count();
-    let (all, placed) = (cohort.all().count(), genes.iter().map(|gene| cohort.of(gene.name).len()).sum::<usize>());
+    let (all, placed) = (cohort.all().count(), genes.iter().map(|own| own.len()).sum::<usize>());
     let altering = cohort.all().filter(|mutation| mutation.effect.alters()).count();
-    let mutated = genes.iter().filter(|gene| !cohort.of(gene.name).is_empty()).count();
+    let mutated = genes.iter().filter(|own| !own.is_empty()).count();
     let cause = if patients < FEWEST_PATIENTS {
         format!(
             "too few patients: {patients} with a coding mutation, where finding drivers needs at least \

@@ -40,7 +40,7 @@ fn tally(expected: &ByClass, drivers: usize) -> Tally {
         place: Place::ANYWHERE,
     };
     let sites = (0..counts.len()).flat_map(|class| std::iter::repeat_n(site(class), counts[class] as usize));
-    Tally { sites: sites.collect(), counts, ..Tally::default() }
+    Tally { sites: sites.collect(), counts, patients: counts[1..].iter().sum::<f64>() as usize, ..Tally::default() }
 }
 
 /// The least share of the patients in which such a gene must drive to pass `log_factor` four times in five.

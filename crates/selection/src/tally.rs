@@ -69,13 +69,11 @@ pub struct Tallies {
 }
 
 impl Tallies {
-    pub fn of(cohort: &Cohort, genes: &[Gene], threads: &impl Threads) -> Result<Self> {
-        let (weights, locating) = (Weights::of(cohort), places::Locating::of(cohort, genes));
-        let tally = |gene: &Gene| match cohort.of(gene.name) {
-            [] => Tally { hotspots: Places::new(gene, locating).hotspots(), ..Tally::default() },
-            mutations => Tally::of(mutations, &Places::new(gene, locating), &weights, cohort),
-        };
-        let mut genes = each(threads, genes.len(), |index| tally(&genes[index]))?;
+    /// `own` has each gene's mutations.
+    pub fn of(cohort: &Cohort, genes: &[Gene], own: &[&[Mutation]], threads: &impl Threads) -> Result<Self> {
+        let (weights, locating) = (Weights::of(cohort), places::Locating::of(genes, own));
+        let tally = |gene: usize| Tally::of(own[gene], &Places::new(&genes[gene], locating), &weights, cohort);
+        let mut genes = each(threads, genes.len(), tally)?;
         let (mut sums, mut counts) = (ByClass::default(), ByClass::default());
         for site in genes.iter().flat_map(|gene| &gene.sites) {
             sums[site.class] += site.weight;

@@ -142,6 +142,19 @@ fn roles_hotspots_and_counts_are_those_planted() {
 }
 
 #[test]
+fn the_more_patients_a_hotspot_has_the_stronger_its_evidence() {
+    let mut study = Study::passengers(500, 12);
+    let sizes = [20, 60, 150, 400];
+    for (step, patients) in sizes.into_iter().enumerate() {
+        study.cohort.genes.remove(&study.names[60 * step]);
+        study.site(60 * step, Effect::Missense, 0..patients);
+    }
+    let genes = study.test().genes;
+    let factors = [0, 60, 120, 180].map(|gene| genes[gene].log_factor);
+    assert!(factors.is_sorted() && factors[3] > 50.0, "{factors:?}");
+}
+
+#[test]
 fn it_needs_neither_silent_calls_nor_protein_changes_nor_positions() {
     let strips: [fn(&mut Mutation) -> bool; 3] =
         [|it| it.effect.alters(), |it| it.protein_position.take().is_some(), |it| it.position.take().is_some()];

@@ -16,7 +16,8 @@ struct Numbering<'a> {
 
 impl<'a> Numbering<'a> {
     fn number(&mut self, text: &'a str) -> usize {
-        *self.numbers.entry(text).or_insert_with(|| {
+        self.numbers.get(text).copied().unwrap_or_else(|| {
+            self.numbers.insert(text, self.texts.len());
             self.texts.push(text.into());
             self.texts.len() - 1
         })
@@ -52,8 +53,13 @@ impl Cohort {
             (input.optional("reference_reads")?, input.optional("alternate_reads")?);
 
         let (mut patients, mut words) = (Numbering::default(), Numbering::default());
-        let (mut genes, mut cohorts, mut latest) = (HashMap::<&str, Vec<Mutation>>::default(), Vec::new(), None);
-        for (row, gene) in input.genes()? {
+        let (mut cohorts, mut latest) = (Vec::new(), None);
+        // Counting first saves growing twenty thousand lists a row at a time.
+        let (names, places) = numbered(input.genes()?.map(|(_, gene)| gene));
+        let mut sizes = vec![0; names.len()];
+        places.iter().for_each(|&place| sizes[place] += 1);
+        let mut genes: Vec<Vec<Mutation>> = sizes.into_iter().map(Vec::with_capacity).collect();
+        for ((row, gene), place) in input.genes()?.zip(places) {
             let (Some(patient), Some(effect)) = (patient.get(row), effect.get(row)) else {
                 return Err(Error::bad_input(format!("a mutation of {gene} lacks its patient or its effect")));
             };
@@ -71,7 +77,7 @@ impl Cohort {
             let letters = reference.letter(row).zip(alternate.letter(row)).filter(|_| !effect.is_indel());
             let mut word = |text: Option<_>| Word(text.map_or(0, |text| words.number(text) as u32 + 1));
             let count = |column: &Integers| column.get(row).and_then(|count| u32::try_from(count).ok());
-            genes.entry(gene).or_default().push(Mutation {
+            genes[place].push(Mutation {
                 patient,
                 effect,
                 change: letters.and_then(|(from, to)| Change::of_letters(from, to, context.get(row))),
@@ -91,12 +97,9 @@ impl Cohort {
                 },
             });
         }
-        let ordered = |(gene, mut mutations): (&str, Vec<Mutation>)| {
-            mutations.sort_by_key(|mutation| mutation.patient);
-            mutations.shrink_to_fit();
-            (gene.to_owned(), mutations)
-        };
-        let (genes, (cohorts, cohort_of)) = (genes.into_iter().map(ordered).collect(), numbered(cohorts.into_iter()));
+        genes.iter_mut().for_each(|mutations| mutations.sort_by_key(|mutation| mutation.patient));
+        let genes = names.into_iter().zip(genes).filter(|(_, mutations)| !mutations.is_empty()).collect();
+        let (cohorts, cohort_of) = numbered(cohorts.into_iter());
         Ok(Self { patients: patients.texts, cohorts, cohort_of, genes, words: words.texts })
     }
 }

@@ -72,8 +72,8 @@ fn genes(batch: &RecordBatch) -> Result<Vec<Gene<'_>>> {
     places.iter().enumerate().map(|(row, place)| gene(row, place).ok_or_else(|| faulty(row))).collect()
 }
 
-fn of_lists<'a, T: ArrowPrimitiveType>(lists: impl Iterator<Item = &'a [T::Native]>) -> ArrayRef {
-    let mut column = ListBuilder::new(PrimitiveBuilder::<T>::new());
+fn of_lists<'a, T: ArrowPrimitiveType>(lists: impl Iterator<Item = &'a [T::Native]> + Clone) -> ArrayRef {
+    let mut column = ListBuilder::new(PrimitiveBuilder::<T>::with_capacity(lists.clone().map(<[_]>::len).sum()));
     for list in lists {
         column.values().append_slice(list);
         column.append(true);

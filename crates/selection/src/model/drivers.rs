@@ -138,8 +138,8 @@ impl Drivers {
                 let cost = |group: usize| background.rates[group].cost(counts[group], due[group], more[group]);
                 let log = gain(&terms, &again) - cost(0) - cost(1) - at_hotspots + prior;
                 sum = log_sum(sum, log);
-                // It falls ever faster from here.
-                if log < last && log < sum - 5.0 {
+                // It falls ever faster once more are expected than were seen. Before that, a hotspot can turn it up.
+                if mutations > tally.patients as f64 && log < last && log < sum - 3.0 {
                     break;
                 }
                 last = log;

@@ -1,6 +1,6 @@
 //! Where along a protein its missense mutations are expected, going by other cohorts.
 
-use oncoprop_genome::{Cohort, Effect, Mutation};
+use oncoprop_genome::{Effect, Mutation};
 
 use crate::Gene;
 
@@ -50,12 +50,12 @@ pub struct Locating {
 }
 
 impl Locating {
-    pub fn of(cohort: &Cohort, genes: &[Gene]) -> Self {
+    pub fn of(genes: &[Gene], own: &[&[Mutation]]) -> Self {
         let (mut all, mut numbered, mut comparable, mut inside) = (0, 0, 0, 0);
-        for gene in genes {
+        for (gene, own) in genes.iter().zip(own) {
             let positions = gene.elsewhere.missense.positions;
             let span = positions.first().zip(positions.last()).map(|(&a, &b)| a.min(b)..=a.max(b));
-            for mutation in cohort.of(gene.name).iter().filter(|mutation| mutation.effect == Effect::Missense) {
+            for mutation in own.iter().filter(|mutation| mutation.effect == Effect::Missense) {
                 all += 1;
                 numbered += usize::from(mutation.protein_position.is_some());
                 if let Some((span, position)) = span.as_ref().zip(mutation.position) {

@@ -48,7 +48,7 @@ impl Weights {
         let supply: ByClass =
             std::array::from_fn(|class| loads.iter().map(|own| own[class].powf(DRIVERS_BY_LOAD)).sum());
         let clonal = |mut own: Vec<f64>| {
-            own.sort_by(f64::total_cmp);
+            own.sort_unstable_by(f64::total_cmp);
             quantile(&own, 0.8)
         };
         Self {

@@ -82,6 +82,8 @@ pub async fn rank(args: Args, backend: &Backend) -> Result<Option<Run>> {
     if let Some(path) = args.atlas.filter(|_| !no_atlas) {
         files.push(input_file(ATLAS_ROLE, "", Source::open(path).map_err(Error::bad_input)?));
     }
+    // With nothing to learn, a run takes a second, and keeping its work to resume it would only slow it down.
+    let is_quick = args.recipe.is_none() && files.iter().all(|(file, _)| file.role == Role::Mutations.name());
     let task = Task::Rank(RankTask {
         recipe: args.recipe.as_deref().map(recipe).transpose()?,
         classifiers: args.classifier.iter().map(|name| name.to_lowercase()).collect(),
@@ -96,7 +98,7 @@ pub async fn rank(args: Args, backend: &Backend) -> Result<Option<Run>> {
     };
 
     let folder = RunFolder::new(&out, files.iter().map(|(file, _)| &*file.name))?;
-    let work = (backend.server.is_none() && backend.store.is_none()).then(|| folder.work_store());
+    let work = (backend.server.is_none() && backend.store.is_none() && !is_quick).then(|| folder.work_store());
     let store = work.as_ref().map(|work| work.display().to_string()).or(backend.store.clone());
     let ran = Client::run(&Backend { store, ..backend.clone() }, spec, files).await;
     let written = ran.and_then(|(run, files)| folder.write(&files).map(|()| run));
