@@ -97,7 +97,7 @@ impl Model {
             rates,
         };
         let parts = each(threads, genes.len(), |i| {
-            let (tally, expected) = (&tallies.genes[i], &model.rates.expected[i]);
+            let (tally, expected) = (&tallies.genes[i], &model.expected(i, &tallies.genes[i]));
             let is_plain = tally.sites.iter().all(|site| site.patients == 1)
                 && (1..expected.len()).all(|class| tally.counts[class] <= expected[class] + expected[class].sqrt());
             let driver = match is_rough && is_plain {
@@ -113,9 +113,17 @@ impl Model {
         let evidence = each(threads, genes.len(), |i| {
             let (Gene { protein, elsewhere, .. }, (passenger, driver)) = (&genes[i], &parts[i]);
             let shares = model.backgrounds.shares(protein.is_repetitive, passenger);
-            model.evidence(&tallies.genes[i], &model.rates.expected[i], &elsewhere.modes, &shares, *driver)
+            model.evidence(&tallies.genes[i], &model.expected(i, &tallies.genes[i]), &elsewhere.modes, &shares, *driver)
         })?;
         Ok((model, evidence))
+    }
+
+    /// A gene's expected sites, with no more silent ones than it could have missed by chance. Where an annotation has
+    /// lost them, its rate would otherwise seem low, and its other mutations selected.
+    fn expected(&self, gene: usize, tally: &Tally) -> ByClass {
+        let (mut expected, seen) = (self.rates.expected[gene], tally.counts[SILENT] + 1.0);
+        expected[SILENT] = expected[SILENT].min(seen + 2.0 * seen.sqrt());
+        expected
     }
 
     fn as_driver(&self, tally: &Tally, expected: &ByClass, modes: &Modes, background: usize) -> (f64, Modes) {
@@ -164,7 +172,7 @@ impl Model {
     /// In mutations, not sites, and with what the gene's own silent ones say of its rate.
     pub fn expected_mutations(&self, gene: usize, tally: &Tally) -> ByClass {
         let (expected, shape) = (&self.rates.expected[gene], self.rates.shapes[0]);
-        let own_rate = (shape + tally.counts[SILENT]) / (shape + expected[SILENT]);
+        let own_rate = (shape + tally.counts[SILENT]) / (shape + self.expected(gene, tally)[SILENT]);
         let rate = |class| if class == SILENT || group(class) > 0 { 1.0 } else { own_rate };
         std::array::from_fn(|class| expected[class] * self.rates.mutations_per_site[class] * rate(class))
     }

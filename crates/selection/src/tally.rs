@@ -123,7 +123,8 @@ impl Tally {
                 _ => places.unmatched(),
             };
             let is_best = tally.hotspot.as_ref().is_none_or(|best| patients > best.patients);
-            if first.effect == Effect::Missense && is_best && (patients >= 3 || place.is_known_hotspot()) {
+            let is_hotspot = patients >= 3 || (place.is_known_hotspot() && 3 * patients >= tally.patients);
+            if first.effect == Effect::Missense && is_best && is_hotspot {
                 let names = own().filter_map(|it| Some((it.protein_position.is_none(), name(it, cohort)?)));
                 tally.hotspot = names.min().map(|(_, name)| Hotspot { name, patients });
             }

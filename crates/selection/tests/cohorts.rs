@@ -1,7 +1,7 @@
 //! The test on cohorts whose drivers and artefacts are planted.
 
 use oncoprop_genome::{Cohort, Effect, Mutation, Reads, Word};
-use oncoprop_selection::calls::Calls;
+use oncoprop_selection::calls::{Calls, Evidence};
 use oncoprop_selection::{Elsewhere, Finding, Gene, Missense, Protein, Role, Serial, Tested, least_frequency};
 use rand::distr::weighted::WeightedIndex;
 use rand::{RngExt, SeedableRng};
@@ -95,7 +95,8 @@ impl Study {
 }
 
 fn calls(genes: &[Finding]) -> Calls {
-    Calls::without_prior(&genes.iter().map(|gene| gene.log_factor).collect::<Vec<_>>(), 0.1)
+    let log_factors: Vec<f64> = genes.iter().map(|gene| gene.log_factor).collect();
+    Calls::without_prior(Evidence { log_factors: &log_factors, frequencies: &[] }, 0.1)
 }
 
 #[test]
@@ -152,6 +153,27 @@ fn the_more_patients_a_hotspot_has_the_stronger_its_evidence() {
     let genes = study.test().genes;
     let factors = [0, 60, 120, 180].map(|gene| genes[gene].log_factor);
     assert!(factors.is_sorted() && factors[3] > 50.0, "{factors:?}");
+}
+
+#[test]
+fn a_new_hotspot_in_a_quarter_of_a_small_clean_cohort_is_called() {
+    let mut study = Study::passengers(80, 13);
+    (0..3).for_each(|gene| study.site(gene, Effect::Missense, 20 * gene..20 * gene + 20));
+    assert_eq!(study.calls(), [0, 1, 2]);
+}
+
+#[test]
+fn a_gene_whose_silent_calls_are_lost_is_no_driver() {
+    let mut study = Study::passengers(0, 14);
+    study.cohort.patients = (0..1000).map(|patient| format!("P{patient}")).collect();
+    for gene in 0..GENES {
+        (0..length(gene) / 10).for_each(|step| study.anywhere(gene, 7 * step + gene % 7, PASSENGERS));
+    }
+    for gene in (59..GENES).step_by(600) {
+        study.cohort.genes.get_mut(&study.names[gene]).unwrap().retain(|it| it.effect.alters());
+    }
+    let genes = study.test().genes;
+    assert!((59..GENES).step_by(600).all(|gene| genes[gene].log_factor < 0.0 && genes[gene].excess.low < 1.0));
 }
 
 #[test]
@@ -264,7 +286,7 @@ fn a_few_genes_that_all_drive_are_refused_or_get_finite_results() {
 fn a_driver_at_the_stated_least_frequency_is_found_about_four_times_in_five() {
     let mut study = Study::passengers(300, 9);
     let tested = study.test();
-    let needed = calls(&tested.genes).least_log_factor(0.0) + 2.0;
+    let needed = calls(&tested.genes).least_log_factor(0.0);
     let frequency = least_frequency(&tested.power, needed, 300).unwrap();
     // Genes of about the median length.
     let planted: Vec<usize> = (0..GENES).filter(|gene| gene % 60 == 30).collect();

@@ -38,11 +38,15 @@ fn kind(site: &Site) -> usize {
 impl Recurrence {
     pub fn fit(tallies: &Tallies, neutral: &[f64]) -> Self {
         let most = tallies.patients.max(2);
+        let fading = |n: f64| (-(n / (4.0 + REACH * most as f64)).powi(2)).exp();
         let mut histograms: [Vec<f64>; KINDS] = std::array::from_fn(|_| vec![0.0; most]);
         let (mut mixed, mut mixed_histogram) = ([0.0; KINDS], vec![0.0; most]);
         let (mut sites, mut crowding) = (1.0, 0.0);
         for (gene, weight) in tallies.genes.iter().zip(neutral) {
             for site in &gene.sites {
+                // A new driver's hotspot must not be its own proof that such artefacts are common.
+                let is_hotspot = site.class == MISSENSE && site.patients > 2;
+                let weight = if is_hotspot { weight * fading(site.patients as f64) } else { *weight };
                 let histogram = if site.is_mixed { &mut mixed_histogram } else { &mut histograms[kind(site)] };
                 histogram[site.patients - 1] += weight;
                 mixed[kind(site)] += weight * f64::from(site.is_mixed);
@@ -58,7 +62,6 @@ impl Recurrence {
 
         let shared_law =
             |shape: &dyn Fn(f64) -> f64| normalised((1..=most).map(|n| if n > 1 { shape(n as f64) } else { 0.0 }));
-        let fading = |n: f64| (-(n / (4.0 + REACH * most as f64)).powi(2)).exp();
         let again = (crowding / sites).max(LEAST_AGAIN);
         let chance = shared_law(&|n| again.powf(n));
         let mut laws = vec![normalised((1..=most).map(|n| f64::from(n == 1))), chance.clone()];

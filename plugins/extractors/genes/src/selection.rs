@@ -8,7 +8,7 @@ use oncoprop_plugin::arrow_array::{ArrayRef, Int64Array, StringArray};
 use oncoprop_plugin::columns::Input;
 use oncoprop_plugin::table::{self, of_counts, of_flags, of_numbers, of_texts};
 use oncoprop_plugin::{Description, Error, FEATURES, FeatureKind, Host, RecordBatch, Result, Settings, Tables};
-use oncoprop_selection::calls::Calls;
+use oncoprop_selection::calls::{Calls, Evidence};
 use oncoprop_selection::{Elsewhere, Finding, Gene, Protein, Tested, Threads, table as atlas};
 
 use crate::method::{Method, describe};
@@ -79,7 +79,9 @@ fn warn_of_untested(cohort: &Cohort, tested: &Tested, host: &Host) {
 }
 
 fn features(genes: &[Finding], patients: usize, fdr: f64) -> Result<RecordBatch> {
-    let calls = Calls::without_prior(&genes.iter().map(|gene| gene.log_factor).collect::<Vec<_>>(), fdr);
+    let frequency = |gene: &Finding| gene.patients as f64 / patients as f64;
+    let (logs, frequencies): (Vec<f64>, Vec<f64>) = genes.iter().map(|gene| (gene.log_factor, frequency(gene))).unzip();
+    let calls = Calls::without_prior(Evidence { log_factors: &logs, frequencies: &frequencies }, fdr);
     let rows = || calls.order.iter().map(|&row| &genes[row]);
     let numbers = |value: &dyn Fn(&Finding) -> f64| of_numbers(rows().map(value));
     let hotspots = || rows().map(|gene| gene.hotspot.as_ref());
@@ -89,7 +91,7 @@ fn features(genes: &[Finding], patients: usize, fdr: f64) -> Result<RecordBatch>
         ("q", of_numbers(calls.order.iter().map(|&row| calls.q[row]))),
         ("called", of_flags(calls.order.iter().map(|&row| calls.called[row]))),
         ("patients", of_counts(rows().map(|gene| gene.patients))),
-        ("frequency", numbers(&|gene| gene.patients as f64 / patients as f64)),
+        ("frequency", numbers(&frequency)),
         ("role", Arc::new(rows().map(|gene| gene.role.map(|role| role.name())).collect::<StringArray>())),
         ("hotspot", Arc::new(hotspots().map(|it| it.map(|it| &it.name)).collect::<StringArray>())),
         ("hotspot_patients", Arc::new(hotspots().map(|it| it.map(|it| it.patients as i64)).collect::<Int64Array>())),
