@@ -56,6 +56,12 @@ fn scores_must_be_one_column_of_p_values() {
     let lab = Lab::new();
     lab.write("heights.tsv", "gene\theight\nTP53\t7\nKRAS\t3\n");
     lab.write("more.tsv", lab.read("scores.tsv"));
+    lab.write(
+        "inflated.tsv",
+        (0..3000).fold("gene\tp\n".to_owned(), |text, i| text + &format!("GENE{i}\t{}e-6\n", i + 1)),
+    );
+    refuses(&lab, "--recipe drivers --scores inflated.tsv", &["inflated", "--maf"]);
+    refuses(&lab, "--recipe drivers --scores scores.tsv --atlas none --tumour-type BRCA", &["none is used"]);
     refuses(&lab, "--recipe drivers --scores heights.tsv", &["`height`", "--score-kind p-value"]);
     refuses(&lab, "--recipe drivers --scores scores.tsv more.tsv", &["one column of P-values"]);
     refuses(&lab, "--recipe drivers --scores scores.tsv --tumour-type breast", &["`breast`", "BRCA"]);

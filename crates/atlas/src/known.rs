@@ -10,6 +10,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::content::Cohort;
 
+/// Whether the cohort of this name is all or part of a tumour type, by TCGA's code or IntOGen's. COADREAD has two.
+pub fn is_of_type(cohort: &str, tumour_type: &str) -> bool {
+    let (cohort, tumour_type) = (cohort.to_uppercase(), tumour_type.trim().to_uppercase());
+    let code = tcga_code(&tumour_type);
+    code == cohort || (code == "COADREAD" && ["COAD", "READ"].contains(&cohort.as_str()))
+}
+
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Known {
     /// Whether patients that the atlas does not have showed it to be a driver.
@@ -45,10 +52,8 @@ impl Known {
     /// A finding in TCGA's patients counts only through cohorts that can be left out. PCAWG has some of them too.
     fn add(&mut self, study: &str, tumour_type: &str, cohorts: &[Cohort]) {
         if study.starts_with("TCGA") {
-            // IntOGen joins two cohorts as COADREAD.
-            let code = tcga_code(tumour_type);
-            let is_same = |name: &str| code == name || (code.len() == 2 * name.len() && code.contains(name));
-            let tied: Vec<u32> = (0..).zip(cohorts).filter(|it| is_same(&it.1.name)).map(|it| it.0).collect();
+            let tied: Vec<u32> =
+                (0..).zip(cohorts).filter(|it| is_of_type(&it.1.name, tumour_type)).map(|it| it.0).collect();
             self.findings.extend(Some(tied).filter(|tied| !tied.is_empty()));
         } else if !study.starts_with("PCAWG") {
             self.is_independent = true;

@@ -14,5 +14,6 @@ mod view;
 pub use build::build;
 pub use content::Content;
 pub use file::{About, Atlas, Source};
+pub use known::is_of_type;
 pub use prior::{Belief, Prior};
 pub use view::View;

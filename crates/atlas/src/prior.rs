@@ -26,8 +26,10 @@ const UNSCORED: [f64; 2] = [0.01, 0.5];
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Belief {
     pub odds: f64,
-    /// Whether it is on the list of known drivers. If only patients that are left out put it there, `odds` ignore that.
+    /// Whether it is on the list of known drivers.
     pub is_known: bool,
+    /// Whether `odds` count that, which they do not if only patients that may be the user's put it there.
+    pub counts_as_known: bool,
     pub role: Option<Role>,
     /// Its likeness to the known drivers in the networks, from a model that did not see its own label.
     pub network: Option<f64>,
@@ -63,8 +65,9 @@ impl Prior {
         for (gene, known) in known {
             let belief = beliefs.entry(gene.into()).or_default();
             // A bare view has looked for no overlap, so the labels stand as they are given.
-            let odds = odds(view.is_bare || known.holds(&view.is_kept), belief.network, belief.cancers);
-            *belief = Belief { odds, is_known: true, role: known.role(), ..*belief };
+            let counts_as_known = view.is_bare || known.holds(&view.is_kept);
+            let odds = odds(counts_as_known, belief.network, belief.cancers);
+            *belief = Belief { odds, is_known: true, counts_as_known, role: known.role(), ..*belief };
         }
         Ok(Self { is_flat: beliefs.is_empty(), beliefs })
     }

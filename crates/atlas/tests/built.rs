@@ -112,6 +112,12 @@ fn labels_and_scores_replace_those_of_the_atlas_and_a_bare_view_knows_nothing() 
 }
 
 #[test]
+fn no_file_of_mutations_is_named() {
+    let sources = Atlas::read("", &BYTES).unwrap().about.sources;
+    assert!(sources.iter().flat_map(|source| &source.files).all(|file| !file.contains("UVM")), "{sources:?}");
+}
+
+#[test]
 fn any_damage_is_refused() {
     for place in (0..60).chain((60..BYTES.len()).step_by(BYTES.len() / 50)) {
         let mut changed = BYTES.clone();

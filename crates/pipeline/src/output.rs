@@ -7,7 +7,7 @@ mod tables;
 mod votes;
 
 use arrow_array::ArrayRef;
-use oncoprop_genome::{Cohort, Mutation, by_patient};
+use oncoprop_genome::Cohort;
 use oncoprop_plugin::Result;
 use oncoprop_plugin::table::{of_counts, of_numbers};
 use oncoprop_report::{Folder, Request};
@@ -42,8 +42,7 @@ impl Finished<'_> {
 
 /// For each gene, the patients whose protein it alters, and their share of the cohort.
 pub fn patient_columns<'a>(cohort: &Cohort, genes: impl Iterator<Item = &'a str>) -> [(&'static str, ArrayRef); 2] {
-    let is_altered = |own: &&[Mutation]| own.iter().any(|mutation| mutation.effect.alters());
-    let patients: Vec<usize> = genes.map(|gene| by_patient(cohort.of(gene)).filter(is_altered).count()).collect();
+    let patients: Vec<usize> = genes.map(|gene| oncoprop_selection::altered_patients(cohort.of(gene))).collect();
     let frequency = of_numbers(patients.iter().map(|&own| own as f64 / cohort.patients.len() as f64));
     [("patients", of_counts(patients)), ("frequency", frequency)]
 }

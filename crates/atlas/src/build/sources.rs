@@ -15,6 +15,8 @@ pub fn of(study: &Study, is_tcga: bool, proteins: &RecordBatch) -> Vec<Source> {
     let mut sources = BTreeMap::<&str, Source>::new();
     for Report { name, role, format, .. } in study.reports() {
         let file = Path::new(&name).file_name().unwrap_or_default().to_string_lossy().into_owned();
+        // A MAF may be named after its patient.
+        let file = if role == Role::Mutations { "the cohorts' MAFs".into() } else { file };
         let says = |credit: &Credit| format!("{file} {format}").to_lowercase().contains(&credit.name.to_lowercase());
         let credit = match role {
             Role::Mutations => Some(TCGA).filter(|_| is_tcga),
@@ -30,7 +32,9 @@ pub fn of(study: &Study, is_tcga: bool, proteins: &RecordBatch) -> Vec<Source> {
         let Credit { name, licence, citation } = credit.unwrap_or(OTHER);
         let new = Source { name: name.into(), files: Vec::new(), licence: licence.into(), citation: citation.into() };
         let files = &mut sources.entry(name).or_insert(new).files;
-        files.insert(files.partition_point(|other| *other < file), file);
+        if let Err(place) = files.binary_search(&file) {
+            files.insert(place, file);
+        }
     }
     sources.into_values().collect()
 }

@@ -13,7 +13,7 @@ use oncoprop_recipe::{Drivers, Recipe};
 use oncoprop_report::drivers::{self as report, Gene, Page, Rule};
 use oncoprop_report::folder::{DRIVERS, PAGE, SUMMARY};
 use oncoprop_report::{Folder, Request, describe_inputs};
-use oncoprop_selection::calls::{Calls, LEAST_FACTOR, LEAST_SCORE};
+use oncoprop_selection::calls::{Calls, Evidence, LEAST_FACTOR, LEAST_SCORE};
 use oncoprop_selection::least_frequency;
 
 use crate::output::manifest;
@@ -61,7 +61,7 @@ impl Plan {
         atlas.shelve(&view, &mut inputs)?;
         let tested = match cohort {
             Some(_) => Tested::of_mutations(runner, self, settings, &mut inputs)?,
-            None => Tested::of_p_values(&inputs.study)?,
+            None => Tested::of_p_values(runner, &inputs.study)?,
         };
         let prior = prior::of(runner, settings, &atlas, &view, &inputs.study, self.seed)?;
         let genes = tested.genes()?;
@@ -71,11 +71,12 @@ impl Plan {
 
         let beliefs: Vec<Belief> = genes.iter().map(|gene| prior.of(gene)).collect();
         let odds: Vec<f64> = beliefs.iter().map(|belief| if prior.is_flat() { 0.0 } else { belief.odds }).collect();
+        let evidence = Evidence { log_factors: &tested.log_factors, frequencies: &tested.frequencies() };
         let (flat, calls) = rayon::join(
-            || Calls::without_prior(&tested.log_factors, settings.fdr),
-            || (!prior.is_flat()).then(|| Calls::with_prior(&odds, &tested.log_factors, settings.fdr)),
+            || Calls::without_prior(evidence, settings.fdr),
+            || (!prior.is_flat()).then(|| Calls::with_prior(&odds, evidence, settings.fdr)),
         );
-        let calls = calls.unwrap_or_else(|| flat.clone()).led_by(&tested.frequencies());
+        let calls = calls.unwrap_or_else(|| flat.clone());
         let priors: Vec<f64> = odds.iter().map(|&odds| calls.prior(odds)).collect();
         let scored =
             table::Scored { cohort, tested: &tested, beliefs: &beliefs, priors: &priors, calls: &calls, flat: &flat };

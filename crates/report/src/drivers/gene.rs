@@ -13,6 +13,8 @@ pub struct Gene {
     /// The posterior probability that it is a driver.
     pub score: f64,
     pub known: bool,
+    /// False for a driver that is known only from patients who may be this cohort's.
+    pub counts_as_known: bool,
     pub called: bool,
     pub q: f64,
     pub prior: f64,
@@ -88,6 +90,7 @@ impl Gene {
             rank: place + 1,
             score: row.number("score"),
             known: row.flag("known"),
+            counts_as_known: row.flag("counts_as_known"),
             called: row.flag("called"),
             q: row.number("q"),
             prior: row.number("prior"),

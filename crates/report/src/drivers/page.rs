@@ -56,8 +56,12 @@ impl Page<'_> {
         let names = |role| reports.iter().filter(move |own| own.role == role).map(|own| own.name.as_str());
         let mafs: Vec<&str> = names(Role::Mutations).collect();
         // A file for each tumour is named after it, if not always by the identifier that is inside.
-        let hides_mafs =
-            2 * mafs.len() > self.patients().len().max(2) || mafs.iter().any(|name| self.names_patient(name));
+        let is_personal = |name: &&str| {
+            let stem = name.rsplit(['/', '\\']).next().and_then(|file| file.split('.').next()).unwrap_or_default();
+            let could_be_one = stem.len() >= IDENTIFIER_BYTES && stem.contains(|c: char| c.is_ascii_digit());
+            self.names_patient(name) || (could_be_one && self.patients().iter().any(|patient| patient.contains(stem)))
+        };
+        let hides_mafs = 2 * mafs.len() > self.patients().len().max(2) || mafs.iter().any(is_personal);
         let is_private =
             |text: &str| self.names_patient(text) || (hides_mafs && mafs.iter().any(|name| text.contains(name)));
         let name = match self.cohort.map(|cohort| &cohort.cohorts[..]) {

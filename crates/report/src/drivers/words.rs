@@ -125,7 +125,13 @@ impl Gene {
     fn prior_in_words(&self, run: &Summary) -> String {
         let (own, typical) = (chance(self.prior), chance(run.typical_prior));
         let grounds = [
-            run.known.map(|_| if self.known { "it is a known driver" } else { "it is not a known driver" }.into()),
+            run.known.map(|_| match (self.known, self.counts_as_known) {
+                (true, true) => "it is a known driver".into(),
+                (true, false) => {
+                    "it is known only from patients who may be this cohort's (which does not count)".into()
+                }
+                (false, _) => "it is not a known driver".into(),
+            }),
             self.other_cancers.map(|cohorts| match cohorts {
                 ..0.5 => "it seems to drive none of the atlas's cohorts".into(),
                 _ => format!("it seems to drive {:.0} of the atlas's cohorts", cohorts.round()),
@@ -246,6 +252,7 @@ mod tests {
             rank: 1,
             score: 1.0,
             known: true,
+            counts_as_known: true,
             called: true,
             q: 0.0,
             prior: 0.2,
@@ -277,6 +284,11 @@ mod tests {
                 "If all genes had the same prior, it would have q = 0.3, so the call needs the prior.",
             ]
         );
+    }
+
+    #[test]
+    fn being_known_from_the_same_patients_is_not_given_as_a_reason() {
+        assert!(said(&Gene { counts_as_known: false, ..gene() }, "Prior").contains("does not count"));
     }
 
     #[test]

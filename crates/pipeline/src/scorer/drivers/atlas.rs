@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use oncoprop_atlas::{About, Atlas, Content, View};
+use oncoprop_atlas::{About, Atlas, Content, View, is_of_type};
 use oncoprop_genome::Cohort;
-use oncoprop_inputs::sources::tcga_code;
 use oncoprop_inputs::{Role, Study};
 use oncoprop_plugin::{Error, Result, Shared};
 use oncoprop_recipe::Drivers;
@@ -84,16 +83,20 @@ impl LoadedAtlas {
         if let Some(cohort) = cohort {
             return Ok(self.about.as_ref().map(|_| self.content.overlapping(cohort)).unwrap_or_default());
         }
-        let is = |name: &str, kind: &str| name.eq_ignore_ascii_case(tcga_code(&kind.to_uppercase()));
+        if self.about.is_none() && !has_labels && !types.is_empty() {
+            return Err(Error::bad_input(
+                "--tumour-type names a cohort to leave out of the atlas, and none is used; drop it",
+            ));
+        }
         // With labels, a type may be meant for them alone.
-        if let Some(unknown) = types.iter().find(|kind| !has_labels && !names().any(|name| is(name, kind))) {
+        if let Some(unknown) = types.iter().find(|kind| !has_labels && !names().any(|name| is_of_type(name, kind))) {
             let names = Vec::from_iter(names().map(String::as_str)).join(", ");
             return Err(Error::bad_input(format!(
                 "--tumour-type names the atlas's cohort that the P-values come from, so that it is left out, and there \
                  is no `{unknown}`. Leave the flag out if they come from none of its cohorts: {names}"
             )));
         }
-        Ok(names().filter(|name| types.iter().any(|kind| is(name, kind))).cloned().collect())
+        Ok(names().filter(|name| types.iter().any(|kind| is_of_type(name, kind))).cloned().collect())
     }
 }
 

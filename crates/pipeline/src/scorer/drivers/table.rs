@@ -67,6 +67,7 @@ impl Scored<'_> {
         let last = [
             ("network_score", of_numbers(rows().map(|row| beliefs[row].network))),
             ("other_cancers", of_numbers(rows().map(|row| has_atlas.then_some(beliefs[row].cancers)))),
+            ("counts_as_known", of_flags(rows().map(|row| beliefs[row].counts_as_known))),
         ];
         let given = given.map(|scores| beside(scores, &own)).transpose()?.unwrap_or_default();
 

@@ -49,7 +49,7 @@ impl Tested {
         read().map_err(|error| error.within(format!("the output of {}, the recipe's test", method.name())))
     }
 
-    pub fn of_p_values(study: &Study) -> Result<Self> {
+    pub fn of_p_values(runner: &Runner, study: &Study) -> Result<Self> {
         let scores = study.scores.as_ref().ok_or_else(|| Error::bad_input("give --maf or --scores"))?;
         let [_, column] = &scores.schema_ref().fields()[..] else {
             return Err(Error::bad_input(format!(
@@ -67,6 +67,7 @@ impl Tested {
         }
         let rows = table::texts(scores, "gene")?.iter().zip(table::numbers(scores, column.name())?);
         let (genes, p): (Vec<&str>, Vec<f64>) = rows.filter_map(|(gene, p)| gene.zip(p)).unzip();
+        check_spread(runner, &p)?;
         Ok(Self {
             log_factors: p.iter().map(|&p| log_factor_of_p(p)).collect(),
             table: table::new([("gene", of_texts(genes)), ("p", of_numbers(p))])?,
@@ -76,16 +77,33 @@ impl Tested {
         })
     }
 
-    /// All 0 if the test does not tell.
+    /// Empty if the test does not tell.
     pub fn frequencies(&self) -> Vec<f64> {
-        let told = table::numbers(&self.table, "frequency")
-            .map(|column| column.iter().map(Option::unwrap_or_default).collect());
-        told.unwrap_or_else(|_| vec![0.0; self.table.num_rows()])
+        table::numbers(&self.table, "frequency").into_iter().flatten().map(Option::unwrap_or_default).collect()
     }
 
     pub fn genes(&self) -> Result<Vec<&str>> {
         Ok(table::texts(&self.table, "gene")?.iter().map(Option::unwrap_or_default).collect())
     }
+}
+
+/// Most genes are passengers, so half of all honest P-values are near a half or above.
+fn check_spread(runner: &Runner, p: &[f64]) -> Result<()> {
+    /// A tool finds fewer significant genes than this.
+    const MOST_SIGNIFICANT: usize = 2000;
+    let small = p.iter().filter(|&&p| p < 0.1).count();
+    if 2 * small > p.len() && small > MOST_SIGNIFICANT {
+        return Err(Error::bad_input(format!(
+            "{small} of the {} P-values are below 0.1, where about a tenth should be, so they are inflated and no error \
+             rate can be stated. Check the tool's background model, or give the mutations with --maf",
+            p.len()
+        )));
+    } else if 2 * small > p.len() {
+        runner.note(
+            "warning: the table seems to hold only the significant genes, which makes q too low; give the whole table",
+        );
+    }
+    Ok(())
 }
 
 fn power(curve: &RecordBatch) -> Result<Vec<Power>> {
