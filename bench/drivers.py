@@ -123,7 +123,8 @@ def speed(bench: Bench) -> None:
     md.heading("Speed", "The median of five whole runs, with the report.")
     md.header("Cohort", "Patients", "Rows", "s", "CPU s", "MiB")
     largest = max((simulation.cohort(bench.evidence, seed)[0] for seed in range(30)), key=len)
-    for name, maf in [*((name, name) for name in TIMED), ("simulated", largest)]:
+    cohorts: dict[str, pd.DataFrame | str] = {**{name: name for name in TIMED}, "simulated": largest}
+    for name, maf in cohorts.items():
         rows, file = bench.evidence.maf(maf) if isinstance(maf, str) else maf, bench.file(maf)
         timing = median(partial(bench.rank, file), 5)
         sizes = rows["Tumor_Sample_Barcode"].str[:12].nunique(), len(rows)

@@ -19,7 +19,7 @@ def twins(maf: pd.DataFrame, genes: set[str], evidence: Evidence, seed: int) -> 
     lengths = evidence.proteins["sequence"].str.len().to_numpy()
     traits = np.stack([5 * np.log(lengths), np.sqrt(silent.reindex(all_genes, fill_value=0).to_numpy())])
     is_free, chosen = ~all_genes.isin(evidence.listed | genes), {}
-    for gene in np.flatnonzero(all_genes.isin(genes)):
+    for gene in np.flatnonzero(all_genes.isin(genes)).tolist():
         distances = np.abs(traits - traits[:, [gene]]).sum(axis=0) + 0.3 * random.random(len(all_genes))
         twin = int(np.where(is_free, distances, np.inf).argmin())
         is_free[twin], chosen[all_genes[gene]] = False, all_genes[twin]

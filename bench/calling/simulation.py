@@ -29,7 +29,8 @@ def cohort(evidence: Evidence, seed: int) -> tuple[pd.DataFrame, set[str]]:
     count = 0 if seed % 10 == 0 else int(random.integers(5, 60))
     famous = genes.get_indexer(pd.Index(random.choice(evidence.all_drivers(), round(count * random.random()))))
     drivers = np.unique([*famous[famous >= 0], *random.choice(len(genes), count - len(famous))]).astype(int)
-    rows = pd.concat([passengers, *(_driver(gene, lengths[gene], patients, random) for gene in drivers)])
+    planted = [_driver(gene, int(lengths[gene]), patients, random) for gene in drivers.tolist()]
+    rows: pd.DataFrame = pd.concat([passengers, *planted])
     if seed % 3 == 2:
         rows = pd.concat([rows, _artefacts(lengths, patients, random)])
     if seed % 4 == 1:
