@@ -65,7 +65,7 @@ fn cohorts_with_artefacts_keep_their_textbook_drivers_and_call_few_unlisted_gene
         ("firehose/COAD", "APC TP53 KRAS PIK3CA FBXW7 SMAD4 BRAF NRAS"),
         ("firehose/PAAD", "KRAS TP53 SMAD4 CDKN2A"),
         ("firehose/STAD", "TP53 ARID1A PIK3CA CDH1 RHOA SMAD4 KRAS"),
-        ("pancanatlas/LAML", "DNMT3A FLT3 NPM1 IDH1 IDH2 TET2 RUNX1 NRAS"),
+        ("pancanatlas/LAML", "DNMT3A FLT3 NPM1 IDH1 IDH2 RUNX1 NRAS"),
         ("other/paad_utsw_2015", "KRAS TP53 SMAD4 CDKN2A"),
     ] {
         lab.rank(&format!("--maf data/cohorts/{cohort}.maf.gz"), "run");

@@ -197,7 +197,8 @@ fn where_many_sites_recur_a_recurring_site_is_not_called() {
     let mut study = Study::passengers(200, 5);
     study.suppressor(0, 0..30);
     study.site(1, Effect::Missense, 0..20);
-    assert_eq!(study.calls(), [0, 1]);
+    study.site(200, Effect::Frameshift, 0..20);
+    assert_eq!(study.calls(), [0, 1, 200]);
     for gene in 2..150 {
         study.site(gene, [Effect::Frameshift, Effect::Silent, Effect::Missense][gene % 3], gene..gene + 2 + gene % 19);
     }

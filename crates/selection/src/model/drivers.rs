@@ -12,25 +12,26 @@ use super::recurrence::Recurrence;
 use crate::log_sum;
 use crate::tally::{MISSENSE, SILENT, Site, Tallies, Tally};
 
-pub const MODES: usize = 7;
+pub const MODES: usize = 8;
 
 /// A probability for each way of driving.
 pub type Modes = [f64; MODES];
 
 struct Mode {
-    /// The shares of its driver mutations that truncate and that are in-frame indels. The rest are missense.
-    truncating: f64,
-    inframe: f64,
-    /// The Dirichlet concentration of the missense ones: low for one hotspot, high for a whole domain.
-    spread: f64,
+    /// How its driver mutations divide among the classes in a usual cohort.
+    shares: ByClass,
+    /// The Dirichlet concentration of each class's mutations: low for one hotspot, high for a whole domain.
+    spreads: ByClass,
     role: Option<Role>,
 }
 
+/// With these shares of truncations and of in-frame indels. The rest are missense, and have this spread.
 const fn mode(truncating: f64, inframe: f64, spread: f64, role: Option<Role>) -> Mode {
-    Mode { truncating, inframe, spread, role }
+    let shares = [0.0, 1.0 - truncating - inframe, 0.43 * truncating, 0.14 * truncating, 0.43 * truncating, inframe];
+    Mode { shares, spreads: [1.0, spread, 60.0, 25.0, 60.0, 3.0], role }
 }
 
-/// As in APC, PTEN, FBXW7, KEAP1, PIK3CA, BRAF and KIT.
+/// As in APC, PTEN, FBXW7, KEAP1, PIK3CA, BRAF, KIT and CALR.
 const WAYS: [Mode; MODES] = [
     mode(0.87, 0.02, 60.0, Some(Role::Suppressor)),
     mode(0.5, 0.04, 40.0, Some(Role::Suppressor)),
@@ -39,11 +40,11 @@ const WAYS: [Mode; MODES] = [
     mode(0.01, 0.03, 5.0, Some(Role::Oncogene)),
     mode(0.005, 0.005, 0.7, Some(Role::Oncogene)),
     mode(0.05, 0.5, 8.0, Some(Role::Oncogene)),
+    // Frameshifts in one place, which give the protein a new end.
+    Mode { shares: [0.0, 0.04, 0.02, 0.01, 0.92, 0.01], spreads: [1.0, 5.0, 60.0, 25.0, 1.0, 3.0], role: None },
 ];
-pub const USUAL_MODES: Modes = [0.28, 0.22, 0.07, 0.14, 0.17, 0.1, 0.02];
+pub const USUAL_MODES: Modes = [0.27, 0.21, 0.07, 0.14, 0.17, 0.1, 0.02, 0.02];
 
-/// The concentrations of the other classes.
-const SPREADS: ByClass = [1.0, 1.0, 60.0, 25.0, 60.0, 3.0];
 /// Without hotspots, a driver has at least this much more than its passengers. A long gene's rate is no better known.
 const LEAST_EXCESS: f64 = 0.5;
 const DIFFUSE: f64 = 10.0;
@@ -83,10 +84,8 @@ pub struct Drivers {
 
 impl Drivers {
     pub fn new(tallies: &Tallies) -> Self {
-        let shares = WAYS.each_ref().map(|&Mode { truncating, inframe, .. }| {
-            let usual =
-                [0.0, 1.0 - truncating - inframe, 0.43 * truncating, 0.14 * truncating, 0.43 * truncating, inframe];
-            let here: ByClass = std::array::from_fn(|class| usual[class] * tallies.supply[class]);
+        let shares = WAYS.each_ref().map(|way| {
+            let here: ByClass = std::array::from_fn(|class| way.shares[class] * tallies.supply[class]);
             here.map(|share| share / here.iter().sum::<f64>())
         });
         let frequencies: [f64; FREQUENCIES] = std::array::from_fn(|step| RAREST * f64::from(1 << step));
@@ -113,8 +112,7 @@ impl Drivers {
         let (counts, due) = (by_group(&tally.counts), by_group(expected));
         let mut terms = Vec::with_capacity(sites.len());
         let logs: Modes = std::array::from_fn(|mode| {
-            let (shares, mut spreads) = (&self.shares[mode], SPREADS);
-            spreads[MISSENSE] = WAYS[mode].spread;
+            let (shares, mut spreads) = (&self.shares[mode], WAYS[mode].spreads);
             terms.clear();
             terms.extend(sites.iter().map(|&(site, scale)| Term::new(site, scale, spreads[site.class])));
             let least = if spreads[MISSENSE] > DIFFUSE {
