@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures the `drivers` recipe: its calls on real cohorts, its error rate on simulated ones, and its speed.
 
-bench/drivers.py DATA [--development] [--simulations 200] [benchmark] [artefacts] [simulated] [speed]
+bench/drivers.py DATA [--development] [--simulations 200] [benchmark] [others] [artefacts] [simulated] [speed]
 """
 
 import argparse
@@ -85,6 +85,14 @@ def benchmark(bench: Bench, cohorts: list[str]) -> None:
     md.row("All", *map(str, np.sum(rows, axis=0)))
 
 
+def others(evidence: Evidence) -> None:
+    md.heading("Other tools' published calls")
+    md.header("Tool", "Calls", "Confirmed", "Unlisted")
+    for tool, cohorts in evidence.published().items():
+        found = [(calls, calls & evidence.confirmed(name), calls - evidence.listed) for name, calls in cohorts.items()]
+        md.row(tool, *(str(sum(map(len, column))) for column in zip(*found, strict=True)))
+
+
 def artefacts(bench: Bench) -> None:
     md.heading("Cohorts with artefacts")
     md.header("Cohort", "The first ten", "Calls", "Unlisted", texts=2)
@@ -144,6 +152,7 @@ def main() -> None:
         bench = Bench(args.data, Path(scratch))
         sections = {
             "benchmark": lambda: benchmark(bench, DEVELOPMENT if args.development else list(TYPES)),
+            "others": lambda: others(bench.evidence),
             "artefacts": lambda: artefacts(bench),
             "simulated": lambda: simulated(bench, args.simulations),
             "speed": lambda: speed(bench),

@@ -59,6 +59,12 @@ class Evidence:
         """The drivers that IntOGen finds in this cohort itself."""
         return set(self._intogen["SYMBOL"][self._intogen["COHORT"] == f"TCGA_WXS_{TYPES[cohort][0]}"])
 
+    def published(self) -> dict[str, dict[str, set[str]]]:
+        """Other tools' calls, by tool and cohort."""
+        calls = self._table("expected/published_calls.tsv.gz", "gene").groupby("tool")
+        tools = {str(tool): {name: set(own["gene"][own["cohort"] == name]) for name in TYPES} for tool, own in calls}
+        return {**tools, "IntOGen": {name: self.own(name) for name in TYPES}}
+
     def all_drivers(self) -> list[str]:
         """IntOGen's, once for each cohort that they are found in."""
         return list(self._intogen["SYMBOL"])

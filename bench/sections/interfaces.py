@@ -25,7 +25,7 @@ def cases(session: Session) -> Iterator[tuple[str, Job]]:
         name for name, plugin in session.catalogue[0].items() if plugin.kind == "classifier" and name != "decorate"
     ]
     yield f"`rank` with {len(names)} classifiers, small network", Job("rank", {**small.options, "classifier": names})
-    for name in session.catalogue[1] if session.full else ["mopro"]:
+    for name in session.catalogue[1] if session.full else ["drivers", "mopro"]:
         yield f"`rank --recipe {name}`", recipes.sizes(session, name)[recipes.USUAL][1]
 
 
