@@ -51,8 +51,8 @@ fn mutsigs_own_tables_are_weighed() {
 
 /// The census of 2023 and the Network of Cancer Genes, as the product spells them.
 fn cancer_genes(lab: &Lab) -> BTreeSet<String> {
-    let lists = "data/labels/census_2023.txt data/labels/ncg7.txt";
-    lab.rank(&format!("--maf data/cohorts/pancanatlas/UVM.maf.gz --labels {lists}"), "listed");
+    lab.write("lists.txt", lab.read("data/labels/census_2023.txt") + "\n" + &lab.read("data/labels/ncg7.txt"));
+    lab.rank("--maf data/cohorts/pancanatlas/UVM.maf.gz --labels lists.txt", "listed");
     column(lab, "listed", "known").into_iter().filter(|(_, known)| known == "true").map(|(gene, _)| gene).collect()
 }
 

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use oncoprop_inputs::{Options, Role, Source};
 use oncoprop_plugin::{Error, Labels, RecordBatch, Result, Tables, table};
+use oncoprop_selection::{Elsewhere, Gene, Protein, table as atlas};
 use oncoprop_simulate::cohort;
 
 const GENES: usize = 600;
@@ -43,6 +44,7 @@ impl Study {
         let study = oncoprop_inputs::Study::read(sources, &Options::default()).map_err(Error::failed)?;
         let mut tables = study.tables();
         tables.extend(study.scores.as_ref().map(significance).transpose()?.map(|table| ("significance".into(), table)));
+        tables.extend(study.reference.get("proteins").map(atlas).transpose()?.map(|table| (atlas::NAME.into(), table)));
         Ok(Self { tables: Tables(tables.into_iter().collect()), genes, drivers })
     }
 }
@@ -87,4 +89,14 @@ fn significance(scores: &RecordBatch) -> Result<RecordBatch> {
         ("p", table::of_numbers(p.iter().copied())),
         ("q", table::of_numbers(oncoprop_stats::benjamini_hochberg(p))),
     ])
+}
+
+/// An atlas that has the proteins, and no other cohort.
+fn atlas(proteins: &RecordBatch) -> Result<RecordBatch> {
+    let rows = table::texts(proteins, "gene")?.iter().zip(table::texts(proteins, "sequence")?).zip(0..);
+    let genes = rows.filter_map(|((name, sequence), place)| {
+        let protein = Protein::of(sequence?.as_bytes())?;
+        Some(Gene { name: name?, protein, place: Some(place), elsewhere: Elsewhere::default() })
+    });
+    atlas::write(&genes.collect::<Vec<_>>())
 }
