@@ -25,6 +25,8 @@ const FEWEST_PATIENTS: usize = 5;
 const FEWEST_MUTATIONS: usize = 20;
 /// Fewer mutated genes than this show no passenger rate.
 const FEWEST_GENES: usize = 15;
+/// Once more of the residues than this are mutated, a gene's number of sites no longer follows its rate.
+const MOST_CROWDING: f64 = 0.25;
 
 /// Runs numbered pieces of work side by side, so that a plugin can use its host's threads.
 pub trait Threads {
@@ -83,6 +85,7 @@ pub fn test<'a>(cohort: &Cohort, genes: Vec<Gene<'a>>, threads: &impl Threads) -
     let (genes, own): (Vec<_>, Vec<_>) =
         genes.into_iter().zip(own).filter(|(_, own)| !is_panel || !own.is_empty()).unzip();
     let tallies = tally::Tallies::of(cohort, &genes, &own, threads)?;
+    check_crowding(&genes, &tallies)?;
     let (model, evidence) = model::Model::fit(&genes, &tallies, threads)?;
     let mut intervals = excess::Intervals::default();
     let finding = |(index, evidence): (usize, model::Evidence)| {
@@ -138,6 +141,20 @@ fn check(cohort: &Cohort, genes: &[&[Mutation]]) -> Result<()> {
         return Ok(());
     };
     Err(Error::not_applicable(cause))
+}
+
+fn check_crowding(genes: &[Gene], tallies: &tally::Tallies) -> Result<()> {
+    let mutated: f64 = tallies.genes.iter().map(|gene| gene.counts[tally::MISSENSE]).sum();
+    let crowding = mutated / genes.iter().map(|gene| gene.protein.length()).sum::<f64>();
+    if crowding <= MOST_CROWDING {
+        return Ok(());
+    }
+    Err(Error::not_applicable(format!(
+        "the cohort is so large that {:.0} % of its genes' residues are mutated, and above {:.0} % chance looks like \
+         selection. Rank one tumour type, or a part of the patients, at a time",
+        100.0 * crowding,
+        100.0 * MOST_CROWDING
+    )))
 }
 
 /// ln(eᵃ + eᵇ), where either may be −∞.

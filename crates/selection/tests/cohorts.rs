@@ -159,7 +159,9 @@ fn the_more_patients_a_hotspot_has_the_stronger_its_evidence() {
 fn a_new_hotspot_in_a_quarter_of_a_small_clean_cohort_is_called() {
     let mut study = Study::passengers(80, 13);
     (0..3).for_each(|gene| study.site(gene, Effect::Missense, 20 * gene..20 * gene + 20));
-    assert_eq!(study.calls(), [0, 1, 2]);
+    // Frameshifts recur more readily by accident, so theirs needs more patients.
+    study.site(3, Effect::Frameshift, 45..80);
+    assert_eq!(study.calls(), [0, 1, 2, 3]);
 }
 
 #[test]
@@ -193,15 +195,16 @@ fn it_needs_neither_silent_calls_nor_protein_changes_nor_positions() {
 }
 
 #[test]
-fn where_many_sites_recur_a_recurring_site_is_not_called() {
+fn where_many_sites_recur_one_proves_less_and_none_is_called() {
     let mut study = Study::passengers(200, 5);
     study.suppressor(0, 0..30);
     study.site(1, Effect::Missense, 0..20);
-    study.site(200, Effect::Frameshift, 0..20);
-    assert_eq!(study.calls(), [0, 1, 200]);
+    let when_clean = study.test().genes[1].log_factor;
     for gene in 2..150 {
         study.site(gene, [Effect::Frameshift, Effect::Silent, Effect::Missense][gene % 3], gene..gene + 2 + gene % 19);
     }
+    let when_noisy = study.test().genes[1].log_factor;
+    assert!(when_noisy < when_clean - 2.0, "{when_noisy} against {when_clean}");
     assert_eq!(study.calls(), [0]);
 }
 
@@ -250,11 +253,19 @@ fn a_panel_is_not_taken_for_an_exome_full_of_drivers() {
 }
 
 #[test]
-fn a_panel_so_large_that_chance_fills_the_residues_has_no_false_calls() {
+fn a_large_panel_has_no_false_calls_and_one_that_fills_the_residues_is_refused() {
+    assert_eq!(panel(3000).calls(), [0]);
+    let full = panel(20_000);
+    let refusal = oncoprop_selection::test(&full.cohort, full.genes(), &Serial).err().unwrap();
+    assert!(refusal.to_string().starts_with("the cohort is so large"), "{refusal}");
+}
+
+/// Sixty genes, of which the first drives.
+fn panel(patients: usize) -> Study {
     let mut study = Study::passengers(0, 10);
     let spread = LogNormal::new(0.0, 0.4).unwrap();
     let genes = WeightedIndex::new((0..60).map(|gene| length(gene) as f64 * spread.sample(&mut study.random))).unwrap();
-    for patient in 0..20_000 {
+    for patient in 0..patients {
         study.cohort.patients.push(format!("P{patient}"));
         for _ in 0..6 {
             let gene = genes.sample(&mut study.random);
@@ -265,7 +276,7 @@ fn a_panel_so_large_that_chance_fills_the_residues_has_no_false_calls() {
         mutation.new_residue = Some(b"EINT"[study.random.random_range(0..4)]);
     }
     study.site(0, Effect::Missense, 0..600);
-    assert_eq!(study.calls(), [0]);
+    study
 }
 
 #[test]
