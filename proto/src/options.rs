@@ -18,6 +18,13 @@ impl ReadOptions {
             tier: self.tier.map(|tier| tier.try_into().unwrap_or(u8::MAX)),
             tumour_types: self.tumour_types,
             build: self.build.map(|build| build.parse()).transpose().map_err(refuse)?,
+            maf_columns: self.maf_columns,
+            skipped_checks: self
+                .skip_checks
+                .iter()
+                .map(|name| name.parse())
+                .collect::<Result<_, _>>()
+                .map_err(refuse)?,
             sheet: self.sheet,
             no_symbols: self.no_symbols,
             ..Default::default()

@@ -80,6 +80,7 @@ pub use folds::Folds;
 pub use genes::{Symbol, Symbols};
 pub use named::USER_TABLES;
 pub use number::{DecimalMark, NumberError, is_missing, parse_number};
+pub use oncoprop_checks::{Check, Finding, Status};
 pub use options::{Build, Options, Role, ScoreKind};
 pub use reference::{gives_table, is_reference_name};
 pub use source::{Reader, Source};

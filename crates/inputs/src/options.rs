@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use oncoprop_base::Reference;
 
-use crate::Symbols;
+use crate::{Check, Symbols};
 
 /// What an input is used for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -168,6 +168,10 @@ pub struct Options {
     pub tumour_types: Vec<String>,
     /// `--build`: the build of MAFs that state none. The default is GRCh37.
     pub build: Option<Build>,
+    /// `--maf-columns ROLE=NAME`: the columns of mutation tables whose own names are not recognised.
+    pub maf_columns: Vec<String>,
+    /// `--skip-check`: the checks that neither mend nor refuse.
+    pub skipped_checks: Vec<Check>,
     /// `--sheet`: the sheet to read from workbooks that have several.
     pub sheet: Option<String>,
     /// `--symbols none`: use no HGNC table, even if the reference folder has one.

@@ -11,7 +11,7 @@ use crate::genes::{Hgnc, Identity, Symbols};
 use crate::ledger::Ledger;
 use crate::parse::{Parsed, parse};
 use crate::{
-    Build, Folds, Options, Result, Role, Source, folds, frame, gene_sets, label_details, lists, maf, network,
+    Build, Finding, Folds, Options, Result, Role, Source, folds, frame, gene_sets, label_details, lists, maf, network,
     reference, source,
 };
 
@@ -49,6 +49,9 @@ pub struct Study {
     pub reference_files: BTreeMap<String, String>,
     /// The protein-coding genes of the HGNC table.
     pub protein_coding: Option<Vec<String>>,
+
+    /// What was looked for in the inputs, what was found, and what was done about it.
+    pub checks: Vec<Finding>,
 
     pub(crate) identity: Identity,
     pub(crate) ledgers: Vec<Ledger>,

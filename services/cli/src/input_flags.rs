@@ -42,6 +42,9 @@ pub struct NetworkFlags {
     /// The sheet to read from workbooks that have several
     #[arg(long, value_name = "NAME", help_heading = READING)]
     pub sheet: Option<String>,
+    /// Turn off checks of the inputs, by their names in checks.tsv
+    #[arg(long, value_name = "CHECK", num_args = 1.., value_delimiter = ',', help_heading = READING)]
+    pub skip_check: Vec<String>,
 }
 
 const READING: &str = "Reading";
@@ -83,6 +86,9 @@ pub struct InputFlags {
     /// The genome build of MAFs that state none [default: GRCh37]
     #[arg(long, value_name = "BUILD", help_heading = READING)]
     pub build: Option<String>,
+    /// Name the columns of a mutation table in a layout of your own, as in gene=Symbol sample=Tumour
+    #[arg(long, value_name = "ROLE=NAME", num_args = 1.., help_heading = READING)]
+    pub maf_columns: Vec<String>,
 }
 
 fn method_and_file(text: &str) -> Result<(String, PathBuf), &'static str> {
@@ -132,6 +138,7 @@ impl NetworkFlags {
             score_kind: self.score_kind.clone(),
             network_columns: self.network_columns.clone(),
             sheet: self.sheet.clone(),
+            skip_checks: self.skip_check.clone(),
             no_symbols: self.no_symbols(),
             ..ReadOptions::default()
         }
@@ -168,6 +175,7 @@ impl InputFlags {
             tier: self.tier,
             tumour_types: self.tumour_type.clone(),
             build: self.build.clone(),
+            maf_columns: self.maf_columns.clone(),
             ..self.network.options()
         }
     }

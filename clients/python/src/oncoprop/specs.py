@@ -28,6 +28,7 @@ class _NetworkOptions(_TableOptions, total=False):
     score_kind: Literal["p-value", "raw"] | None
     network_columns: Sequence[str] | None
     sheet: str | None
+    skip_check: str | Sequence[str] | None
     no_data: bool | None
 
 
@@ -51,6 +52,7 @@ class AtlasOptions(_NetworkOptions, total=False):
     tier: int | None
     tumour_type: str | Sequence[str] | None
     build: str | None
+    maf_columns: Mapping[str, str] | None
 
 
 class ExtractOptions(AtlasOptions, ApplyOptions, total=False):
@@ -153,6 +155,8 @@ def _job(spec: run_pb2.RunSpec, options: Mapping[str, Any], known: frozenset[str
         score_columns=several(options.get("score_column")),
         network_columns=several(options.get("network_columns")),
         tumour_types=several(options.get("tumour_type")),
+        maf_columns=[f"{role}={name}" for role, name in (options.get("maf_columns") or {}).items()],
+        skip_checks=several(options.get("skip_check")),
         no_symbols=_is_none(options.get("symbols")),
         no_data=bool(options.get("no_data")),
         **{name: options.get(name) for name in ("gene_column", "score_kind", "label_column", "tier", "build", "sheet")},

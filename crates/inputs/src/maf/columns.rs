@@ -1,5 +1,6 @@
 //! Where a MAF keeps each field. GDC, MC3, Firehose and cBioPortal each have their own names.
 
+use super::marks::MarkColumns;
 use crate::{Result, Table};
 
 const GENE: [&str; 6] = ["Hugo_Symbol", "SYMBOL", "Gene_Symbol", "gene_name", "Gene", "Entrez_Gene_Id"];
@@ -51,11 +52,10 @@ pub(super) struct Columns {
     pub effect: usize,
     pub consequence: usize,
     pub sample: usize,
-    pub patient: usize,
-    pub case: usize,
+    pub marks: MarkColumns,
     pub cohort: usize,
     pub build: usize,
-    pub status: usize,
+
     pub chromosome: usize,
     pub position: usize,
     pub reference: usize,
@@ -97,11 +97,10 @@ impl Columns {
             effect: required(&EFFECT)?,
             consequence: optional(&["Consequence"]),
             sample: required(&SAMPLE)?,
-            patient: optional(&["patient", "patient_id"]),
-            case: optional(&["case_id"]),
+            marks: MarkColumns::find(table, None),
             cohort: optional(&["cohort", "project_id", "cancer_type", "tumor_type", "tumour_type"]),
             build: optional(&["NCBI_Build", "build", "genome_build"]),
-            status: optional(&["Mutation_Status"]),
+
             chromosome: optional(&["Chromosome", "chr", "chrom"]),
             position: optional(&["Start_Position", "position", "pos", "start"]),
             reference: optional(&["Reference_Allele", "reference", "ref", "ref_allele"]),

@@ -18,6 +18,16 @@ pub(crate) fn merge(mut files: Files<'_>, identity: &Identity, notes: &mut Vec<S
         let name = files.first().map_or("--maf", |(ledger, _)| &ledger.name);
         return Err(Error::new(name, "no mutations are in it, or in any other MAF", "Check the step that wrote it"));
     }
+    for (ledger, Maf { words, mutations, .. }) in &mut files {
+        for (patient, sample) in mutations.patients.iter_mut().zip(&mutations.samples).filter(|(it, _)| **it == 0) {
+            *patient = *sample;
+        }
+        for (row, status) in mutations.marks.iter().map(|marks| words.get(marks.status)).enumerate() {
+            if super::fields::is_not_somatic(status) {
+                ledger.exclude(row, &format!("not somatic: the mutation status is {status}"));
+            }
+        }
+    }
     let words = share_words(&mut files);
     drop_repeats(&mut files, &words, notes);
 

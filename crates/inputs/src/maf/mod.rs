@@ -4,6 +4,7 @@ mod build;
 mod columns;
 mod effect;
 mod fields;
+mod marks;
 mod memo;
 mod merge;
 mod output;
@@ -23,6 +24,8 @@ use crate::genes::Names;
 /// A MAF's rows by column. Text is held as numbers in [`Maf::words`], and 0 is "not known" throughout.
 #[derive(Default)]
 struct Mutations {
+    samples: Vec<u32>,
+    /// Where the row says whose its sample is.
     patients: Vec<u32>,
     chromosomes: Vec<u32>,
     positions: Vec<u32>,
@@ -31,7 +34,8 @@ struct Mutations {
     effects: Vec<Effect>,
     protein_positions: Vec<i32>,
     residues: Vec<[u8; 2]>,
-    /// These three end early where the file has none.
+    /// These four end early where the file has none.
+    marks: Vec<marks::Marks>,
     cohorts: Vec<u32>,
     annotations: Vec<Annotation>,
     /// The tumour's reads with the reference allele, with the other, and in all. Here it is [`NO_COUNT`] that is not known.

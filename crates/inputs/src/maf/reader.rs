@@ -7,6 +7,7 @@ use oncoprop_genome::Effect;
 use super::columns::{self, ABSENT, Columns};
 use super::effect::Term;
 use super::fields::{self, Context, Position};
+use super::marks::{self, Marks};
 use super::memo::Memo;
 use super::protein::Change;
 use super::{Annotation, Maf, NO_COUNT};
@@ -19,7 +20,7 @@ use crate::{Build, Result, Row, Table, limits};
 struct Reader {
     maf: Maf,
     effects: Memo<Option<Term>>,
-    barcodes: Memo<Option<u32>>,
+    marks: marks::Memos,
     chromosomes: Memo<u32>,
     alleles: Memo<u32>,
     builds: Memo<Option<Build>>,
@@ -85,26 +86,14 @@ impl Reader {
         self.alleles.get(row.get(column), |cell| self.maf.words.add(&fields::allele(cell)))
     }
 
-    /// A column of patients goes first, then a barcode of a known scheme, then GDC's case, then the sample itself.
-    #[inline]
-    fn patient(&mut self, row: &Row<'_>, columns: &Columns) -> u32 {
-        let is_named = columns.patient != ABSENT && !is_missing(row.get(columns.patient));
-        let (column, case) = if is_named { (columns.patient, ABSENT) } else { (columns.sample, columns.case) };
-        let (cell, words) = (row.get(column), &mut self.maf.words);
-        let known = self.barcodes.get(cell, |cell| fields::patient_of(cell).map(|patient| words.add(&patient)));
-        known.unwrap_or_else(|| words.add([row.get(case), cell].into_iter().find(|it| !is_missing(it)).unwrap_or("")))
-    }
-
     #[inline]
     fn add(&mut self, row: &Row<'_>, columns: &Columns, effect: Term, ledger: &mut Ledger) -> Result<()> {
         let mut refuse = |reason: &str| ledger.refuse(row, row.get(columns.gene), reason);
-        let patient = self.patient(row, columns);
-        if patient == 0 {
+        let [sample, patient] = columns.marks.owner(row, row.get(columns.sample), &mut self.marks, &mut self.maf.words);
+        if sample == 0 {
             return refuse("the row is cut short, or names no sample");
         }
-        if columns.status != ABSENT && fields::is_not_somatic(row.get(columns.status)) {
-            return refuse(&format!("not somatic: the mutation status is {}", row.get(columns.status)));
-        }
+
         let position = match fields::position(row.get(columns.position)) {
             Position::Known(position) => position,
             Position::Missing => 0,
@@ -129,6 +118,7 @@ impl Reader {
         ledger.keep(row.line(), row.bytes(columns.gene))?;
         self.add_optional(row, columns, reference)?;
         let mutations = &mut self.maf.mutations;
+        mutations.samples.push(sample);
         mutations.patients.push(patient);
         mutations.chromosomes.push(chromosome);
         mutations.positions.push(position);
@@ -164,6 +154,10 @@ impl Reader {
             let word = |cell: &str| if is_missing(cell) { 0 } else { words.add(cell) };
             mutations.cohorts.resize(mutations.patients.len(), 0);
             mutations.cohorts.push(self.cohorts.get(row.get(columns.cohort), word));
+        }
+        if let Some(marks) = columns.marks.marks(row, &mut self.marks, words) {
+            mutations.marks.resize(mutations.patients.len(), Marks::NONE);
+            mutations.marks.push(marks);
         }
         if columns.reads != [ABSENT; 3] {
             mutations.reads.resize(mutations.patients.len(), [NO_COUNT; 3]);

@@ -69,6 +69,8 @@ impl Command {
             sheet,
             no_symbols,
             no_data: _,
+            maf_columns,
+            skip_checks,
         } = options;
         self.add("gene-column", gene_column);
         self.add("score-column", score_columns);
@@ -78,6 +80,8 @@ impl Command {
         self.add("tier", tier);
         self.add("tumour-type", tumour_types);
         self.add("build", build);
+        self.add("maf-columns", maf_columns);
+        self.add("skip-check", skip_checks);
         self.add("sheet", sheet);
         self.add("symbols", no_symbols.then_some("none"));
     }
@@ -141,11 +145,14 @@ fn read_options(options: ReadOptions) -> Value {
         sheet,
         no_symbols,
         no_data,
+        maf_columns,
+        skip_checks,
     } = options;
     json!({
         "gene_column": gene_column, "score_columns": score_columns, "score_kind": score_kind,
         "network_columns": network_columns, "label_column": label_column, "tier": tier, "tumour_types": tumour_types,
-        "build": build, "sheet": sheet, "no_symbols": no_symbols, "no_data": no_data,
+        "build": build, "sheet": sheet, "no_symbols": no_symbols, "no_data": no_data, "maf_columns": maf_columns,
+        "skip_checks": skip_checks,
     })
 }
 

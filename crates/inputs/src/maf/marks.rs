@@ -1,0 +1,141 @@
+//! The columns that say whose a call is, and whether its caller trusts it.
+
+use super::columns::ABSENT;
+use super::memo::Memo;
+use super::{NO_COUNT, fields};
+use crate::genes::Names;
+use crate::number::{DecimalMark, is_missing, parse_number};
+use crate::{Row, Table};
+
+const PATIENT: [&str; 10] = [
+    "patient",
+    "patient_id",
+    "patient_barcode",
+    "bcr_patient_barcode",
+    "participant_id",
+    "individual_id",
+    "subject_id",
+    "icgc_donor_id",
+    "donor_id",
+    "case_submitter_id",
+];
+/// The frequency of the variant among people. A bare `AF` is as often its share of the tumour's reads.
+const FREQUENCIES: [&str; 16] = [
+    "gnomAD_AF",
+    "gnomADe_AF",
+    "gnomADg_AF",
+    "gnomAD_exome_AF",
+    "gnomAD_genome_AF",
+    "gnomAD_exome_ALL",
+    "gnomAD_genome_ALL",
+    "gnomAD_non_cancer_AF",
+    "ExAC_AF",
+    "ExAC_ALL",
+    "1000G_AF",
+    "1000g2015aug_all",
+    "1000gp3_AF",
+    "esp6500siv2_all",
+    "GMAF",
+    "population_frequency",
+];
+
+/// Text is held as numbers among the file's words, and 0 is none.
+#[derive(Clone, Copy)]
+pub(super) struct Marks {
+    pub filter: u32,
+    pub status: u32,
+    pub validation: u32,
+    /// The highest that any catalogue gives, or 0.
+    pub frequency: f32,
+    /// The normal's reads, as the tumour's.
+    pub normal_reads: [i32; 3],
+}
+
+impl Marks {
+    pub const NONE: Self = Self { filter: 0, status: 0, validation: 0, frequency: 0.0, normal_reads: [NO_COUNT; 3] };
+}
+
+pub(super) struct MarkColumns {
+    patient: usize,
+    case: usize,
+    texts: [usize; 3],
+    frequencies: Vec<usize>,
+    normal_reads: [usize; 3],
+}
+
+/// What the cells of those columns mean.
+#[derive(Default)]
+pub(super) struct Memos {
+    names: Memo<u32>,
+    barcodes: Memo<u32>,
+}
+
+impl MarkColumns {
+    /// `patient` is the column that the user named.
+    pub fn find(table: &Table, patient: Option<usize>) -> Self {
+        let optional = |names: &[&str]| table.column(names).unwrap_or(ABSENT);
+        let normal = [
+            ["n_ref_count", "i_n_ref_count", "normal_ref_count", "normal_ref_reads"],
+            ["n_alt_count", "i_n_alt_count", "normal_alt_count", "normal_var_reads"],
+            ["n_depth", "i_n_depth", "normal_depth", "n_total_count"],
+        ];
+        Self {
+            patient: patient.unwrap_or_else(|| optional(&PATIENT)),
+            case: optional(&["case_id"]),
+            texts: [
+                optional(&["FILTER", "FILTERS"]),
+                optional(&["Mutation_Status", "Variant_Status", "Somatic_Status"]),
+                optional(&["Validation_Status"]),
+            ],
+            frequencies: FREQUENCIES.iter().filter_map(|name| table.column(&[name])).collect(),
+            normal_reads: normal.map(|names| optional(&names)),
+        }
+    }
+
+    /// A row's sample, and its patient if the row says: by a column of patients, a barcode of a known scheme, or GDC's
+    /// case. A row without a sample has its patient's name.
+    #[inline]
+    pub fn owner(&self, row: &Row<'_>, sample: &str, memos: &mut Memos, words: &mut Names) -> [u32; 2] {
+        let named = Some(row.get(self.patient)).filter(|cell| self.patient != ABSENT && !is_missing(cell));
+        let scheme = |cell: &str| fields::patient_of(cell).map_or(0, |patient| words.add(&patient));
+        let patient = match memos.barcodes.get(named.unwrap_or(sample), scheme) {
+            0 => memos.word(named.unwrap_or(row.get(self.case)), words),
+            patient => patient,
+        };
+        [Some(memos.word(sample, words)).filter(|&sample| sample != 0).unwrap_or(patient), patient]
+    }
+
+    /// None if the file has no such column.
+    #[inline]
+    pub fn marks(&self, row: &Row<'_>, memos: &mut Memos, words: &mut Names) -> Option<Marks> {
+        if self.texts == [ABSENT; 3] && self.frequencies.is_empty() && self.normal_reads == [ABSENT; 3] {
+            return None;
+        }
+        // `None` is a status, and not a missing one.
+        let [filter, status, validation] = self.texts.map(|column| match row.get(column) {
+            cell if cell.eq_ignore_ascii_case("none") => words.add("None"),
+            cell => memos.word(cell, words),
+        });
+        let frequency = self.frequencies.iter().map(|&column| frequency(row.get(column))).fold(0.0, f32::max);
+        let normal_reads = self.normal_reads.map(|column| fields::count(row.get(column)).unwrap_or(NO_COUNT));
+        Some(Marks { filter, status, validation, frequency, normal_reads })
+    }
+}
+
+impl Memos {
+    #[inline]
+    fn word(&mut self, cell: &str, words: &mut Names) -> u32 {
+        if cell.is_empty() {
+            0
+        } else {
+            self.names.get(cell, |cell| if is_missing(cell) { 0 } else { words.add(cell) })
+        }
+    }
+}
+
+/// Older releases of VEP put the allele first, as in `T:0.12`, and any may join several values.
+fn frequency(cell: &str) -> f32 {
+    let number = |part: &str| parse_number(part.rsplit(':').next()?, DecimalMark::Unknown).ok()?;
+    let parts = cell.split(['&', '|', ';']).filter(|part| !part.is_empty());
+    parts.filter_map(number).filter(|share| (0.0..=1.0).contains(share)).fold(0.0, f64::max) as f32
+}
