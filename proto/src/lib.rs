@@ -17,7 +17,7 @@ tonic::include_proto!("oncoprop.v1");
 pub const IMPORT_ROLE: &str = "import";
 /// The role of an atlas, in place of the built-in one.
 pub const ATLAS_ROLE: &str = "atlas";
-/// The role of a file from a run folder's `models/`.
+/// The role of a file from a run folder's `models/`, and of its manifest.
 pub const MODEL_ROLE: &str = "model";
 
 /// The compiled protos, for reflection.

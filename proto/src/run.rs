@@ -32,6 +32,7 @@ impl Run {
         self.end_time = Some(SystemTime::now().into());
         let Err(status) = outcome else { return self.set_state(RunState::Succeeded) };
         self.files.clear();
+        self.checksums.clear();
         if status.code() == Code::Cancelled {
             return self.set_state(RunState::Cancelled);
         }

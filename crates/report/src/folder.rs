@@ -6,6 +6,7 @@ use oncoprop_tables::Format;
 
 use crate::{Report, accounts};
 
+pub const MANIFEST: &str = "manifest.json";
 pub const RANKING: &str = "ranking.parquet";
 /// The called rows of a `drivers` ranking.
 pub const DRIVERS: &str = "drivers.tsv";
@@ -23,6 +24,11 @@ pub const VERDICT: &str = "verdict.parquet";
 pub const MODELS: &str = "models/";
 /// The label-aware features as each fit saw them.
 pub const LABEL_AWARE: &str = "models/features/label-aware.parquet";
+
+/// Whether `apply` needs this file of a run.
+pub fn is_model(name: &str) -> bool {
+    name.starts_with(MODELS)
+}
 
 /// Names, with `/` between folders, and contents.
 #[derive(Default)]
@@ -72,6 +78,10 @@ impl Folder {
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(|(name, _)| name.as_str())
+    }
+
+    pub fn files(&self) -> &[(String, Vec<u8>)] {
+        &self.0
     }
 
     pub fn into_files(self) -> Vec<(String, Vec<u8>)> {

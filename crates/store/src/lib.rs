@@ -1,6 +1,9 @@
 //! The run store: named objects in a folder, in S3 or in memory. An object appears whole or not at all.
 
+mod claim;
+mod lease;
 mod location;
+mod read;
 
 use std::io::Read;
 use std::sync::Arc;
@@ -11,7 +14,11 @@ use object_store::buffered::BufWriter;
 use object_store::path::Path;
 use object_store::{ObjectStore, ObjectStoreExt};
 use tokio::io::AsyncWriteExt;
-use tokio_stream::{Stream, StreamExt};
+use tokio_stream::StreamExt;
+
+pub use claim::Claim;
+pub use lease::LONGEST_LEASE;
+pub use read::Pieces;
 
 /// The version of the layout below. It is kept in [`MARKER`].
 pub const FORMAT: u32 = 1;
@@ -24,6 +31,9 @@ pub const RUNS: &str = "runs";
 /// Finished units of work, in a folder for each set of input files.
 pub const UNITS: &str = "units";
 
+/// A larger object goes to S3 in parts of this size, since each request has a time limit.
+const PART_BYTES: usize = 10 << 20;
+
 pub type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Debug, thiserror::Error)]
@@ -32,6 +42,12 @@ pub enum Error {
     Unusable { location: String, cause: String },
     #[error("the store's disk is full, and nothing was harmed; free some space and try again")]
     Full,
+    #[error("{0} in the store is damaged")]
+    Damaged(String),
+    #[error("another server is using it; give this one its own --store")]
+    Taken,
+    #[error("this server no longer has the lease on its store, and has stopped writing to it")]
+    Lost,
     #[error("the store failed: {0}")]
     Failed(String),
 }
@@ -56,6 +72,11 @@ fn found<T>(result: object_store::Result<T>) -> Result<Option<T>> {
     }
 }
 
+/// A checksum for an object to carry. It covers the name, so that an object in another's place is damaged too.
+pub fn seal(name: &str, bytes: &[u8]) -> blake3::Hash {
+    blake3::keyed_hash(blake3::hash(name.as_bytes()).as_bytes(), bytes)
+}
+
 #[derive(Debug, Clone)]
 pub struct Store {
     /// Has reached the disk when a write returns.
@@ -63,6 +84,9 @@ pub struct Store {
     /// The same objects, without that wait.
     quick: Arc<dyn ObjectStore>,
     folder: Option<std::path::PathBuf>,
+    /// The most that goes in one request.
+    request_bytes: usize,
+    lease: Option<Arc<lease::Lease>>,
 }
 
 /// What lies directly under a prefix.
@@ -73,35 +97,38 @@ pub struct Listing {
 
 impl Store {
     pub async fn put(&self, name: &str, bytes: impl Into<Bytes>) -> Result<()> {
-        self.durable.put(&name.into(), bytes.into().into()).await.map(drop).map_err(failure)
+        self.put_into(&*self.durable, name, bytes.into()).await
+    }
+
+    async fn put_into(&self, objects: &dyn ObjectStore, name: &str, bytes: Bytes) -> Result<()> {
+        if bytes.len() > self.request_bytes {
+            return self.put_from(name, &bytes[..]).await;
+        }
+        self.check_claim().await?;
+        objects.put(&name.into(), bytes.into()).await.map(drop).map_err(failure)
     }
 
     /// As [`Self::put`], in bounded memory. `content` should be quick to read.
     pub async fn put_from(&self, name: &str, mut content: impl Read) -> Result<()> {
         const PIECE_BYTES: u64 = 1 << 20;
-        let mut writer = BufWriter::new(self.durable.clone(), name.into()).with_max_concurrency(2);
-        loop {
-            let mut piece = Vec::new();
-            match content.by_ref().take(PIECE_BYTES).read_to_end(&mut piece).map_err(failure)? {
-                0 => return writer.shutdown().await.map_err(failure),
-                _ => {
-                    if let Err(error) = writer.put(piece.into()).await {
-                        // The first error is the one to report.
-                        let _ = writer.abort().await;
-                        return Err(failure(error));
-                    }
+        let mut writer =
+            BufWriter::with_capacity(self.durable.clone(), name.into(), PART_BYTES).with_max_concurrency(2);
+        let pieces = async {
+            loop {
+                self.check_claim().await?;
+                let mut piece = Vec::new();
+                match content.by_ref().take(PIECE_BYTES).read_to_end(&mut piece).map_err(failure)? {
+                    0 => return Ok(()),
+                    _ => writer.put(piece.into()).await.map_err(failure)?,
                 }
             }
+        };
+        if let Err(error) = pieces.await {
+            // The first error is the one to report.
+            let _ = writer.abort().await;
+            return Err(error);
         }
-    }
-
-    pub async fn get(&self, name: &str) -> Result<Option<Bytes>> {
-        found(async { self.durable.get(&name.into()).await?.bytes().await }.await)
-    }
-
-    pub async fn stream(&self, name: &str) -> Result<Option<impl Stream<Item = Result<Bytes>> + Unpin + use<>>> {
-        Ok(found(self.durable.get(&name.into()).await)?
-            .map(|got| got.into_stream().map(|piece| piece.map_err(failure))))
+        writer.shutdown().await.map_err(failure)
     }
 
     pub async fn has(&self, name: &str) -> Result<bool> {
@@ -110,15 +137,15 @@ impl Store {
 
     /// Keeps what can be computed again. It carries a checksum, so it need not wait for the disk.
     pub async fn put_cached(&self, name: &str, mut bytes: Vec<u8>) -> Result<()> {
-        bytes.extend(*blake3::hash(&bytes).as_bytes());
-        self.quick.put(&name.into(), bytes.into()).await.map(drop).map_err(failure)
+        bytes.extend(*seal(name, &bytes).as_bytes());
+        self.put_into(&*self.quick, name, bytes.into()).await
     }
 
     /// What [`Self::put_cached`] kept. A damaged object counts as missing.
     pub async fn get_cached(&self, name: &str) -> Result<Option<Bytes>> {
         Ok(self.get(name).await?.and_then(|mut bytes| {
             let checksum = bytes.split_off(bytes.len().checked_sub(blake3::OUT_LEN)?);
-            (blake3::hash(&bytes) == checksum[..]).then_some(bytes)
+            (seal(name, &bytes) == checksum[..]).then_some(bytes)
         }))
     }
 
@@ -136,10 +163,12 @@ impl Store {
     }
 
     pub async fn delete(&self, name: &str) -> Result<()> {
+        self.check_claim().await?;
         found(self.durable.delete(&name.into()).await).map(drop)
     }
 
     pub async fn delete_folder(&self, prefix: &str) -> Result<()> {
+        self.check_claim().await?;
         let prefix = Path::from(prefix);
         // On disk this also takes the pieces that a killed writer left, which a listing hides.
         if let Some(path) = self.folder.as_ref().map(|folder| folder.join(prefix.as_ref())) {
@@ -172,6 +201,8 @@ mod tests {
         assert_eq!(store.get_cached("units/a/b").await.unwrap().unwrap(), "result");
         let path = folder.path().join("units/a/b");
         let whole = std::fs::read(&path).unwrap();
+        std::fs::write(folder.path().join("units/a/other"), &whole).unwrap();
+        assert_eq!(store.get_cached("units/a/other").await.unwrap(), None);
         for damaged in [&whole[1..], &whole[..5], &[]] {
             std::fs::write(&path, damaged).unwrap();
             assert_eq!(store.get_cached("units/a/b").await.unwrap(), None);
@@ -185,15 +216,7 @@ mod tests {
         assert!(open(&folder).await.unwrap_err().to_string().contains("is not a store"));
         std::fs::write(folder.path().join(MARKER), "2\n").unwrap();
         assert!(open(&folder).await.unwrap_err().to_string().contains("format 2"));
-    }
-
-    #[tokio::test]
-    async fn only_one_server_can_claim_a_folder() {
-        let folder = tempfile::tempdir().unwrap();
-        let store = open(&folder).await.unwrap();
-        let first = store.claim().unwrap();
-        assert!(store.claim().is_err());
-        drop(first);
-        assert!(store.claim().is_ok());
+        std::fs::write(folder.path().join(MARKER), "").unwrap();
+        assert!(open(&folder).await.unwrap_err().to_string().contains("is damaged"));
     }
 }

@@ -1,15 +1,16 @@
 //! Opens a store from what the user typed.
 
-use std::fs::{DirBuilder, File};
+use std::fs::DirBuilder;
 use std::os::unix::fs::DirBuilderExt;
 use std::sync::Arc;
 
-use object_store::aws::AmazonS3Builder;
+use object_store::aws::{AmazonS3Builder, AmazonS3ConfigKey};
 use object_store::local::LocalFileSystem;
 use object_store::memory::InMemory;
 use object_store::prefix::PrefixStore;
+use object_store::{ClientConfigKey, ObjectStore};
 
-use crate::{Error, FILES, FORMAT, MARKER, RUNS, Result, Store, UNITS, failure};
+use crate::{Error, FILES, FORMAT, MARKER, PART_BYTES, RUNS, Result, Store, UNITS, failure};
 
 /// Without one of these, the S3 client would go looking for a cloud metadata service.
 const CREDENTIALS: [&str; 5] = [
@@ -20,12 +21,19 @@ const CREDENTIALS: [&str; 5] = [
     "AWS_METADATA_ENDPOINT",
 ];
 
+/// For one request to S3, body included, unless `AWS_TIMEOUT` is set. It lets a part go up at 90 kB/s, and leaves room
+/// for a second attempt in the three minutes for which the client tries again.
+const REQUEST_TIME: &str = "120s";
+
 type Cause = Box<dyn std::error::Error + Send + Sync>;
 
 impl Store {
+    fn of(objects: Arc<dyn ObjectStore>) -> Self {
+        Self { durable: objects.clone(), quick: objects, folder: None, request_bytes: usize::MAX, lease: None }
+    }
+
     pub fn memory() -> Self {
-        let objects = Arc::new(InMemory::new());
-        Self { durable: objects.clone(), quick: objects, folder: None }
+        Self::of(Arc::new(InMemory::new()))
     }
 
     /// Takes a folder, `file://FOLDER` or `s3://BUCKET/PREFIX`, and makes the store if it is new.
@@ -49,7 +57,7 @@ impl Store {
         // It will hold patients' mutations.
         DirBuilder::new().recursive(true).mode(0o700).create(folder).map_err(failure)?;
         let objects = |durable| LocalFileSystem::new_with_prefix(folder).map(|disk| Arc::new(disk.with_fsync(durable)));
-        Ok(Self { durable: objects(true)?, quick: objects(false)?, folder: Some(folder.into()) })
+        Ok(Self { quick: objects(false)?, folder: Some(folder.into()), ..Self::of(objects(true)?) })
     }
 
     fn in_bucket(place: &str) -> std::result::Result<Self, Cause> {
@@ -64,13 +72,18 @@ impl Store {
             return Err(format!("there are no S3 credentials; set one of {}", CREDENTIALS.join(", ")).into());
         }
         let (bucket, prefix) = place.split_once('/').unwrap_or((place, ""));
-        let objects = Arc::new(PrefixStore::new(AmazonS3Builder::from_env().with_bucket_name(bucket).build()?, prefix));
-        Ok(Self { durable: objects.clone(), quick: objects, folder: None })
+        let time = std::env::var("AWS_TIMEOUT").unwrap_or(REQUEST_TIME.into());
+        let s3 = AmazonS3Builder::from_env().with_config(AmazonS3ConfigKey::Client(ClientConfigKey::Timeout), time);
+        let objects = PrefixStore::new(s3.with_bucket_name(bucket).build()?, prefix);
+        Ok(Self { request_bytes: PART_BYTES, ..Self::of(Arc::new(objects)) })
     }
 
     async fn check_format(&self) -> std::result::Result<(), Cause> {
         match self.get(MARKER).await?.map(|marker| String::from_utf8_lossy(&marker).trim().to_owned()) {
             Some(format) if format == FORMAT.to_string() => Ok(()),
+            Some(format) if format.parse::<u32>().is_err() => {
+                Err(format!("its file {MARKER} is damaged; write {FORMAT} into it").into())
+            }
             Some(format) => {
                 Err(format!("it has format {format}, and this program knows {FORMAT}; upgrade oncoprop").into())
             }
@@ -82,18 +95,13 @@ impl Store {
                 .iter()
                 .any(|folder| [FILES, RUNS, UNITS].contains(&folder.as_str())) =>
             {
-                Err("it has folders of the names that a store uses, but is not a store; choose a new place".into())
+                Err(format!(
+                    "it has folders of the names that a store uses, but is not a store: it lacks the file {MARKER}; \
+                     choose a new place"
+                )
+                .into())
             }
             None => Ok(self.put(MARKER, format!("{FORMAT}\n")).await?),
         }
-    }
-
-    /// Keeps other servers out of a folder until the result is dropped or the process ends. S3 has no such lock.
-    pub fn claim(&self) -> Result<Option<File>> {
-        let Some(folder) = &self.folder else { return Ok(None) };
-        let file = File::options().append(true).open(folder.join(MARKER)).map_err(failure)?;
-        let cause = "another server is using it; give this one its own --store".into();
-        file.try_lock().map_err(|_| Error::Unusable { location: folder.display().to_string(), cause })?;
-        Ok(Some(file))
     }
 }

@@ -96,6 +96,10 @@ impl Client {
     /// Shows the run's progress and notes, and gives it once it has succeeded. Notes that are to follow its summary
     /// are left in it.
     pub async fn watch(&mut self, id: &str) -> Result<Run> {
+        succeeded(self.watch_to_end(id).await?)
+    }
+
+    async fn watch_to_end(&mut self, id: &str) -> Result<Run> {
         let (bar, mut said, mut patience) = (Bar::new(), HashSet::new(), Patience::default());
         let start = Instant::now();
         loop {
@@ -116,7 +120,7 @@ impl Client {
                 Err(tonic::Status::unavailable("the server ended the call before the run"))
             };
             match follow.await {
-                Ok(run) => return run.outcome().map(|()| run).map_err(from_status),
+                Ok(run) => return Ok(run),
                 Err(status) => patience.wait(status, is_passing).await.map_err(from_status)?,
             }
         }
@@ -141,13 +145,24 @@ impl Client {
 
     /// A whole run. Ctrl-C stops it, on a server too.
     pub async fn run(backend: &Backend, spec: RunSpec, files: Vec<(InputFile, Source)>) -> Result<(Run, Files)> {
+        let (mut run, mut results) = Self::attempt(backend, spec.clone(), files.clone()).await?;
+        // An upload was damaged while the run waited. The server now says that it lacks it.
+        if run.outcome().is_err_and(|status| status.code() == tonic::Code::DataLoss) {
+            say("Something of this run is damaged in the server's store; sending it again");
+            (run, results) = Self::attempt(backend, spec, files).await?;
+        }
+        Ok((succeeded(run)?, results))
+    }
+
+    /// Gives the run however it ended, with any results.
+    async fn attempt(backend: &Backend, spec: RunSpec, files: Vec<(InputFile, Source)>) -> Result<(Run, Files)> {
         let (mut client, id) = Self::submit(backend, spec, files).await?;
         let (mut api, is_remote) = (client.api.clone(), client.is_remote);
         if is_remote {
             say(&format!("The server accepted run {id}"));
         }
         let finish = async {
-            let run = client.watch(&id).await?;
+            let run = client.watch_to_end(&id).await?;
             client.download(&run).await.map(|files| (run, files))
         };
         tokio::select! {
@@ -158,6 +173,10 @@ impl Client {
             }
         }
     }
+}
+
+fn succeeded(run: Run) -> Result<Run> {
+    run.outcome().map(|()| run).map_err(from_status)
 }
 
 /// The name as a path, if that cannot lead out of a folder.

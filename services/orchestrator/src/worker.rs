@@ -1,6 +1,7 @@
 //! The side that computes: takes a run's spec from the store, hands it to the pipeline, and stores the results.
 
 mod adapters;
+mod fetch;
 mod inputs;
 pub mod recipes;
 mod request;
@@ -8,7 +9,7 @@ mod tasks;
 
 use std::collections::HashMap;
 
-use oncoprop_base::{Error, Result};
+use oncoprop_base::Result;
 use oncoprop_host::{Cancel, Registry};
 use oncoprop_inputs::Source;
 use oncoprop_pipeline::{Cache, Memory, Runner, Shard};
@@ -16,11 +17,13 @@ use oncoprop_proto::{Link, ListPluginsResponse, Plugin, Run, RunSpec, RunState};
 use oncoprop_store::Store;
 use serde_json::json;
 use tokio::runtime::Handle;
+use tonic::Status;
 
-use crate::records::{self, Accepted, from_work};
+use crate::records::{self, Accepted, from_store, from_work};
 use adapters::{Service, Units, Watched};
 use tasks::Results;
 
+#[derive(Clone)]
 pub struct Worker {
     pub registry: Registry,
     /// Why libraries in the plugin folder were left out.
@@ -30,7 +33,7 @@ pub struct Worker {
     pub store: Store,
     /// Keeps finished units of work beyond the run.
     pub units: Option<Store>,
-    /// Files, by id, that need not come from the store. Only this process's own command line can put them here.
+    /// Files, by id, that are at hand. Before a run has fetched its own, they are those of this process's command line.
     pub files: HashMap<String, Vec<Source>>,
     /// Fills the gaps in a run's inputs.
     pub data: Option<oncoprop_data::Cache>,
@@ -43,9 +46,8 @@ pub struct Worker {
 impl Worker {
     /// Computes a run and gives its final state. It blocks, and calls `publish` as the run changes.
     pub fn run(&self, mut run: Run, cancel: Cancel, publish: &(dyn Fn(&Run) + Sync)) -> Run {
-        let stored = self.runtime.block_on(records::read(&self.store, &records::accepted(&run.id)));
-        let spec = match stored.and_then(|it| it.ok_or_else(|| tonic::Status::not_found("the run is not in the store")))
-        {
+        let stored = self.runtime.block_on(records::read(&self.store, &run.id)).map_err(from_store);
+        let spec = match stored.and_then(|it| it.ok_or_else(|| Status::not_found("the run is not in the store"))) {
             Ok(Accepted { run: accepted, spec }) => {
                 run = accepted;
                 spec
@@ -57,10 +59,13 @@ impl Worker {
         };
         run.set_state(RunState::Running);
         let (id, watched) = (run.id.clone(), Watched::new(run, publish));
-        let results = self.attempt(&id, &spec, cancel, &watched);
+        let results = self.holder().and_then(|holder| {
+            let worker = self.with_files(&spec, &watched)?;
+            Ok((worker.attempt(&id, &spec, cancel, &watched).map_err(from_work)?, holder))
+        });
         let mut run = watched.into_run();
-        let outcome = results.and_then(|results| self.keep(&mut run, results));
-        run.end(outcome.map_err(from_work));
+        let outcome = results.and_then(|(results, holder)| self.keep(&mut run, results, holder));
+        run.end(outcome);
         run
     }
 
@@ -77,9 +82,20 @@ impl Worker {
         })
     }
 
-    fn keep(&self, run: &mut Run, Results { folder, summary }: Results) -> Result<()> {
+    fn holder(&self) -> Result<Option<String>, Status> {
+        self.runtime.block_on(self.store.holder()).map_err(from_store)
+    }
+
+    /// `holder` had the store's lease when the work began. The next holder has a worker of its own, whose results must
+    /// not be overwritten.
+    fn keep(&self, run: &mut Run, Results { folder, summary }: Results, holder: Option<String>) -> Result<(), Status> {
         for (name, bytes) in folder.into_files() {
-            self.runtime.block_on(self.store.put(&records::result(&run.id, &name), bytes)).map_err(Error::failed)?;
+            if self.holder()? != holder {
+                return Err(from_store(oncoprop_store::Error::Lost));
+            }
+            run.checksums.insert(name.clone(), blake3::hash(&bytes).to_string());
+            let stored = self.runtime.block_on(self.store.put(&records::result(&run.id, &name), bytes));
+            stored.map_err(|error| Status::internal(error.to_string()))?;
             run.files.push(name);
         }
         run.summary = summary;

@@ -13,6 +13,7 @@ use oncoprop_kubernetes::Jobs;
 use oncoprop_orchestrator::{Children, Cluster, Executor, Limits, Orchestrator};
 use oncoprop_proto::embedding_service_server::{self, EmbeddingServiceServer};
 use oncoprop_proto::orchestrator_service_server;
+use oncoprop_store::{Claim, LONGEST_LEASE};
 
 use tokio::signal::unix::{SignalKind, signal};
 use tonic::service::Routes;
@@ -49,6 +50,9 @@ pub struct Args {
     /// The most pods that one stage is divided among
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = at_least_one(), requires = "job_template")]
     shards: u16,
+    /// How long after a kill the next server has to wait for a store in S3
+    #[arg(long, value_name = "TIME", default_value = "20s", value_parser = lease_time)]
+    lease_time: Duration,
 
     /// Runs computed at once
     #[arg(long, value_name = "N", default_value_t = Limits::default().running as u16, value_parser = at_least_one(), help_heading = LIMITS)]
@@ -77,6 +81,12 @@ const LIMITS: &str = "Limits";
 
 fn at_least_one() -> impl clap::builder::TypedValueParser<Value = u16> {
     clap::value_parser!(u16).range(1..)
+}
+
+fn lease_time(text: &str) -> Result<Duration, String> {
+    let time = humantime::parse_duration(text).map_err(|error| error.to_string())?;
+    let is_usable = (Duration::from_secs(1)..=LONGEST_LEASE).contains(&time);
+    is_usable.then_some(time).ok_or(format!("it must be from 1s to {}", humantime::format_duration(LONGEST_LEASE)))
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -144,17 +154,27 @@ pub async fn run(args: Args, backend: &Backend) -> Result<()> {
         drop(stop);
         tokio::time::sleep(args.drain_timeout.saturating_sub(start.elapsed()).max(LAST_CALLS)).await;
     };
-    tokio::select! { ended = serving => ended.map_err(Error::failed), () = draining => Ok(()) }
+    let serve = async {
+        tokio::select! { ended = serving => ended.map_err(Error::failed), () = draining => Ok(()) }
+    };
+    match &orchestrator {
+        Some((_, claim)) => claim.hold_during(serve).await.map_err(Error::failed)?,
+        None => serve.await,
+    }
 }
 
 /// Also gives the claim on the store, to be held while the server runs.
-async fn start_orchestrator(args: &Args, backend: &Backend) -> Result<(Orchestrator, Option<std::fs::File>)> {
+async fn start_orchestrator(args: &Args, backend: &Backend) -> Result<(Orchestrator, Claim)> {
     if let Some(folder) = backend.plugin_dir.iter().find(|folder| !folder.is_dir()) {
         return Err(Error::bad_input(format!("the plugin folder {} does not exist", folder.display())));
     }
     let location = backend.store.clone().unwrap_or(DEFAULT_STORE.into());
-    let store = open_store(&location).await?;
-    let claim = store.claim().map_err(Error::bad_input)?;
+    let mut store = open_store(&location).await?;
+    tracing::info!(store = location, "claiming the store");
+    let claim = store.claim(args.lease_time).await.map_err(|error| match error {
+        oncoprop_store::Error::Taken => Error::bad_input(format!("cannot use {location} as a store: {error}")),
+        _ => Error::failed(error),
+    })?;
     tracing::info!(store = location, "keeping runs");
 
     let (program, backend) =

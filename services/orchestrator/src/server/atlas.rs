@@ -3,7 +3,6 @@
 use oncoprop_atlas::Atlas;
 use oncoprop_proto::status::invalid;
 use oncoprop_store::Store;
-use tokio_stream::StreamExt;
 use tonic::Status;
 
 use super::validate;
@@ -14,11 +13,12 @@ pub async fn describe(store: &Store, file_id: &str) -> Result<oncoprop_proto::At
         Atlas::built_in().map_err(from_work)?
     } else {
         validate::file_id("file_id", file_id)?;
-        let stream = store.stream(&records::file(file_id)).await.map_err(from_store)?;
+        let stream = records::read_file(store, file_id).await?;
         let mut stream = stream.ok_or_else(|| Status::failed_precondition("the file has not been uploaded"))?;
         let mut bytes = Vec::new();
-        while let Some(piece) = stream.next().await.filter(|_| (bytes.len() as u64) < ATLAS_BYTES) {
-            bytes.extend_from_slice(&piece.map_err(from_store)?);
+        while let Some(piece) = stream.next().await.map_err(from_store)?.filter(|_| (bytes.len() as u64) < ATLAS_BYTES)
+        {
+            bytes.extend_from_slice(&piece);
         }
         Atlas::read("the file", &bytes).map_err(|error| invalid("file_id", error))?
     };

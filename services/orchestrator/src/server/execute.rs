@@ -12,7 +12,6 @@ use tonic::{Status, Streaming};
 
 use super::Orchestrator;
 use super::files::{self, Upload};
-use crate::records;
 
 fn reply(part: Reply) -> ExecuteResponse {
     ExecuteResponse { part: Some(part) }
@@ -29,10 +28,9 @@ pub async fn run(
     let deliver = async {
         let run = server.follow(&id, sender, |run| reply(Reply::Run(run))).await?;
         run.outcome()?;
-        for name in run.files {
-            let stored = records::result(&id, &name);
-            files::send(sender, reply(Reply::File(name))).await?;
-            files::download(&server.runs.store, &stored, sender, |data| reply(Reply::Data(data))).await?;
+        for name in &run.files {
+            files::send(sender, reply(Reply::File(name.clone()))).await?;
+            files::download(&server.runs.store, &run, name, sender, |data| reply(Reply::Data(data))).await?;
         }
         Ok(())
     };

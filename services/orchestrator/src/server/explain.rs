@@ -1,5 +1,8 @@
 //! `ExplainGene`, from the results in the store.
 
+use std::cell::OnceCell;
+
+use oncoprop_base::Error;
 use oncoprop_explain::{Answer, explain};
 use oncoprop_proto::status::invalid;
 use oncoprop_proto::{Explanation, Run, RunState};
@@ -7,7 +10,7 @@ use oncoprop_store::Store;
 use tokio::runtime::Handle;
 use tonic::Status;
 
-use crate::records;
+use crate::records::{self, from_store};
 
 pub async fn gene(store: Store, run: Run, gene: String) -> Result<Explanation, Status> {
     if gene.trim().is_empty() {
@@ -17,14 +20,20 @@ pub async fn gene(store: Store, run: Run, gene: String) -> Result<Explanation, S
         return Err(Status::failed_precondition("only a ranking that has succeeded can explain a gene"));
     }
     let runtime = Handle::current();
-    let read = move |name: &str| {
-        runtime.block_on(store.get(&records::result(&run.id, name))).map_err(oncoprop_base::Error::failed)
-    };
-    match tokio::task::spawn_blocking(move || explain(&read, &gene)).await {
-        Ok(Ok(Answer::Ranked(explanation))) => Ok(*explanation),
-        Ok(Ok(Answer::Unranked(why))) => Err(Status::not_found(why)),
+    let answer = move || {
+        // The store's failure, which would lose its code on the way through `explain`.
+        let failure = OnceCell::new();
+        let fetch = async |name: &str| records::read_result(&store, &run, name).await?.join().await.map_err(from_store);
+        let read = |name: &str| {
+            let fetched = run.files.iter().any(|own| own == name).then(|| runtime.block_on(fetch(name))).transpose();
+            fetched.map_err(|status| Error::failed(failure.get_or_init(|| status).message()))
+        };
         // The files are the server's own, so the caller is not at fault.
-        Ok(Err(error)) => Err(Status::internal(format!("the run cannot be read: {error}"))),
-        Err(error) => Err(Status::internal(error.to_string())),
+        let unreadable = |error| Status::internal(format!("the run cannot be read: {error}"));
+        explain(&read, &gene).map_err(|error| failure.get().cloned().unwrap_or_else(|| unreadable(error)))
+    };
+    match tokio::task::spawn_blocking(answer).await.map_err(|error| Status::internal(error.to_string()))?? {
+        Answer::Ranked(explanation) => Ok(*explanation),
+        Answer::Unranked(why) => Err(Status::not_found(why)),
     }
 }

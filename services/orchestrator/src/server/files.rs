@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::{Seek, Write};
 
 use bytes::Bytes;
+use oncoprop_proto::Run;
 use oncoprop_proto::stream::pieces;
 use oncoprop_store::Store;
 use tokio::sync::mpsc::Sender;
-use tokio_stream::StreamExt;
 use tonic::Status;
 
 use crate::records::{self, from_store};
@@ -57,17 +57,17 @@ pub async fn send<R>(sender: &Sender<Result<R, Status>>, response: R) -> Result<
     sender.send(Ok(response)).await.map_err(|_| Status::cancelled("the client has gone"))
 }
 
-/// Sends a stored object as responses.
+/// Sends one of a run's results as responses.
 pub async fn download<R>(
     store: &Store,
+    run: &Run,
     name: &str,
     sender: &Sender<Result<R, Status>>,
     wrap: fn(Bytes) -> R,
 ) -> Result<(), Status> {
-    let gone = || Status::not_found("the result has been deleted");
-    let mut stream = store.stream(name).await.map_err(from_store)?.ok_or_else(gone)?;
-    while let Some(bytes) = stream.next().await {
-        for piece in pieces(bytes.map_err(from_store)?) {
+    let mut stored = records::read_result(store, run, name).await?;
+    while let Some(bytes) = stored.next().await.map_err(from_store)? {
+        for piece in pieces(bytes) {
             send(sender, wrap(piece)).await?;
         }
     }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
 use oncoprop_pipeline::lock;
-use oncoprop_proto::{RUN_ID_DIGITS, Run, RunSpec, RunState};
+use oncoprop_proto::{RUN_ID_DIGITS, Run, RunSpec, RunState, is_run_id};
 use oncoprop_store::{RUNS, Store};
 use prost::Message;
 use tokio::sync::{Notify, Semaphore, watch};
@@ -54,12 +54,10 @@ impl Runs {
     /// Reads the store, and queues again what had not ended.
     pub async fn resume(store: Store, executor: Executor, limits: Limits) -> Result<Arc<Self>, Status> {
         let mut stored = Vec::new();
-        for id in store.list(RUNS).await.map_err(from_store)?.folders {
-            if let Some(Accepted { run, spec }) = records::read(&store, &records::accepted(&id)).await? {
-                stored.push((records::read(&store, &records::ended(&id)).await?.unwrap_or(run), spec));
-            }
+        for id in store.list(RUNS).await.map_err(from_store)?.folders.iter().filter(|id| is_run_id(id)) {
+            stored.extend(records::load(&store, id).await.map_err(from_store)?);
         }
-        stored.sort_by_key(|(run, _): &(Run, _)| position(run));
+        stored.sort_by_key(|found| position(&found.run));
         let (phase, turns) = (watch::Sender::new(Phase::Serving), Semaphore::new(limits.running));
         let runs = Arc::new(Self {
             store,
@@ -70,7 +68,7 @@ impl Runs {
             turns,
             limits,
         });
-        stored.into_iter().for_each(|(run, spec)| runs.enter(run, &spec));
+        stored.into_iter().for_each(|Accepted { run, spec }| runs.enter(run, &spec));
         Ok(runs)
     }
 
@@ -107,7 +105,7 @@ impl Runs {
         }
         let (state, create_time) = (RunState::Queued.into(), Some(SystemTime::now().into()));
         let accepted = Accepted { run: Run { id, title, state, create_time, ..Run::default() }, spec };
-        self.store.put(&records::accepted(&accepted.run.id), accepted.encode_to_vec()).await.map_err(from_store)?;
+        records::write(&self.store, &accepted.run.id, &accepted).await.map_err(from_store)?;
         self.enter(accepted.run.clone(), &accepted.spec);
         Ok(accepted.run)
     }
@@ -127,8 +125,12 @@ impl Runs {
         Err(Status::resource_exhausted(refusal))
     }
 
-    /// Whether the file is here. If it is, it stays for the run that the client is about to submit.
+    /// Whether the file is here, undamaged. If it is, it stays for the run that the client is about to submit.
     pub async fn find_file(&self, id: &str) -> Result<bool, Status> {
+        // Read before the lock is taken, since a large file takes a while. It may be deleted in between.
+        if !self.executor.holds(id) && !records::has_intact_file(&self.store, id).await? {
+            return Ok(false);
+        }
         let mut promises = self.promises.lock().await;
         let is_here = self.has_file(id).await?;
         if is_here {
@@ -187,11 +189,15 @@ impl Runs {
         };
         // Without an end in the store, the next server takes the run up again.
         let Some(ended) = ended else { return };
+        // The run, and its Jobs, are now another server's.
+        if let Err(oncoprop_store::Error::Lost) = self.store.check_claim().await {
+            return;
+        }
         // A worker that could not read the run knows only its id.
         let Run { title, create_time, .. } = entry.run.borrow().clone();
         let mut ended = Run { title, create_time, ..ended };
         self.executor.release(&ended.id).await;
-        if let Err(error) = self.store.put(&records::ended(&ended.id), ended.encode_to_vec()).await {
+        if let Err(error) = records::write(&self.store, &ended.id, &ended).await {
             tracing::error!(%error, "the run's end could not be stored");
             ended.end(Err(from_store(error)));
         }

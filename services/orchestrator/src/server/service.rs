@@ -16,7 +16,7 @@ use tonic::{Request, Response, Status, Streaming};
 use super::files::{self, Upload};
 use super::runs::position;
 use super::{Orchestrator, atlas, execute, explain, validate};
-use crate::records::{self, from_work};
+use crate::records::from_work;
 
 type Answer<T> = Result<Response<T>, Status>;
 
@@ -111,7 +111,13 @@ impl OrchestratorService for Orchestrator {
         entries.retain(|(position, _)| token.is_empty() || *position < token);
         entries.sort_by(|a, b| b.0.cmp(&a.0));
         let next_page_token = if entries.len() > size { entries[size - 1].0.clone() } else { String::new() };
-        let brief = |run: Run| Run { notes: Vec::new(), summary: None, files: Vec::new(), ..run };
+        let brief = |run: Run| Run {
+            notes: Vec::new(),
+            summary: None,
+            files: Vec::new(),
+            checksums: Default::default(),
+            ..run
+        };
         let runs = entries.iter().take(size).map(|(_, entry)| brief(entry.run.borrow().clone())).collect();
         Ok(Response::new(ListRunsResponse { runs, next_page_token }))
     }
@@ -135,8 +141,7 @@ impl OrchestratorService for Orchestrator {
         }
         let store = self.runs.store.clone();
         respond(self.transfer()?, |sender| async move {
-            files::download(&store, &records::result(&run_id, &name), &sender, |data| DownloadResultResponse { data })
-                .await
+            files::download(&store, &run, &name, &sender, |data| DownloadResultResponse { data }).await
         })
     }
 

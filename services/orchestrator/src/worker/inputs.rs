@@ -1,6 +1,6 @@
 //! From stored files to a study.
 
-use std::io::{Read as _, Write};
+use std::io::Read as _;
 use std::sync::Arc;
 
 use oncoprop_atlas::Atlas;
@@ -9,16 +9,10 @@ use oncoprop_data::{Needs, Supply, Taken};
 use oncoprop_inputs::{Options, Source};
 use oncoprop_pipeline::{Given, Inputs, LoadedAtlas, Runner};
 use oncoprop_proto::run_spec::Task;
-use oncoprop_proto::{ATLAS_ROLE, IMPORT_ROLE, InputFile, MODEL_ROLE, ReadOptions, Run, RunSpec};
-use oncoprop_report::folder::{LABEL_AWARE, MODELS};
-use tempfile::{SpooledData, SpooledTempFile};
-use tokio_stream::StreamExt;
+use oncoprop_proto::{ATLAS_ROLE, IMPORT_ROLE, InputFile, MODEL_ROLE, ReadOptions, RunSpec};
 
 use super::Worker;
 use crate::records;
-
-/// Larger files wait in an unnamed temporary file. Smaller ones would use up file descriptors.
-const IN_MEMORY_BYTES: usize = 8 << 20;
 
 #[derive(Default)]
 pub struct Read {
@@ -91,36 +85,7 @@ impl Worker {
         Atlas::read(&file.name, &bytes)
     }
 
-    fn source(&self, InputFile { name, file_id, .. }: &InputFile) -> Result<Source> {
-        let held = self.files.get(file_id).into_iter().flatten().find(|source| source.name() == name);
-        held.cloned().map_or_else(|| self.fetch(&records::file(file_id), name), Ok)
-    }
-
-    /// The saved models of a ranking in the store.
-    pub(super) fn models_of(&self, id: &str) -> Result<Vec<Source>> {
-        let ended = self.runtime.block_on(records::read::<Run>(&self.store, &records::ended(id)));
-        let files = ended.map_err(|status| Error::failed(status.message()))?.unwrap_or_default().files;
-        let is_model = |name: &str| name.strip_prefix(MODELS).is_some_and(|rest| !rest.contains('/'));
-        let models = files.iter().filter(|name| is_model(name) || *name == LABEL_AWARE);
-        models.map(|name| self.fetch(&records::result(id, name), name)).collect()
-    }
-
-    /// Copies a stored object here, to be read under `name`.
-    fn fetch(&self, stored: &str, name: &str) -> Result<Source> {
-        let mut spool = SpooledTempFile::new(IN_MEMORY_BYTES);
-        self.runtime.block_on(async {
-            let stream = self.store.stream(stored).await.map_err(Error::failed)?;
-            let mut stream = stream.ok_or_else(|| Error::failed(format!("{name} is no longer in the store")))?;
-            while let Some(bytes) = stream.next().await {
-                let written = spool.write_all(&bytes.map_err(Error::failed)?);
-                written
-                    .map_err(|error| Error::failed(format!("cannot copy {name} to the temporary folder: {error}")))?;
-            }
-            Ok::<_, Error>(())
-        })?;
-        Ok(match spool.into_inner() {
-            SpooledData::InMemory(bytes) => Source::from_bytes(name, bytes.into_inner()),
-            SpooledData::OnDisk(file) => Source::from_file(name, file),
-        })
+    fn source(&self, file: &InputFile) -> Result<Source> {
+        self.at_hand(file).cloned().ok_or_else(|| Error::failed(format!("{} has not been fetched", file.name)))
     }
 }

@@ -1,0 +1,109 @@
+//! Reads an object piece by piece, and checks it against its hash.
+
+use std::sync::Arc;
+
+use blake3::{Hash, Hasher};
+use bytes::Bytes;
+use object_store::path::Path;
+use object_store::{ObjectStore, ObjectStoreExt};
+
+use crate::{Error, Result, Store, failure, found};
+
+/// Each piece is a request of its own, so S3's time limits hold for a piece, and a slow reader keeps none open.
+const PIECE_BYTES: u64 = 4 << 20;
+
+pub struct Pieces {
+    objects: Arc<dyn ObjectStore>,
+    path: Path,
+    /// The content of an object that is only one piece.
+    whole: Option<Bytes>,
+    size: u64,
+    read: u64,
+    check: Option<(Hasher, Hash)>,
+}
+
+impl Pieces {
+    /// An object with another hash gives [`Error::Damaged`] in place of its last piece.
+    pub async fn next(&mut self) -> Result<Option<Bytes>> {
+        let piece = match self.whole.take() {
+            Some(whole) => whole,
+            None if self.read >= self.size => return Ok(None),
+            None => {
+                let range = self.read..self.size.min(self.read + PIECE_BYTES);
+                self.objects.get_range(&self.path, range).await.map_err(failure)?
+            }
+        };
+        self.read += piece.len() as u64;
+        if let Some((hasher, expected)) = &mut self.check {
+            hasher.update(&piece);
+            if self.read >= self.size && hasher.finalize() != *expected {
+                return Err(Error::Damaged(self.path.to_string()));
+            }
+        }
+        Ok(Some(piece))
+    }
+
+    pub async fn join(mut self) -> Result<Bytes> {
+        let mut pieces = Vec::new();
+        while let Some(piece) = self.next().await? {
+            pieces.push(piece);
+        }
+        Ok(if pieces.len() == 1 { pieces.remove(0) } else { pieces.concat().into() })
+    }
+}
+
+impl Store {
+    /// The object, if it is there. It must have this `hash`, if one is given.
+    pub async fn read(&self, name: &str, hash: Option<Hash>) -> Result<Option<Pieces>> {
+        let (objects, path) = (self.durable.clone(), Path::from(name));
+        let Some(got) = found(objects.get(&path).await)? else { return Ok(None) };
+        let size = got.meta.size;
+        let whole = if size <= PIECE_BYTES { Some(got.bytes().await.map_err(failure)?) } else { None };
+        let size = whole.as_ref().map_or(size, |whole| whole.len() as u64);
+        Ok(Some(Pieces { objects, path, whole, size, read: 0, check: hash.map(|hash| (Hasher::new(), hash)) }))
+    }
+
+    /// The whole object, unchecked.
+    pub async fn get(&self, name: &str) -> Result<Option<Bytes>> {
+        let Some(pieces) = self.read(name, None).await? else { return Ok(None) };
+        pieces.join().await.map(Some)
+    }
+
+    /// Whether the object is there and has this hash.
+    pub async fn has_intact(&self, name: &str, hash: Hash) -> Result<bool> {
+        let Some(mut pieces) = self.read(name, Some(hash)).await? else { return Ok(false) };
+        loop {
+            match pieces.next().await {
+                Ok(Some(_)) => {}
+                Err(Error::Damaged(_)) => return Ok(false),
+                end => return end.map(|_| true),
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn an_object_of_any_size_reads_back_and_a_damaged_one_never_whole() {
+        let store = Store::memory();
+        for size in [0, 1, PIECE_BYTES, PIECE_BYTES + 1, 2 * PIECE_BYTES] {
+            let bytes: Vec<u8> = b"abcdefg".repeat(size as usize / 7 + 1)[..size as usize].into();
+            store.put("a", bytes.clone()).await.unwrap();
+            assert!(store.get("a").await.unwrap().unwrap() == bytes);
+            assert!(store.has_intact("a", blake3::hash(&bytes)).await.unwrap());
+
+            let mut pieces = store.read("a", Some(blake3::hash(b"other"))).await.unwrap().unwrap();
+            let mut given = 0;
+            let error = loop {
+                match pieces.next().await {
+                    Ok(piece) => given += piece.unwrap().len() as u64,
+                    Err(error) => break error,
+                }
+            };
+            assert!(matches!(error, Error::Damaged(_)) && given < size.max(1));
+        }
+    }
+}
