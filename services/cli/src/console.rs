@@ -1,12 +1,30 @@
 //! Writes to the terminal. Gene and file names come from users' files, so control characters never get through.
 
-use std::io::Write;
+use std::io::{self, ErrorKind, Write};
+use std::sync::OnceLock;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use oncoprop_base::{Error, Result};
 use oncoprop_proto::{Progress, Statement};
 
 /// Sentences are wrapped at this many characters.
 const WIDTH: usize = 118;
+
+/// The first write to standard output that failed. The command goes on, so that its files are still written.
+static UNPRINTED: OnceLock<io::Error> = OnceLock::new();
+
+/// Takes the outcome of a write to standard output. A closed pipe has all that it wants.
+pub fn note_printed(outcome: io::Result<()>) {
+    if let Some(error) = outcome.err().filter(|error| error.kind() != ErrorKind::BrokenPipe) {
+        _ = UNPRINTED.set(error);
+    }
+}
+
+/// Fails if anything that was printed is lost.
+pub fn finish() -> Result<()> {
+    note_printed(io::stdout().flush());
+    UNPRINTED.get().map_or(Ok(()), |error| Err(Error::failed(format!("cannot write to standard output: {error}"))))
+}
 
 fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() && c != '\n', " ")
@@ -14,17 +32,17 @@ fn printable(text: &str) -> String {
 
 /// A line on standard error. A closed pipe is no reason to stop.
 pub fn say(line: &str) {
-    _ = writeln!(std::io::stderr(), "{}", printable(line));
+    _ = writeln!(io::stderr(), "{}", printable(line));
 }
 
 /// A line on standard output.
 pub fn print(line: &str) {
-    _ = writeln!(std::io::stdout(), "{}", printable(line));
+    note_printed(writeln!(io::stdout(), "{}", printable(line)));
 }
 
 /// For the program's own text.
 pub fn print_verbatim(text: &[u8]) {
-    _ = std::io::stdout().write_all(text);
+    note_printed(io::stdout().write_all(text));
 }
 
 /// Prints rows with their columns lined up.

@@ -21,7 +21,24 @@ use tracing::Level;
 use args::{Cli, Command, LogFormat};
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let outcome = match Cli::try_parse() {
+        Ok(cli) => {
+            start_logs(&cli);
+            run(cli)
+        }
+        Err(mistake) if mistake.use_stderr() => mistake.exit(),
+        // The help or the version, whose loss clap itself would pass over.
+        Err(text) => {
+            console::note_printed(text.print());
+            Ok(())
+        }
+    };
+    let Err(error) = outcome.and(console::finish()) else { return ExitCode::SUCCESS };
+    console::say(&format!("error: {error}"));
+    ExitCode::from(if error.is_users() { 2 } else { 1 })
+}
+
+fn start_logs(cli: &Cli) {
     // Never finer than this, since the libraries' debug logs hold headers and bodies.
     let level = if matches!(cli.command, Command::Serve(_) | Command::Worker(_)) { Level::INFO } else { Level::WARN };
     let logs = tracing_subscriber::fmt().with_writer(std::io::stderr).with_max_level(level).with_target(false);
@@ -29,9 +46,6 @@ fn main() -> ExitCode {
         LogFormat::Text => logs.init(),
         LogFormat::Json => logs.json().init(),
     }
-    let Err(error) = run(cli) else { return ExitCode::SUCCESS };
-    console::say(&format!("error: {error}"));
-    ExitCode::from(if error.is_users() { 2 } else { 1 })
 }
 
 fn run(Cli { command, backend }: Cli) -> Result<()> {
