@@ -196,19 +196,21 @@ fn a_gene_that_is_renamed_left_out_or_unknown_is_accounted_for() {
     assert!(lab.run("explain run SIM0007|77").ok().out.starts_with("SIM0007: rank"));
     lab.run("explain run loner").fails(2, &["scores.tsv, line 802", "not in the network"]);
     lab.run("explain run SMI0007").fails(2, &["not among the 800 ranked genes", "Near matches: SIM0007"]);
-    lab.run("explain nowhere SIM0007").fails(2, &["nowhere", "ranking.parquet"]);
+    lab.run("explain nowhere SIM0007").fails(2, &["nowhere", "manifest.json"]);
 
     // As a folder from a version that kept no reasons.
     let whole = lab.run("explain run SIM0007").ok().out;
-    for name in ["reasons", "profiles", "glossary", "verdict"] {
-        std::fs::rename(lab.path(&format!("run/{name}.parquet")), lab.path(&format!("{name}.parquet"))).unwrap();
-    }
+    let mut manifest = lab.manifest("run");
+    manifest.as_object_mut().unwrap().remove("checksums");
+    let later = ["reasons.parquet", "profiles.parquet", "glossary.parquet", "verdict.parquet"];
+    manifest["files"].as_array_mut().unwrap().retain(|name| !later.iter().any(|later| name == later));
+    lab.write("run/manifest.json", manifest.to_string());
     let part = lab.run("explain run SIM0007").ok();
     assert_eq!(part.out.lines().next(), whole.lines().next());
     assert!(part.out.contains("degree") && !part.out.contains("log odds") && part.err.contains("Rank again"));
 
-    lab.write("run/reasons.parquet", "damaged");
-    lab.run("explain run SIM0007").fails(2, &["reasons.parquet"]);
+    lab.write("run/ranking.parquet", "damaged");
+    lab.run("explain run SIM0007").fails(2, &["ranking.parquet"]);
 }
 
 #[test]

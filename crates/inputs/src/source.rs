@@ -102,7 +102,7 @@ impl Source {
     }
 
     /// All the raw bytes at once.
-    pub(crate) fn bytes(&self) -> Result<Bytes> {
+    pub fn bytes(&self) -> Result<Bytes> {
         if let Content::Bytes(bytes) = &self.content {
             return Ok(bytes.clone());
         }

@@ -7,6 +7,7 @@ mod accounts;
 mod cautions;
 mod checks;
 mod columns;
+mod contents;
 pub mod drivers;
 pub mod folder;
 mod manifest;
@@ -30,6 +31,7 @@ use oncoprop_network::Graph;
 use serde_json::{Value, json};
 
 pub use accounts::{describe_inputs, match_rates};
+pub use contents::{Contents, checksum};
 pub use folder::Folder;
 pub use manifest::{Command, DataSet, Request};
 use mutations::Mutations;

@@ -4,10 +4,13 @@ use std::collections::BTreeMap;
 
 use oncoprop_base::{Error, Result};
 use oncoprop_inputs::{Report, Source, Study};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::Folder;
+use crate::contents::checksum;
+use crate::folder::MANIFEST;
 
 /// The version of the run folder's layout.
 const FORMAT: u32 = 1;
@@ -59,6 +62,7 @@ impl Folder {
             let digest = file.digest().map_err(Error::bad_input)?;
             inputs.push(json!({ "name": file.name(), "role": "import", "method": method, "blake3": digest }));
         }
+        let checksums: BTreeMap<_, _> = self.files().par_iter().map(|(name, bytes)| (name, checksum(bytes))).collect();
         let common = json!({
             "format_version": FORMAT,
             "program": { "name": "oncoprop", "version": env!("CARGO_PKG_VERSION") },
@@ -66,10 +70,11 @@ impl Folder {
             "data": request.data,
             "read_options": request.read_options,
             "files": Vec::from_iter(self.names()),
+            "checksums": checksums,
         });
         let parts: Vec<Value> = parts.into_iter().chain([common]).collect();
         let manifest: BTreeMap<_, _> = parts.iter().filter_map(Value::as_object).flatten().collect();
-        self.put("manifest.json", serde_json::to_vec_pretty(&manifest).map_err(Error::failed)?)
+        self.put(MANIFEST, serde_json::to_vec_pretty(&manifest).map_err(Error::failed)?)
     }
 }
 

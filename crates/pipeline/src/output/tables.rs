@@ -195,6 +195,7 @@ impl Learned {
             table.push(("weight", of_numbers(blends.iter().map(|blend| blend.weights[place]))));
             table.push(("offset", of_numbers(blends.iter().map(|blend| blend.offset))));
         }
+        table.push(("voters", of_counts(std::iter::repeat_n(self.voters().count(), fits.len()))));
         table::new(table)
     }
 }

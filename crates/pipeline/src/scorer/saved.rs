@@ -1,5 +1,6 @@
 //! Scores a feature table with a ranking's saved models.
 
+mod check;
 mod label_aware;
 
 use std::collections::HashSet;
@@ -20,11 +21,12 @@ use crate::Runner;
 use crate::evidence::{Evidence, Found, genes_of};
 use label_aware::LabelAware;
 
-/// Scores the study's features with the files of a run folder's `models/`. Gives `gene`, `rank`, `score` and a column for
-/// each model.
-pub fn score(runner: &Runner, models: &[Source], study: &Study) -> Result<RecordBatch> {
+/// Scores the study's features with the files of a run folder's `models/`, which are checked against its manifest if that
+/// is among the `files`. Gives `gene`, `rank`, `score` and a column for each model.
+pub fn score(runner: &Runner, files: &[Source], study: &Study) -> Result<RecordBatch> {
     let features =
         study.features.as_ref().ok_or_else(|| Error::bad_input("give the table to score with --features"))?;
+    let (models, contents) = check::models(runner, files)?;
     if models.is_empty() {
         return Err(Error::bad_input(
             "there are no models to apply; name a ranking that has succeeded. A `drivers` run has none: give a new cohort to \
@@ -43,6 +45,10 @@ pub fn score(runner: &Runner, models: &[Source], study: &Study) -> Result<Record
         } else {
             saved.push((file, read));
         }
+    }
+    for (file, table) in &saved {
+        check::has_all_voters(table, saved.len())?;
+        check::versions(runner.registry, table, contents.as_ref()).map_err(|error| error.within(file.name()))?;
     }
     let (genes, mut scores, mut all) = (0..evidence.genes.len(), Vec::new(), Vec::new());
     for (file, saved) in &saved {

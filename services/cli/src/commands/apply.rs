@@ -4,7 +4,7 @@ use oncoprop_base::{Error, Result};
 use oncoprop_inputs::{Role, Source};
 use oncoprop_proto::run_spec::Task;
 use oncoprop_proto::{ApplyTask, MODEL_ROLE, ReadOptions, RunSpec};
-use oncoprop_report::folder::{DRIVERS, LABEL_AWARE};
+use oncoprop_report::folder::{DRIVERS, LABEL_AWARE, MANIFEST, MODELS};
 use oncoprop_tables::Format;
 
 use crate::backend::Backend;
@@ -50,19 +50,26 @@ pub async fn run(args: Args, backend: &Backend) -> Result<()> {
     out.write(Client::run(backend, spec, files).await?.1)
 }
 
+/// The folder's manifest and models. The worker checks the ones against the other.
 fn models(run: &Path) -> Result<Vec<Source>> {
-    if run.join(DRIVERS).exists() && !run.join("models").exists() {
+    let listed = run.join(MODELS).read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut paths: Vec<PathBuf> = listed.filter(|path| Format::of(path) == Some(Format::Parquet)).collect();
+    paths.sort();
+    paths.push(run.join(LABEL_AWARE));
+    paths.retain(|path| path.is_file());
+    if run.join(DRIVERS).exists() && paths.is_empty() {
         return Err(Error::bad_input(format!(
             "{} is a `drivers` run, which tests one cohort and has no model to apply. For another cohort, run \
              `oncoprop rank --maf FILE`; for models, rank with --recipe stack.",
             run.display()
         )));
     }
-    let listed = run.join("models").read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> =
-        listed.map_err(|error| Error::bad_input(format!("{} is not a run's folder: {error}", run.display())))?;
-    paths.retain(|path| Format::of(path) == Some(Format::Parquet));
-    paths.sort();
-    paths.extend(Some(run.join(LABEL_AWARE)).filter(|path| path.exists()));
+    if !run.join(MANIFEST).is_file() {
+        return Err(Error::bad_input(format!(
+            "{} is not a run's folder: it has no {MANIFEST}. Name the --out of `oncoprop rank`.",
+            run.display()
+        )));
+    }
+    paths.push(run.join(MANIFEST));
     paths.iter().map(|path| Source::open(path).map_err(Error::bad_input)).collect()
 }

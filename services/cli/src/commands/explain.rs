@@ -6,6 +6,8 @@ use oncoprop_explain::{Answer, explain};
 use oncoprop_proto::{
     ExplainGeneRequest, Explanation, MethodValue, MutationCounts, Neighbourhood, Reason, Stability, Verdict,
 };
+use oncoprop_report::folder::MANIFEST;
+use oncoprop_report::{Contents, checksum};
 
 use crate::backend::Backend;
 use crate::client::Client;
@@ -42,15 +44,27 @@ pub async fn run(Args { run, gene }: Args, backend: &Backend) -> Result<()> {
 
 fn from_folder(folder: &Path, gene: &str) -> Result<Explanation> {
     let read = |name: &str| match std::fs::read(folder.join(name)) {
-        Ok(bytes) => Ok(Some(bytes.into())),
+        Ok(bytes) => Ok(Some(bytes)),
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
         Err(error) => Err(Error::bad_input(format!("{name} cannot be read: {error}"))),
     };
-    match explain(&read, gene) {
+    let answer = || {
+        let manifest = read(MANIFEST)?.ok_or_else(|| Error::bad_input(format!("it has no {MANIFEST}")))?;
+        let contents = Contents::of(&manifest)?;
+        let checked = |name: &str| {
+            if !contents.files.contains(name) {
+                return Ok(None);
+            }
+            let bytes = read(name)?;
+            contents.check(name, bytes.as_deref().map(checksum).as_deref()).map(|()| bytes.map(Into::into))
+        };
+        explain(&checked, gene)
+    };
+    match answer() {
         Ok(Answer::Ranked(explanation)) => Ok(*explanation),
         Ok(Answer::Unranked(why)) => Err(Error::BadInput(why)),
         Err(error) => Err(Error::bad_input(format!(
-            "{} is not a whole run's folder: {error}. Name the --out of `oncoprop rank`.",
+            "{} is not a whole run's folder: {error}. Name the --out of `oncoprop rank`, or rank again.",
             folder.display()
         ))),
     }
