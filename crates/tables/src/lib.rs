@@ -6,5 +6,5 @@ mod format;
 mod parquet;
 mod text;
 
-pub use atomic::{check_writable, write_files};
+pub use atomic::{Place, write_files};
 pub use format::Format;

@@ -1,7 +1,6 @@
 """The files of a run that has succeeded."""
 
 import json
-import tempfile
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -9,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 import pyarrow as pa
 
-from . import tables
+from . import atomic, tables
 from .drivers import Drivers
 from .errors import Error, InputError, NotFound
 from .files import File, PathLike
@@ -85,17 +84,7 @@ class Result(Generic[Table]):
                 raise Error(f"the server offered a file named {name}")
             if name not in earlier and (folder / name).exists():
                 raise InputError(f"{folder / name} is not from a run and would be overwritten. Choose another folder.")
-        # Nothing is replaced until everything has been fetched and written.
-        contents = {name: self.read(name) for name in self.run.files}
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".", dir=folder) as staging:
-            for place, content in enumerate(contents.values()):
-                Path(staging, str(place)).write_bytes(content)
-            for place, name in enumerate(contents):
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                Path(staging, str(place)).replace(folder / name)
-        for name in earlier - contents.keys():
-            (folder / name).unlink(missing_ok=True)
+        atomic.write(folder, {name: self.read(name) for name in self.run.files}, earlier - set(self.run.files))
         return folder
 
 
@@ -107,7 +96,9 @@ def _stays_inside(name: str) -> bool:
 def _earlier_files(folder: Path) -> set[str]:
     try:
         manifest = json.loads((folder / _MANIFEST).read_bytes())
-        if manifest["program"]["name"] == "oncoprop":
+        # Each name stands twice, so that damage to one cannot make it a name of the user's.
+        is_sound = set(manifest["files"]) == set(manifest.get("checksums", manifest["files"]))
+        if manifest["program"]["name"] == "oncoprop" and is_sound:
             return {_MANIFEST, *filter(_stays_inside, manifest["files"])}
     except (OSError, ValueError, LookupError, TypeError):
         pass

@@ -7,7 +7,7 @@ use oncoprop_proto::{ATLAS_ROLE, RankTask, Run, RunSpec};
 use oncoprop_report::folder::{DRIVERS, PAGE};
 
 use crate::args::{EmbedFlags, recipe};
-use crate::backend::Backend;
+use crate::backend::{Backend, open_store};
 use crate::client::Client;
 use crate::console::print;
 use crate::input_flags::{InputFlags, input_file, is_none};
@@ -100,6 +100,12 @@ pub async fn rank(args: Args, backend: &Backend) -> Result<Option<Run>> {
     let folder = RunFolder::new(&out, files.iter().map(|(file, _)| &*file.name))?;
     let work = (backend.server.is_none() && backend.store.is_none() && !is_quick).then(|| folder.work_store());
     let store = work.as_ref().map(|work| work.display().to_string()).or(backend.store.clone());
+    // It only saves time, so one that is damaged, or that a kill left half removed, is begun again.
+    if let Some(work) = work.as_ref().filter(|work| work.exists())
+        && open_store(&work.display().to_string()).await.is_err()
+    {
+        _ = std::fs::remove_dir_all(work);
+    }
     let ran = Client::run(&Backend { store, ..backend.clone() }, spec, files).await;
     let written = ran.and_then(|(run, files)| folder.write(&files).map(|()| run));
     // Only a run that was cut short is worth resuming.
