@@ -193,6 +193,13 @@ class Client(Generic[Table]):
     def _run(self, job: Job, progress: Progress) -> Result[Table]:
         run = self._runs.submit(job)
         try:
+            try:
+                return self.watch(run, progress=progress)
+            except Error as error:
+                if error.code != "DATA_LOSS":
+                    raise
+            # Most likely an upload was damaged while the run waited. The server now says that it lacks it.
+            run = self._runs.submit(job)
             return self.watch(run, progress=progress)
         except KeyboardInterrupt as interrupt:
             try:

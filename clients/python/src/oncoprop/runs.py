@@ -28,6 +28,7 @@ class Runs:
         self._connection, self._api = connection, connection.orchestrator
 
     def submit(self, job: Job) -> Run:
+        """The same job may be submitted again."""
         self._send_files(job)
         request = api.SubmitRunRequest(spec=job.spec, request_id=uuid.uuid4().hex)
         try:
@@ -42,12 +43,13 @@ class Runs:
         self._connection.ask(self._api.CancelRun, api.CancelRunRequest(run_id=run_id), _CANCEL_SECONDS)
 
     def _send_files(self, job: Job) -> None:
-        by_id = {}
-        for role, value, method in job.inputs:
+        # Each value is read only once, since it may be a pipe or a generator.
+        while job.inputs:
+            role, value, method = job.inputs.pop(0)
             for file in inputs.files(self._connection, role, value):
                 entry = job.spec.inputs.add(role=role, name=file.name, method=method, file_id=file.digest())
-                by_id[entry.file_id] = file
-        self.send(by_id)
+                job.files[entry.file_id] = file
+        self.send(job.files)
 
     def send(self, by_id: dict[str, File]) -> None:
         """Uploads those that the server lacks."""

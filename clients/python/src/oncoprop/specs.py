@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, TypedDict
 
@@ -80,10 +80,11 @@ _INPUTS = (
 
 @dataclass
 class Job:
-    """A spec without its inputs, and the role, value and method of each."""
+    """A spec, and the role, value and method of each input that is yet to enter it. `files` has the others, by id."""
 
     spec: run_pb2.RunSpec
     inputs: list[tuple[str, Input, str]]
+    files: dict[str, File] = field(default_factory=dict)
 
     def add(self, role: str, value: Input, method: str = "") -> None:
         self.inputs.append((role, value, method))
@@ -123,11 +124,13 @@ def apply(run: PathLike, options: ApplyOptions) -> Job:
     run_id = run if isinstance(run, str) and run.isalnum() and not folder.exists() else ""
     job = _job(run_pb2.RunSpec(apply=run_pb2.ApplyTask(run_id=run_id)), options, ApplyOptions.__optional_keys__)
     if not run_id:
-        if not (models := sorted(folder.glob("models/*.parquet"))):
-            if (folder / "drivers.tsv").exists():
-                raise InputError(f"{folder} is a `drivers` run, which has no model to apply; give `rank` the new MAF")
-            raise InputError(f"{folder} is not a run's folder: it has no models")
-        job.add("model", models)
+        models = sorted(folder.glob("models/*.parquet")) + sorted(folder.glob("models/features/*.parquet"))
+        if not models and (folder / "drivers.tsv").exists():
+            raise InputError(f"{folder} is a `drivers` run, which has no model to apply; give `rank` the new MAF")
+        if not (folder / "manifest.json").is_file():
+            raise InputError(f"{folder} is not a run's folder: it has no manifest.json")
+        # The server checks the models against the manifest.
+        job.add("model", [*models, folder / "manifest.json"])
     return job
 
 
