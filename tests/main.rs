@@ -2,6 +2,7 @@
 
 mod api;
 mod bad_input;
+mod damage;
 mod data;
 mod demo;
 mod drivers;
@@ -13,6 +14,8 @@ mod real_data;
 mod references;
 mod released;
 mod resilience;
+#[cfg(target_os = "linux")]
+mod s3;
 mod security;
 mod stack;
 mod stores;

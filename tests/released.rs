@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 
 use flate2::read::GzDecoder;
+use oncoprop_proto::Run;
+use prost::Message;
 
 use crate::support::{Lab, QUICK};
 
@@ -35,6 +37,12 @@ fn a_run_folder_explains_its_genes_and_every_classifiers_saved_model_applies() {
     lab.run("apply run --features run/features.parquet --out applied.tsv").ok();
     let columns = ["score", "boosting", "c45", "decorate", "forest", "knn", "logistic", "naive-bayes", "smo", "svm"];
     assert_same_scores(&lab, "applied.tsv", "expected.tsv", &columns);
+
+    // Its manifest has no checksums, but tells what is missing.
+    std::fs::remove_file(lab.path("run/models/knn.parquet")).unwrap();
+    lab.run("apply run --features run/features.parquet --out applied.tsv").fails(2, &["models/knn.parquet is missing"]);
+    lab.rank(QUICK, "run");
+    assert_eq!(lab.list("run/models"), ["logistic.parquet"]);
 }
 
 #[test]
@@ -61,6 +69,21 @@ fn a_store_lists_explains_applies_and_resumes_its_run() {
     lab.run(&format!("runs download {id} --out resumed --server {}", server.url)).ok();
     assert_same_scores(&lab, "resumed/ranking.tsv", "fetched/ranking.tsv", &columns);
     assert_eq!(lab.manifest("resumed")["units"]["reused"], 0);
+}
+
+#[test]
+fn a_stores_record_without_a_checksum_is_not_taken_for_whole_when_it_is_cut_short() {
+    let lab = unpack(include_bytes!("released/store.tar.gz"));
+    let id = &lab.list("store/runs")[0];
+    let name = format!("store/runs/{id}/ended");
+    let ended = std::fs::read(lab.path(&name)).unwrap();
+    // Cut between two fields, it is still a protobuf message.
+    let with_files = |count| (0..).find(|&end| Run::decode(&ended[..end]).is_ok_and(|run| run.files.len() == count));
+    for length in [with_files(0), with_files(3), Some(100)] {
+        lab.write(&name, &ended[..length.unwrap()]);
+        let server = lab.serve("--store store");
+        lab.run(&format!("runs download {id} --out fetched --server {}", server.url)).fails(1, &["damaged"]);
+    }
 }
 
 #[test]

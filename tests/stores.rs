@@ -1,10 +1,9 @@
-//! The store: shared among shards, in S3, and on a disk that fills up.
+//! The store: shared among shards, and on a disk that fills up.
 
-use std::net::TcpListener;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-use crate::support::server::{Process, watch};
-use crate::support::{Lab, QUICK, Ran, STUDY, eventually};
+use crate::support::server::watch;
+use crate::support::{Lab, QUICK, Ran, STUDY};
 
 #[test]
 fn two_servers_cannot_share_a_folder_and_s3_needs_credentials() {
@@ -41,54 +40,6 @@ async fn shards_divide_each_stage_and_leave_only_the_reasons() {
     }
     assert_eq!(lab.rank(&format!("{flags} --server {}", server.url), "sharded"), lab.rank(&flags, "single"));
     assert_eq!(lab.manifest("sharded")["units"]["computed"], 1, "only the reasons need every fit");
-}
-
-#[test]
-#[ignore = "needs seaweedfs"]
-fn runs_live_in_s3_across_a_restart() {
-    let lab = Lab::new();
-    let listeners = [(); 8].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
-    let ports = listeners.map(|listener| listener.local_addr().unwrap().port());
-    let roles = ["master", "volume", "filer", "s3"]
-        .into_iter()
-        .flat_map(|role| [format!("{role}.port"), format!("{role}.port.grpc")]);
-    let credentials = [("AWS_ACCESS_KEY_ID", "test"), ("AWS_SECRET_ACCESS_KEY", "test-secret")];
-    std::fs::create_dir(lab.path("s3")).unwrap();
-    let mut weed = Command::new("weed");
-    weed.args("server -s3 -ip=127.0.0.1 -ip.bind=127.0.0.1 -dir=. -master.volumeSizeLimitMB=64 -master.telemetry=false -s3.port.iceberg=0".split(' '));
-    weed.args(roles.zip(ports).map(|(flag, port)| format!("-{flag}={port}")))
-        .envs(credentials)
-        .current_dir(lab.path("s3"));
-    let _weed = Process(weed.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
-    let endpoint = format!("http://127.0.0.1:{}", ports[6]);
-    eventually(|| {
-        let mut curl = Command::new("curl");
-        curl.args(
-            "--silent --fail --noproxy * -X PUT --aws-sigv4 aws:amz:us-east-1:s3 --user test:test-secret".split(' '),
-        );
-        Ran::of(curl.arg(format!("{endpoint}/oncoprop"))).code.filter(|&code| code == 0)
-    });
-    let serve = || {
-        let mut command = lab.command("serve --listen 127.0.0.1:0 --store s3://oncoprop/team");
-        command.envs(credentials).env("AWS_ENDPOINT", &endpoint).env("AWS_ALLOW_HTTP", "true");
-        lab.start(command)
-    };
-
-    // Large enough to go up in parts.
-    lab.write("scores.tsv", format!("#{}\n", "-".repeat(999)).repeat(12_000) + &lab.read("scores.tsv"));
-    let first = serve();
-    let id = lab.run(&format!("rank {QUICK} --detach --server {}", first.url)).ok().out;
-    drop(first);
-    let second = serve();
-    let remote = |arguments: &str| lab.run(&format!("{arguments} --server {}", second.url)).ok().out;
-    remote(&format!("runs download {id} --out there"));
-    assert_eq!(lab.read("there/ranking.tsv"), lab.rank(QUICK, "here"));
-    remote(&format!("rank {QUICK} --out cached"));
-    assert_eq!(lab.manifest("cached")["units"]["computed"], 0);
-    remote(&format!("runs delete {id}"));
-    drop(second);
-    let third = serve();
-    assert_eq!(lab.run(&format!("runs list --server {}", third.url)).ok().out.lines().count(), 2);
 }
 
 /// A small file system in memory.

@@ -15,7 +15,7 @@ fn is_named(file: &Source, name: &str) -> bool {
 }
 
 fn not_whole(problem: Error) -> Error {
-    Error::bad_input(format!("the run's models cannot be applied: {problem}. Restore the run's folder, or rank again."))
+    Error::bad_input(format!("the run cannot be applied: {problem}. Restore the run's folder, or rank again."))
 }
 
 /// The models among the files. If there is a manifest, they are exactly those that it lists.
@@ -39,7 +39,7 @@ pub fn has_all_voters(model: &RecordBatch, given: usize) -> Result<()> {
     let voters = table::column::<arrow_array::Int64Array>(model, "voters").ok();
     match voters.and_then(|voters| voters.values().first()) {
         Some(&voters) if voters != given as i64 => {
-            Err(not_whole(Error::bad_input(format!("it has {voters}, but {given} are given"))))
+            Err(not_whole(Error::bad_input(format!("it has {voters} models, and {given} came"))))
         }
         _ => Ok(()),
     }
