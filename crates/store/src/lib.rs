@@ -3,6 +3,7 @@
 mod claim;
 mod lease;
 mod location;
+mod private;
 mod read;
 
 use std::io::Read;

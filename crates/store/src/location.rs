@@ -45,7 +45,9 @@ impl Store {
                 Some(("s3", place)) => Self::in_bucket(place)?,
                 Some(_) => return Err("give a folder or s3://BUCKET/PREFIX".into()),
             };
-            store.check_format().await.map(|()| store)
+            store.check_format().await?;
+            store.folder.as_deref().map_or(Ok(()), crate::private::make)?;
+            Ok(store)
         };
         open.await.map_err(|cause: Cause| match cause.downcast_ref() {
             Some(Error::Full) => Error::Full,
