@@ -2,6 +2,7 @@
 
 #[allow(unsafe_code, reason = "this module opens shared libraries")]
 mod loader;
+mod nesting;
 mod registry;
 mod session;
 

@@ -45,7 +45,7 @@ impl Method {
                 plugin: plugin.clone(),
                 shares_plugin: steps.iter().filter(|other| other.plugin() == step.plugin()).count() > 1,
             };
-            method.description().complete(&method.settings()).map(|_| method)
+            registry.complete(method.description(), &method.settings()).map(|_| method)
         };
         steps.iter().map(resolve).collect()
     }

@@ -97,7 +97,7 @@ impl Learner {
         }
         let mut grid = Vec::new();
         for point in grids.iter().flat_map(Grid::points) {
-            let point = plugin.description().complete(&point)?;
+            let point = registry.complete(plugin.description(), &point)?;
             if !grid.contains(&point) {
                 grid.push(point);
             }
