@@ -14,6 +14,8 @@ COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build /opt/oncoprop /opt/oncoprop
 COPY --from=build --chown=65532:65532 /data /data
 ENV PATH=/opt/oncoprop/bin:$PATH
+# The user has no entry in /etc/passwd. Pulled data and a server's own token go here, whichever user is chosen.
+ENV HOME=/data
 # A number, so that Kubernetes can tell that it is not root.
 USER 65532:65532
 WORKDIR /data

@@ -18,10 +18,15 @@ token:
 
 tls:
   # A Secret with tls.crt, tls.key and ca.crt, as cert-manager writes. The certificate must name
-  # NAME-embedding.NAMESPACE.svc, and whatever clients call the orchestrator.
+  # NAME-embedding.NAMESPACE.svc, and whatever clients call the orchestrator. Without one, the chart makes an authority
+  # and a certificate, and keeps them across upgrades.
   existingSecret: ""
-  # Also demand a client certificate that ca.crt signed. The pods show the one above.
+  # Host names and addresses for the chart's own certificate, beside those of the Services and loopback.
+  extraNames: []
+  # Also demand a client certificate that existingSecret's ca.crt signed. The pods show their own.
   mutual: false
+  # Use no TLS in the pods, because a service mesh encrypts their connections.
+  serviceMesh: false
 
 store:
   # Used unless s3.url is set. The claim outlives the release.

@@ -10,13 +10,20 @@ from study import Study
 class Client:
     study: Study
     node: Node
-    flags: tuple = ()
+    flags: tuple | None = None
     secret: str = "oncoprop-token"
 
     def remote(self, method, *arguments, **options):
         server = self.node.address("oncoprop-orchestrator", 7070)
         env = {"ONCOPROP_TOKEN": self.node.namespace.secret(self.secret)["token"]}
-        return method(*arguments, f"--server={server}", *self.flags, env=env, **options)
+        flags = [f"--tls-ca={self.authority()}"] if self.flags is None else self.flags
+        return method(*arguments, f"--server={server}", *flags, env=env, **options)
+
+    def authority(self):
+        """The file of the authority that the chart made."""
+        path = self.node.folder / "ca.crt"
+        path.write_text(self.node.namespace.secret("oncoprop-certificate")["ca.crt"])
+        return path
 
     def oncoprop(self, *arguments, **options):
         return self.remote(self.study.oncoprop, *arguments, **options)

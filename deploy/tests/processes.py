@@ -14,9 +14,8 @@ ENVIRONMENT = {"PATH": os.environ["PATH"], "ONCOPROP_DATA_DIR": os.devnull}
 
 def run(*command, status=0, env=None, **options):
     """Gives the output, or the error output if the command is to fail."""
-    ran = subprocess.run(
-        list(map(str, command)), env=ENVIRONMENT | (env or {}), capture_output=True, text=True, check=False, **options
-    )
+    env = {name: value for name, value in (ENVIRONMENT | (env or {})).items() if value is not None}
+    ran = subprocess.run(list(map(str, command)), env=env, capture_output=True, text=True, check=False, **options)
     assert ran.returncode == status, f"{command}\n{ran.stdout}\n{ran.stderr}"
     return ran.stderr if status else ran.stdout
 

@@ -1,4 +1,5 @@
 import json
+import subprocess
 import tomllib
 
 import pytest
@@ -84,6 +85,28 @@ def test_it_installs_and_upgrades_in_a_restricted_namespace(namespace):
     assert "deletionTimestamp" not in namespace.get("persistentvolumeclaims/oncoprop-store")["metadata"]
 
 
+def test_its_certificate_outlasts_upgrades_and_its_authority_outlasts_new_names(namespace, tmp_path):
+    def is_valid_for(secret, flag, name):
+        (tmp_path / "ca.crt").write_text(secret["ca.crt"])
+        check = ["openssl", "verify", "-x509_strict", "-purpose", "sslserver", "-CAfile", tmp_path / "ca.crt"]
+        return subprocess.run([*check, flag, name], input=secret["tls.crt"], text=True, check=False).returncode == 0
+
+    namespace.chart("install", {})
+    first = namespace.secret("oncoprop-certificate")
+    assert is_valid_for(first, "-verify_hostname", f"oncoprop-embedding.{namespace.name}.svc")
+    assert not is_valid_for(first, "-verify_hostname", "genes.example")
+    namespace.chart("upgrade", {"embedding": {"replicas": 3}})
+    assert namespace.secret("oncoprop-certificate") == first
+
+    before = namespace.get("statefulsets/oncoprop-orchestrator")["spec"]["template"]
+    namespace.chart("upgrade", {"tls": {"extraNames": ["genes.example", "192.0.2.1"]}})
+    wider = namespace.secret("oncoprop-certificate")
+    assert wider["ca.crt"] == first["ca.crt"]
+    assert is_valid_for(wider, "-verify_hostname", "genes.example")
+    assert is_valid_for(wider, "-verify_ip", "192.0.2.1")
+    assert namespace.get("statefulsets/oncoprop-orchestrator")["spec"]["template"] != before
+
+
 def test_the_validation_would_catch_a_root_pod_or_an_unknown_field(namespace):
     as_root = namespace.chart("template", {"podSecurityContext": {"runAsNonRoot": False}})
     assert 'would violate PodSecurity "restricted' in validate(namespace, as_root, status=1)
@@ -104,6 +127,8 @@ def test_the_longest_release_name_is_valid(namespace):
         ({"store": {"s3": {"url": "bucket"}}}, "url"),
         ({"store": {"volume": {"size": "20 GB"}}}, "size"),
         ({"tls": {"mutual": True}}, "existingSecret"),
+        ({"tls": {"serviceMesh": True, "existingSecret": "tls"}}, "existingSecret"),
+        ({"tls": {"extraNames": ["genes.example"], "existingSecret": "tls"}}, "extraNames"),
         ({"data": {"pull": ["starter"]}}, "volume"),
         ({"jobs": {"enabled": True}}, "ReadWriteMany"),
     ],

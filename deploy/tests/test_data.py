@@ -1,4 +1,5 @@
 import json
+import re
 import threading
 import zipfile
 from functools import partial
@@ -6,6 +7,8 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 from client import Client
+from node import DOCKERFILE
+from processes import run
 
 
 @pytest.fixture
@@ -19,6 +22,15 @@ def mirror(study, tmp_path):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
+
+
+def test_the_images_user_has_a_home_to_pull_into(study, mirror, tmp_path):
+    (home,) = re.findall(r"^ENV HOME=(.*)", DOCKERFILE, re.MULTILINE)
+    (user,) = re.findall(r"^USER (.*)", DOCKERFILE, re.MULTILINE)
+    assert re.search(rf"^COPY .*--chown={user} \S+ {home}$", DOCKERFILE, re.MULTILINE)
+    only_home = {"HOME": str(tmp_path / "home"), "ONCOPROP_DATA_DIR": None}
+    run(study.program, "data", "pull", "intogen", f"--mirror={mirror}", env=only_home)
+    assert (tmp_path / "home/.cache/oncoprop/intogen/record.json").exists()
 
 
 def test_the_orchestrator_pulls_into_its_volume_and_runs_take_from_it(

@@ -7,7 +7,7 @@ from processes import ROOT, make_certificate, run
 EMBEDDING_CALLS = 'oncoprop_calls_total{service="oncoprop.v1.EmbeddingService"} 1\n'
 
 
-def test_a_default_install_demands_its_token_and_finishes_a_run(namespace, node, study, single_process_ranking):
+def test_a_default_install_demands_tls_and_its_token_and_finishes_a_run(namespace, node, study, single_process_ranking):
     namespace.chart("install", {})
     embedding, orchestrator = node.serve("embedding"), node.serve("orchestrator")
     for pod, threads in [(embedding, 2), (orchestrator, 4)]:
@@ -21,9 +21,19 @@ def test_a_default_install_demands_its_token_and_finishes_a_run(namespace, node,
     assert EMBEDDING_CALLS in embedding.metrics()
 
     for pod, command in [(embedding, embed), (orchestrator, ["runs", "list"])]:
-        assert "token is missing or wrong" in study.oncoprop(*command, f"--server={pod.address(7070)}", status=2)
+        command = [*command, f"--server={pod.address(7070)}"]
+        assert "token is missing or wrong" in study.oncoprop(*command, f"--tls-ca={client.authority()}", status=2)
+        assert "TLS flags" in study.oncoprop(*command, status=1)
         pod.process.terminate()
         assert pod.process.wait() == 0
+
+
+def test_in_a_service_mesh_the_pods_leave_tls_to_it(namespace, node, study, single_process_ranking):
+    namespace.chart("install", {"tls": {"serviceMesh": True}})
+    for pod in node.serve("embedding"), node.serve("orchestrator"):
+        assert "--allow-plaintext" in pod.process.args
+    client = Client(study, node, ())
+    assert client.ranking(client.submit()) == single_process_ranking
 
 
 def test_mutual_tls_with_plugins_from_a_volume_and_an_init_container(namespace, node, study, release, tmp_path):

@@ -15,6 +15,10 @@ The pod template of every component. It takes a dict:
 {{- $image := printf "%s:%s" $all.image.repository ($all.image.tag | default .root.Chart.AppVersion) -}}
 {{- $volumes := include "oncoprop.volumes" (dict "root" .root "scratch" .values.scratch "computes" $computes "makesJobs" $makesJobs) | fromYaml -}}
 {{- $annotations := deepCopy .values.podAnnotations -}}
+{{- if and $serves $all.tls.extraNames -}}
+{{- /* A certificate is read once, so one for other names needs a new pod. */ -}}
+{{- $_ := set $annotations "checksum/names" (include "oncoprop.tlsNames" .root | sha256sum) -}}
+{{- end -}}
 {{- if $makesJobs -}}
 {{- /* The template is read once, so a new one needs a new pod. */ -}}
 {{- $_ := set $annotations "checksum/job" (include "oncoprop.job" .root | sha256sum) -}}
@@ -108,10 +112,13 @@ spec:
         {{- end }}
         {{- if $computes }}
         - {{ printf "--store=%s" ($all.store.s3.url | default "/data/store") | quote }}
-        - --embedding=dns{{ if $all.tls.existingSecret }}+https{{ end }}://{{ $name }}-embedding.{{ .root.Release.Namespace }}.svc:7070
+        - --embedding=dns{{ if not $all.tls.serviceMesh }}+https{{ end }}://{{ $name }}-embedding.{{ .root.Release.Namespace }}.svc:7070
         {{- if not $all.data.volume }}
         - --no-data
         {{- end }}
+        {{- end }}
+        {{- if $all.tls.serviceMesh }}
+        - --allow-plaintext
         {{- end }}
         {{- if and $serves $all.tls.mutual }}
         - --tls-client-ca=/etc/oncoprop/tls/ca.crt

@@ -6,7 +6,7 @@ scratch:
   source: {emptyDir: {sizeLimit: {{ quote .scratch }}}}
   path: /tmp
   writable: true
-{{- with $all.tls.existingSecret }}
+{{- with include "oncoprop.tlsSecret" .root }}
 tls:
   source: {secret: {secretName: {{ quote . }}}}
   path: /etc/oncoprop/tls
