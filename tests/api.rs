@@ -124,6 +124,18 @@ fn the_command_line_does_it_all_through_a_server() {
     remote(&format!("runs watch {id}")).fails(2, &["there is no run"]);
 }
 
+#[test]
+fn a_flag_means_the_same_before_the_subcommand() {
+    let lab = Lab::new();
+    let server = lab.serve("");
+    let id = lab.run(&format!("--server {} rank {QUICK} --detach", server.url)).ok().out;
+    lab.run(&format!("--threads=1 runs --server={} watch {id}", server.url)).ok();
+    lab.run(&format!("--store oncoprop-store worker --run {id} --stage features")).ok();
+    lab.run(&format!("--server {} recipes list --store ignored", server.url)).fails(2, &["cannot be used with"]);
+    lab.run("--tls-cert a.pem recipes --tls-key a.key list").ok();
+    lab.run("--plugin-dir nowhere plugins list --plugin-dir .").fails(2, &["nowhere"]);
+}
+
 #[tokio::test]
 async fn execute_is_a_whole_run_in_one_call() {
     use execute_request::Part::{Data, File, Spec};
@@ -185,7 +197,7 @@ async fn a_bad_request_gets_its_status_and_field() {
     for mut bytes in [Format::Parquet.encode(&scores).unwrap(), encode(&scores).unwrap()] {
         bytes.truncate(bytes.len() - 30);
         let parts = [Part::Network(bytes.clone().into())].map(|part| EmbedRequest { part: Some(part) });
-        let refused = EmbeddingServiceClient::new(server.link().channel).embed(tokio_stream::iter(parts)).await;
+        let refused = EmbeddingServiceClient::new(server.link()).embed(tokio_stream::iter(parts)).await;
         assert_eq!(field(refused.unwrap_err()), "network");
         let damaged = InputFile { file_id: upload(api, bytes).await.unwrap(), ..spec.inputs[1].clone() };
         let id = submit(api, &with_scores(damaged), "").await.unwrap().id;
@@ -220,6 +232,8 @@ fn grpcurl_explores_and_calls_the_api_by_reflection() {
     let server = lab.serve("");
     let grpcurl = |data: &str, what: &[&str]| {
         let mut command = Command::new("grpcurl");
+        command.env("ONCOPROP_TOKEN", server.token().unwrap());
+        command.args(["-expand-headers", "-H", "authorization: Bearer ${ONCOPROP_TOKEN}"]);
         command.arg("-plaintext").args((!data.is_empty()).then_some(["-d", data]).into_iter().flatten());
         Ran::of(command.arg(server.url.trim_start_matches("http://")).args(what))
     };

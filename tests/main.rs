@@ -2,12 +2,15 @@
 
 mod api;
 mod bad_input;
+#[cfg(target_os = "linux")]
+mod crowds;
 mod damage;
 mod data;
 mod demo;
 mod drivers;
 mod explain;
 mod plugin_folder;
+mod privacy;
 mod ranking;
 mod real_data;
 #[cfg(target_os = "linux")]

@@ -103,12 +103,7 @@ async fn a_drain_lets_running_work_finish() {
     kill_process(worker, Signal::STOP).unwrap();
     server.signal(Signal::TERM);
     eventually(|| server.log().contains("draining").then_some(()));
-    while HealthClient::new(server.link().channel)
-        .check(HealthCheckRequest::default())
-        .await
-        .unwrap()
-        .into_inner()
-        .status
+    while HealthClient::new(server.channel()).check(HealthCheckRequest::default()).await.unwrap().into_inner().status
         == 1
     {}
     assert_eq!(submit(api, &spec, "").await.unwrap_err().code(), Code::Unavailable);
@@ -180,7 +175,7 @@ async fn fifty_clients_are_each_answered_or_cleanly_refused() {
             [run, uploaded.map(drop)].map(|outcome| outcome.map_or_else(|status| status.code(), |()| Code::Ok))
         });
     }
-    let (mut health, mut answers) = (HealthClient::new(server.link().channel), Vec::new());
+    let (mut health, mut answers) = (HealthClient::new(server.channel()), Vec::new());
     while !clients.is_empty() {
         assert_eq!(health.check(HealthCheckRequest::default()).await.unwrap().into_inner().status, 1);
         answers.extend(std::iter::from_fn(|| clients.try_join_next()).map(Result::unwrap));

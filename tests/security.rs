@@ -28,13 +28,13 @@ async fn a_token_guards_both_hops_and_neither_it_nor_the_input_is_logged() {
     let server = lab.serve(&format!("orchestrator {flags} --embedding {} --metrics-listen 127.0.0.1:0", embedding.url));
 
     for token in [None, Token::new("wrong")] {
-        let link = oncoprop_proto::Link { token, ..server.link() };
+        let link = oncoprop_proto::Link::new(server.channel(), token);
         assert_eq!(
             link.orchestrator().list_runs(ListRunsRequest::default()).await.unwrap_err().code(),
             tonic::Code::Unauthenticated
         );
     }
-    HealthClient::new(server.link().channel).check(HealthCheckRequest::default()).await.unwrap();
+    HealthClient::new(server.channel()).check(HealthCheckRequest::default()).await.unwrap();
     let embed = format!("embed --network network.tsv --scores scores.tsv --out e.tsv --server {}", embedding.url);
     lab.run(&embed).fails(2, &["token is missing or wrong", "ONCOPROP_TOKEN"]);
 

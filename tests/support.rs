@@ -112,7 +112,7 @@ impl Lab {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_oncoprop"));
         command.args(arguments.split_whitespace()).current_dir(self.0.path()).env_clear();
-        command.env("ONCOPROP_DATA_DIR", self.path("pulled"));
+        command.env("ONCOPROP_DATA_DIR", self.path("pulled")).env("XDG_STATE_HOME", self.path("state"));
         command
     }
 

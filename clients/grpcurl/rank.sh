@@ -7,10 +7,26 @@ set -euo pipefail
 url=$1 recipe=${5:-/dev/null}
 
 flags=(-d @)
-[[ $url == https://* ]] || flags+=(-plaintext)
+place=${url#*://} && place=${place%/}
+# The owner's token is for one address, and another user may listen on the other one that `localhost` stands for.
+address=${place/#localhost:/127.0.0.1:}
+may_be_plain=${ONCOPROP_ALLOW_PLAINTEXT:-}
+if [[ $address =~ ^(127(\.[0-9]+){3}|\[::1\]):[0-9]+$ ]]; then
+  may_be_plain=1 own=${XDG_STATE_HOME:-$HOME/.local/state}/oncoprop/tokens/$(uname -n)/$address
+  [[ -n ${ONCOPROP_TOKEN:-} || ! -f $own ]] || { ONCOPROP_TOKEN=$(<"$own") && export ONCOPROP_TOKEN; }
+fi
+if [[ $may_be_plain =~ ^(1|true)$ && $url != https://* ]]; then
+  flags+=(-plaintext)
+  place=$address
+elif [[ $url == http://* ]]; then
+  echo "error: $url is not on loopback, so the token and the data would travel unencrypted; use https" >&2
+  exit 2
+elif [[ -n ${ONCOPROP_TLS_CA:-} ]]; then
+  flags+=(-cacert "$ONCOPROP_TLS_CA")
+fi
 # shellcheck disable=SC2016 # grpcurl expands the variable, which keeps the token out of the process list.
 [[ -z ${ONCOPROP_TOKEN:-} ]] || flags+=(-expand-headers -H 'authorization: Bearer ${ONCOPROP_TOKEN}')
-call() { grpcurl "${flags[@]}" "${url#*://}" "oncoprop.v1.OrchestratorService/$1"; }
+call() { grpcurl "${flags[@]}" "$place" "oncoprop.v1.OrchestratorService/$1"; }
 
 # Uploads the file $2 in pieces of 768 KiB, and prints it as an input of the role $1.
 upload() {

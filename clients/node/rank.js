@@ -3,7 +3,9 @@
 //     node rank.js URL MAF > drivers.tsv
 //     node rank.js URL NETWORK SCORES LABELS [RECIPE.toml] > ranking.tsv
 
-import { createReadStream, readFileSync } from "node:fs";
+import { createReadStream, existsSync, readFileSync } from "node:fs";
+import { homedir, hostname } from "node:os";
+import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { fileURLToPath } from "node:url";
 import grpc from "@grpc/grpc-js";
@@ -20,10 +22,25 @@ const [inputs, wanted] = labels ? [{ network, scores, labels }, "ranking.tsv"] :
 const protos = process.env.ONCOPROP_PROTO ?? fileURLToPath(new URL("../../proto", import.meta.url));
 const definition = loadSync("oncoprop/v1/orchestrator.proto", { includeDirs: [protos], oneofs: true });
 const { OrchestratorService } = grpc.loadPackageDefinition(definition).oncoprop.v1;
-const credentials = url.startsWith("https://") ? grpc.credentials.createSsl() : grpc.credentials.createInsecure();
-const client = new OrchestratorService(url.replace(/^https?:\/\//, ""), credentials);
+
+// The owner's token is for one address, and another user may listen on the other one that `localhost` stands for.
+const place = url.replace(/^https?:\/\/|\/$/g, "");
+const address = place.replace(/^localhost:/, "127.0.0.1:");
+const isLoopback = /^(127(\.\d+){3}|\[::1\]):\d+$/.test(address);
+const mayBePlain = isLoopback || ["1", "true"].includes(process.env.ONCOPROP_ALLOW_PLAINTEXT);
+if (url.startsWith("http://") && !mayBePlain) {
+  console.error(`error: ${url} is not on loopback, so the token and the data would travel unencrypted; use https`);
+  process.exit(2);
+}
+const isPlain = mayBePlain && !url.startsWith("https://");
+const authority = process.env.ONCOPROP_TLS_CA ? readFileSync(process.env.ONCOPROP_TLS_CA) : null;
+const credentials = isPlain ? grpc.credentials.createInsecure() : grpc.credentials.createSsl(authority);
+const client = new OrchestratorService(isPlain ? address : place, credentials, { "grpc.enable_http_proxy": 0 });
+
+const own = join(process.env.XDG_STATE_HOME || join(homedir(), ".local/state"), "oncoprop/tokens", hostname(), address);
+const token = process.env.ONCOPROP_TOKEN || (isLoopback && existsSync(own) && readFileSync(own, "utf8").trim());
 const metadata = new grpc.Metadata();
-if (process.env.ONCOPROP_TOKEN) metadata.set("authorization", `Bearer ${process.env.ONCOPROP_TOKEN}`);
+if (token) metadata.set("authorization", `Bearer ${token}`);
 
 async function* requests() {
   yield { spec: { rank: { recipe: recipe && { name: recipe, text: readFileSync(recipe, "utf8") } } } };

@@ -8,7 +8,7 @@ mod run;
 pub mod status;
 pub mod stream;
 
-pub use link::{Link, Orchestrator, RUN_HEADER, Token};
+pub use link::{CLIENT_HEADER, Line, Link, Orchestrator, RUN_HEADER, Token};
 pub use run::{RUN_ID_DIGITS, is_file_id, is_run_id};
 
 tonic::include_proto!("oncoprop.v1");

@@ -50,6 +50,10 @@ impl Default for Patience {
 impl Patience {
     /// Waits before the next attempt, or gives the status back if there should be none.
     pub async fn wait(&mut self, status: Status, worth_it: fn(&Status) -> bool) -> Result<(), Status> {
+        // A busy server is there, and has room sooner or later.
+        if is_busy(&status) {
+            self.until = Self::default().until;
+        }
         if !worth_it(&status) || Instant::now() > self.until {
             return Err(status);
         }

@@ -8,7 +8,6 @@ use arrow_ipc::reader::StreamDecoder;
 use arrow_ipc::writer::{StreamEncoder, StreamWriter};
 use arrow_schema::ArrowError;
 use bytes::Bytes;
-use tonic::{Status, Streaming};
 
 /// Well under gRPC's usual limit of 4 MiB for a message.
 pub const PIECE_BYTES: usize = 1 << 20;
@@ -16,12 +15,6 @@ pub const PIECE_BYTES: usize = 1 << 20;
 pub fn pieces(bytes: impl Into<Bytes>) -> impl Iterator<Item = Bytes> {
     let bytes = bytes.into();
     (0..bytes.len()).step_by(PIECE_BYTES).map(move |start| bytes.slice(start..bytes.len().min(start + PIECE_BYTES)))
-}
-
-/// A client's next message. One that stalls may not keep its place on the server for ever.
-pub async fn next<T>(requests: &mut Streaming<T>) -> Result<Option<T>, Status> {
-    let stalled = |_| Status::deadline_exceeded("nothing was sent for a minute");
-    tokio::time::timeout(std::time::Duration::from_secs(60), requests.message()).await.map_err(stalled)?
 }
 
 /// The table as an Arrow IPC stream.

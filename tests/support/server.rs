@@ -9,7 +9,7 @@ use oncoprop_proto::run_spec::Task;
 use oncoprop_proto::stream::pieces;
 use oncoprop_proto::*;
 use rustix::process::{Pid, Signal, kill_process};
-use tonic::transport::Endpoint;
+use tonic::transport::{Channel, Endpoint};
 
 use super::{Lab, eventually};
 
@@ -75,12 +75,12 @@ pub const STUDY_FILES: [(&str, &str); 3] =
     [("network", "network.tsv"), ("scores", "scores.tsv"), ("labels", "known_drivers.txt")];
 
 pub async fn upload(api: &mut Orchestrator, bytes: Vec<u8>) -> Result<String, tonic::Status> {
-    let requests = tokio_stream::iter(pieces(bytes).map(|data| UploadFileRequest { data }));
+    let requests = tokio_stream::iter(pieces(bytes).map(|data| UploadFileRequest { data, ..Default::default() }));
     Ok(api.upload_file(requests).await?.into_inner().file_id)
 }
 
 pub async fn submit(api: &mut Orchestrator, spec: &RunSpec, request_id: &str) -> Result<Run, tonic::Status> {
-    let request = SubmitRunRequest { spec: Some(spec.clone()), request_id: request_id.into() };
+    let request = SubmitRunRequest { spec: Some(spec.clone()), request_id: request_id.into(), waits: false };
     Ok(api.submit_run(request).await?.into_inner().run.unwrap())
 }
 
@@ -105,8 +105,18 @@ impl Server {
         Some(self.log().split_once(words)?.1.split_once(['\n', '"', ' '])?.0.into())
     }
 
+    /// A new connection, with no token.
+    pub fn channel(&self) -> Channel {
+        Endpoint::from_shared(self.url.clone()).unwrap().connect_lazy()
+    }
+
+    /// The token that the server made, if it was given none.
+    pub fn token(&self) -> Option<String> {
+        Some(std::fs::read_to_string(self.logged_after("its token is in ")?).ok()?.trim().into())
+    }
+
     pub fn link(&self) -> Link {
-        Link { channel: Endpoint::from_shared(self.url.clone()).unwrap().connect_lazy(), token: None }
+        Link::new(self.channel(), self.token().and_then(|token| Token::new(&token)))
     }
 
     pub fn signal(&self, signal: Signal) {

@@ -14,7 +14,9 @@ def no_pulled_data(tmp_path_factory):
     """Keeps the user's own out of every process that the tests start."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ONCOPROP_DATA_DIR", str(tmp_path_factory.mktemp("pulled")))
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         patch.delenv("ONCOPROP_NO_DATA", raising=False)
+        patch.delenv("ONCOPROP_ALLOW_PLAINTEXT", raising=False)
         yield
 
 

@@ -1,4 +1,5 @@
 import subprocess
+import time
 
 import pytest
 
@@ -12,6 +13,34 @@ def test_the_token_is_given_or_comes_from_the_environment(server, monkeypatch):
     assert "mopro" in oncoprop.Client(server.address, token=server.token + "\n").recipes()
     monkeypatch.setenv("ONCOPROP_TOKEN", server.token)
     assert "mopro" in oncoprop.Client(server.address.removeprefix("http://")).recipes()
+
+
+def test_the_owners_token_is_found_and_goes_nowhere_else(serve, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    own = serve()
+    for address in (own.url, own.address.replace("127.0.0.1", "localhost")):
+        assert "mopro" in oncoprop.Client(address).recipes()
+    (file,) = (tmp_path / "state").glob("oncoprop/tokens/*/*")
+    # It would admit a client that sent that token.
+    other = serve(f"--token-file={file}", "embedding")
+    with pytest.raises(oncoprop.AuthenticationError):
+        oncoprop.Client(other.url).recipes()
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "another user's"))
+    with pytest.raises(oncoprop.AuthenticationError):
+        oncoprop.Client(own.url).recipes()
+
+
+def test_a_client_outlasts_the_closing_of_its_idle_connection(serve):
+    with oncoprop.Client(serve("--idle-timeout=1s").url) as client:
+        client.recipes()
+        time.sleep(2)
+        assert "mopro" in client.recipes()
+
+
+def test_plaintext_beyond_loopback_can_be_allowed():
+    # A client connects only at its first call.
+    assert oncoprop.Client("http://a.invalid:1", allow_plaintext=True)._connection._route._tls is None
+    assert oncoprop.Client("a.invalid:1")._connection._route._tls
 
 
 def certificate(folder, name, *signer):
@@ -57,6 +86,8 @@ def test_a_server_without_the_service_says_so(serve):
     [
         ("ftp://127.0.0.1:1", {}, "is not an address"),
         ("http://127.0.0.1:1", {"tls_ca": "ca.pem"}, "is not encrypted"),
+        ("http://a.invalid:1", {}, "unencrypted"),
+        ("http://a.invalid@127.0.0.1:1", {}, "unencrypted"),
         ("https://127.0.0.1:1", {"tls_cert": "own.pem"}, "together"),
         ("127.0.0.1:1", {"token": "two words"}, "one word"),
         ("127.0.0.1:1", {"tables": "excel"}, "tables must be"),

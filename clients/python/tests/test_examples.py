@@ -29,6 +29,20 @@ def test_it_gives_the_cli_ranking(rank, study, tmp_path):
     assert ended.stdout == (study.cli_run / "ranking.tsv").read_text()
 
 
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_it_finds_the_owners_token_and_sends_nothing_unencrypted_beyond_loopback(example, serve, study):
+    own = serve()
+
+    def rank(url):
+        command = [*EXAMPLES[example], url, *study.paths.values()]
+        return subprocess.run(command, capture_output=True, text=True, check=False, timeout=120)
+
+    assert rank(own.address.replace("127.0.0.1", "localhost")).stdout == (study.cli_run / "ranking.tsv").read_text()
+    # Not loopback's, though it would lead to the test's own server.
+    refused = rank(own.url.replace("127.0.0.1", "0.0.0.0"))
+    assert refused.returncode == 2 and "unencrypted" in refused.stderr
+
+
 def test_it_fails_with_the_cause(rank, tmp_path):
     bad = write(tmp_path / "bad.tsv", [("gene", "p"), ("G1", 0.5), ("G2", 7)])
     for ended, cause in [

@@ -1,11 +1,14 @@
+import shutil
 import signal
 import subprocess
 import sys
 
+import grpc
 import pytest
 from support import ENDLESS, PROGRAM, write
 
 import oncoprop
+from oncoprop.v1.orchestrator_pb2 import WatchRunRequest
 
 
 def test_a_run_is_submitted_watched_listed_and_deleted(client, study):
@@ -69,7 +72,30 @@ def test_limits_raise(serve, study, tmp_path):
         run = client.submit(**study.paths | {"recipe": ENDLESS})
         with pytest.raises(oncoprop.LimitError, match="queue is full"):
             client.submit(**study.paths)
-        client.cancel(run)
+        # A caller that waits gets its turn.
+        assert client.rank(**study.paths, progress=lambda _: client.cancel(run)).ranking.equals(study.ranking)
+
+
+def test_a_server_without_room_for_a_watcher_is_asked_instead(serve, study):
+    with oncoprop.Client(serve().url) as client:
+        request, watchers = WatchRunRequest(run_id=client.submit(**study.paths | {"recipe": ENDLESS}).id), []
+        with pytest.raises(grpc.RpcError, match="too many watchers"):
+            while True:
+                # A connection takes only so many calls.
+                if len(watchers) % 200 == 0:
+                    other = oncoprop.Client(client._connection.address)
+                watchers.append((other, other._api.WatchRun(request)))
+                next(watchers[-1][1])
+        assert client.rank(**study.paths).ranking.equals(study.ranking)
+
+
+def test_a_reference_file_that_the_run_does_not_read_is_not_sent(serve, cohort, tmp_path):
+    folder = shutil.copytree(cohort.reference, tmp_path / "reference")
+    write(folder / "clinical.tsv", [("patient", "diagnosis"), ("Jane Doe", "glioma")])
+    with oncoprop.Client(serve().url) as client:
+        assert "clinical.tsv" in " ".join(client.rank(maf=cohort.maf, reference=folder).run.notes)
+    sent = [file.read_bytes() for file in (tmp_path / "store/files").iterdir()]
+    assert (folder / "proteins.tsv").read_bytes() in sent and not any(b"Jane Doe" in file for file in sent)
 
 
 def test_a_busy_server_is_waited_for(serve, study):

@@ -82,7 +82,7 @@ pub use named::USER_TABLES;
 pub use number::{DecimalMark, NumberError, is_missing, parse_number};
 pub use oncoprop_checks::{Check, Finding, Status};
 pub use options::{Build, Options, Role, ScoreKind};
-pub use reference::{gives_table, is_reference_name};
+pub use reference::{gives_table, is_asked_for, is_reference_name};
 pub use source::{Reader, Source};
 pub use study::Study;
 pub use table::{Row, Table};

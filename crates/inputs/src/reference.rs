@@ -4,7 +4,7 @@ mod files;
 
 use arrow_array::RecordBatch;
 pub(crate) use files::{File, choose, file_of, is_symbols, unknown};
-pub use files::{gives_table, is_reference_name};
+pub use files::{gives_table, is_asked_for, is_reference_name};
 use oncoprop_base::Reference as Layout;
 
 use crate::batch::{batch, nullable, numbers, required, texts};

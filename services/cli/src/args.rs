@@ -1,8 +1,9 @@
 //! The command line, and the flags that several commands share.
 
+use std::ffi::OsString;
 use std::path::Path;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use oncoprop_base::{Error, Result};
 use oncoprop_proto::{EmbedOptions, PathRule, Recipe};
 
@@ -56,6 +57,28 @@ pub enum Command {
     Worker(worker::Args),
     /// Print shell completions
     Completions { shell: clap_complete::Shell },
+}
+
+/// The command line, with the flags that came before a subcommand moved behind it.
+///
+/// clap checks what a flag needs or excludes only among those on the same side, and forgets the earlier of two lists.
+pub fn gathered(words: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
+    let (root, mut words) = (Cli::command(), words.into_iter().peekable());
+    let (mut command, mut names, mut flags) = (&root, Vec::from_iter(words.next()), Vec::new());
+    while let Some(word) = words.peek().filter(|_| command.has_subcommands()) {
+        let word = word.to_string_lossy().into_owned();
+        let long = word.strip_prefix("--").and_then(|flag| flag.split('=').next());
+        if let Some(inner) = command.find_subcommand(&word) {
+            command = inner;
+            names.extend(words.next());
+        } else if let Some(flag) = root.get_arguments().find(|flag| long.is_some() && flag.get_long() == long) {
+            let has_value = flag.get_action().takes_values() && !word.contains('=');
+            flags.extend(words.by_ref().take(1 + usize::from(has_value)));
+        } else {
+            break;
+        }
+    }
+    names.into_iter().chain(flags).chain(words).collect()
 }
 
 #[derive(Clone, Copy, ValueEnum)]

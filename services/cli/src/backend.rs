@@ -14,6 +14,7 @@ use oncoprop_proto::embedding_service_server::EmbeddingServiceServer;
 use oncoprop_proto::orchestrator_service_server::OrchestratorServiceServer;
 use oncoprop_proto::{Link, MESSAGE_BYTES};
 use oncoprop_store::Store;
+use rustix::fs::Mode;
 use tonic::service::Routes;
 
 use crate::args::LogFormat;
@@ -88,13 +89,14 @@ impl Backend {
 
     /// Gives a child process the same settings. The token, if it is in the environment, goes along there.
     pub fn pass_to(&self, child: &mut Command) {
-        let Credentials { token_file, tls_ca, tls_cert, tls_key } = &self.credentials;
+        let Credentials { token_file, tls_ca, tls_cert, tls_key, allow_plaintext } = &self.credentials;
         let paths =
             [("--token-file", token_file), ("--tls-ca", tls_ca), ("--tls-cert", tls_cert), ("--tls-key", tls_key)];
         let paths = paths.into_iter().filter_map(|(flag, path)| Some((flag, path.as_ref()?)));
         for (flag, path) in paths.chain(self.plugin_dir.iter().map(|folder| ("--plugin-dir", folder))) {
             child.arg(flag).arg(path);
         }
+        child.args(allow_plaintext.then_some("--allow-plaintext"));
         self.data.pass_to(child);
         child.args(self.store.iter().map(|location| format!("--store={location}")));
         child.args(self.threads.map(|threads| format!("--threads={threads}")));
@@ -107,6 +109,11 @@ pub async fn open_store(location: &str) -> Result<Store> {
         oncoprop_store::Error::Unusable { .. } => Error::bad_input(error),
         _ => Error::failed(error),
     })
+}
+
+/// For a process that writes nothing but its store.
+pub fn keep_files_private() {
+    rustix::process::umask(Mode::RWXG | Mode::RWXO);
 }
 
 pub fn orchestrator_service(orchestrator: Orchestrator) -> OrchestratorServiceServer<Orchestrator> {

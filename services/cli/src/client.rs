@@ -6,11 +6,13 @@ use std::path::{Component, PathBuf};
 use std::time::{Duration, Instant};
 
 use oncoprop_base::{Error, Result};
-use oncoprop_inputs::Source;
-use oncoprop_proto::status::{Patience, is_passing, retry};
+use oncoprop_inputs::{Role, Source};
+use oncoprop_proto::status::{Patience, is_busy, is_passing, retry};
 use oncoprop_proto::stream::PIECE_BYTES;
 use oncoprop_proto::*;
 use rayon::prelude::*;
+use tokio_stream::StreamExt;
+use tonic::codegen::BoxStream;
 
 use crate::backend::Backend;
 use crate::console::{Bar, say};
@@ -19,6 +21,7 @@ use crate::transport::from_status;
 
 /// A run that is over by then says its notes last, so that the screen starts with its result.
 const NOTES_WAIT: Duration = Duration::from_secs(3);
+const POLL_EVERY: Duration = Duration::from_millis(500);
 
 /// Names with contents.
 pub type Files = Vec<(PathBuf, Vec<u8>)>;
@@ -37,12 +40,31 @@ impl Client {
         Ok(Self { api: backend.orchestrator(files).await?.orchestrator(), is_remote: backend.server.is_some() })
     }
 
-    /// Uploads the files that the server lacks, and queues the run. Gives its id.
+    /// Empties the reference files that the run would not read, such as a table of patients that lies among them. They
+    /// keep their names, for the run's notes.
+    async fn withhold(backend: &Backend, spec: &RunSpec, files: &mut [(InputFile, Source)]) -> Result<()> {
+        let is_reference = |file: &InputFile| file.role == Role::Reference.name();
+        if backend.server.is_none() || !files.iter().any(|(file, _)| is_reference(file)) {
+            return Ok(());
+        }
+        let spec = Some(RunSpec { inputs: files.iter().map(|(file, _)| file.clone()).collect(), ..spec.clone() });
+        let mut api = Self::connect(backend).await?.api;
+        let call = async || api.find_unread_files(FindUnreadFilesRequest { spec: spec.clone() }).await;
+        let unread = retry(is_busy, call).await.map_err(from_status)?.into_inner().names;
+        for (file, source) in files.iter_mut().filter(|(file, _)| is_reference(file) && unread.contains(&file.name)) {
+            *source = Source::from_bytes(&file.name, "");
+        }
+        Ok(())
+    }
+
+    /// Uploads the files that the server lacks, and queues the run. Gives its id. `waits` if the caller will watch it.
     pub async fn submit(
         backend: &Backend,
         mut spec: RunSpec,
-        files: Vec<(InputFile, Source)>,
+        mut files: Vec<(InputFile, Source)>,
+        waits: bool,
     ) -> Result<(Self, String)> {
+        Self::withhold(backend, &spec, &mut files).await?;
         let ids = files
             .par_iter()
             .map(|(_, source)| source.digest().map_err(Error::bad_input))
@@ -54,11 +76,9 @@ impl Client {
         }
         spec.read.get_or_insert_default().no_data = backend.data.no_data;
         let mut client = Self::holding(backend, sources.clone()).await?;
-        // Not tried again, so that a wrong address or certificate fails at once.
-        let missing = client
-            .api
-            .find_missing_files(FindMissingFilesRequest { file_ids: sources.keys().cloned().collect() })
-            .await;
+        // Only a busy server is tried again, so that a wrong address or certificate fails at once.
+        let request = FindMissingFilesRequest { file_ids: sources.keys().cloned().collect() };
+        let missing = retry(is_busy, async || client.api.find_missing_files(request.clone()).await).await;
         let missing: HashSet<String> = missing.map_err(from_status)?.into_inner().file_ids.into_iter().collect();
         for (id, copies) in sources.iter().filter(|(id, _)| missing.contains(*id)) {
             client.upload(&copies[0], id).await?;
@@ -66,7 +86,7 @@ impl Client {
 
         let mut random = [0; 16];
         getrandom::fill(&mut random).map_err(Error::failed)?;
-        let request = SubmitRunRequest { spec: Some(spec), request_id: u128::from_le_bytes(random).to_string() };
+        let request = SubmitRunRequest { spec: Some(spec), request_id: u128::from_le_bytes(random).to_string(), waits };
         let accepted =
             retry(is_passing, async || client.api.submit_run(request.clone()).await).await.map_err(from_status)?;
         Ok((client, accepted.into_inner().run.unwrap_or_default().id))
@@ -78,19 +98,14 @@ impl Client {
             let pieces = std::iter::from_fn(move || {
                 let mut data = Vec::new();
                 let read = reader.by_ref().take(PIECE_BYTES as u64).read_to_end(&mut data);
-                read.is_ok_and(|length| length > 0).then(|| UploadFileRequest { data: data.into() })
+                read.is_ok_and(|length| length > 0)
+                    .then(|| UploadFileRequest { data: data.into(), file_id: String::new() })
             });
-            self.api.upload_file(tokio_stream::iter(pieces)).await
+            // By this the server refuses what a failed read has cut short.
+            let first = UploadFileRequest { file_id: id.into(), ..UploadFileRequest::default() };
+            self.api.upload_file(tokio_stream::iter([first].into_iter().chain(pieces))).await
         };
-        let stored = retry(is_passing, call).await.map_err(|status| from_status(status).within(source.name()))?;
-        // A read that failed midway shows here too.
-        if stored.get_ref().file_id != id {
-            return Err(Error::bad_input(format!(
-                "{}: it changed or could not be read while it was sent",
-                source.name()
-            )));
-        }
-        Ok(())
+        retry(is_passing, call).await.map(drop).map_err(|status| from_status(status).within(source.name()))
     }
 
     /// Shows the run's progress and notes, and gives it once it has succeeded. Notes that are to follow its summary
@@ -104,8 +119,8 @@ impl Client {
         let start = Instant::now();
         loop {
             let follow = async {
-                let mut changes = self.api.watch_run(WatchRunRequest { run_id: id.into() }).await?.into_inner();
-                while let Some(WatchRunResponse { run: Some(mut run) }) = changes.message().await? {
+                let mut changes = self.changes(id).await?;
+                while let Some(WatchRunResponse { run: Some(mut run) }) = changes.next().await.transpose()? {
                     patience = Patience::default();
                     if summary::keeps_notes(&run) {
                         run.notes.retain(|note| !said.contains(note));
@@ -123,6 +138,18 @@ impl Client {
                 Ok(run) => return Ok(run),
                 Err(status) => patience.wait(status, is_passing).await.map_err(from_status)?,
             }
+        }
+    }
+
+    /// If the server has no room for a watcher, the run as it stands, and then that refusal.
+    async fn changes(&mut self, id: &str) -> Result<BoxStream<WatchRunResponse>, tonic::Status> {
+        match self.api.watch_run(WatchRunRequest { run_id: id.into() }).await {
+            Err(refusal) if is_busy(&refusal) => {
+                let run = self.api.get_run(GetRunRequest { run_id: id.into() }).await?.into_inner().run;
+                let pieces = tokio_stream::iter([Ok(WatchRunResponse { run }), Err(refusal)]);
+                Ok(Box::pin(pieces.throttle(POLL_EVERY)))
+            }
+            changes => Ok(Box::pin(changes?.into_inner())),
         }
     }
 
@@ -156,7 +183,7 @@ impl Client {
 
     /// Gives the run however it ended, with any results.
     async fn attempt(backend: &Backend, spec: RunSpec, files: Vec<(InputFile, Source)>) -> Result<(Run, Files)> {
-        let (mut client, id) = Self::submit(backend, spec, files).await?;
+        let (mut client, id) = Self::submit(backend, spec, files, true).await?;
         let (mut api, is_remote) = (client.api.clone(), client.is_remote);
         if is_remote {
             say(&format!("The server accepted run {id}"));

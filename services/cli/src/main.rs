@@ -21,7 +21,7 @@ use tracing::Level;
 use args::{Cli, Command, LogFormat};
 
 fn main() -> ExitCode {
-    let outcome = match Cli::try_parse() {
+    let outcome = match Cli::try_parse_from(args::gathered(std::env::args_os())) {
         Ok(cli) => {
             start_logs(&cli);
             run(cli)

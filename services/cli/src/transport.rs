@@ -1,19 +1,25 @@
 //! Connections: tokens, TLS, and pipes in memory.
 
+mod own_token;
+mod route;
+
 use std::error::Error as _;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
+use clap::builder::FalseyValueParser;
 use hyper_util::rt::TokioIo;
 use oncoprop_base::{Error, Result};
 use oncoprop_proto::stream::PIECE_BYTES;
 use oncoprop_proto::{Link, Token};
-use tokio::net::TcpStream;
 use tokio_stream::wrappers::UnboundedReceiverStream;
 use tonic::service::Routes;
-use tonic::transport::{Certificate, ClientTlsConfig, Endpoint, Identity, Server, Uri};
+use tonic::transport::{Endpoint, Identity, Server};
 use tonic::{Code, Status};
+
+pub use own_token::OwnToken;
+use route::Route;
 
 /// The token is never a flag's value, which every user of the machine could read.
 const TOKEN_VARIABLE: &str = "ONCOPROP_TOKEN";
@@ -21,10 +27,11 @@ const TOKEN_VARIABLE: &str = "ONCOPROP_TOKEN";
 const WINDOW_BYTES: u32 = 4 << 20;
 const KEEP_ALIVE: Duration = Duration::from_secs(30);
 
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Credentials")]
 pub struct Credentials {
-    /// A file with the token that a server demands or a client sends [default: $ONCOPROP_TOKEN]
+    /// A file with the token that a server demands or a client sends [default: $ONCOPROP_TOKEN, or on loopback
+    /// the one that your own server made]
     #[arg(long, global = true, value_name = "FILE")]
     pub token_file: Option<PathBuf>,
     /// The authority that signed the certificate of an https server [default: the system's]
@@ -36,6 +43,9 @@ pub struct Credentials {
     /// That certificate's private key
     #[arg(long, global = true, value_name = "PEM", requires = "tls_cert")]
     pub tls_key: Option<PathBuf>,
+    /// Serve and call without TLS beyond loopback, where a service mesh encrypts the connections
+    #[arg(long, global = true, env = "ONCOPROP_ALLOW_PLAINTEXT", value_parser = FalseyValueParser::new())]
+    pub allow_plaintext: bool,
 }
 
 pub fn read(path: &Path) -> Result<String> {
@@ -57,68 +67,17 @@ impl Credentials {
         pair.map(|(certificate, key)| Ok(Identity::from_pem(read(certificate)?, read(key)?))).transpose()
     }
 
-    /// Takes `https://host:port`, `http://host:port` or `host:port`.
-    fn endpoint(&self, url: &str) -> Result<Endpoint> {
-        let full = if url.contains("://") {
-            url.into()
-        } else {
-            format!("{}://{url}", if self.tls_ca.is_some() { "https" } else { "http" })
-        };
-        let endpoint = Endpoint::from_shared(full)
-            .ok()
-            .filter(|endpoint| matches!(endpoint.uri().scheme_str(), Some("http" | "https")));
-        let endpoint = endpoint
-            .ok_or_else(|| Error::bad_input(format!("{url} is not an address such as http://127.0.0.1:7070")))?;
-        let endpoint = widen(endpoint).connect_timeout(Duration::from_secs(10)).http2_keep_alive_interval(KEEP_ALIVE);
-        if endpoint.uri().scheme_str() == Some("http") {
-            return Ok(endpoint);
-        }
-        let mut tls = match &self.tls_ca {
-            Some(authority) => ClientTlsConfig::new().ca_certificate(Certificate::from_pem(read(authority)?)),
-            None => ClientTlsConfig::new().with_native_roots(),
-        };
-        if let Some(identity) = self.identity()? {
-            tls = tls.identity(identity);
-        }
-        endpoint.tls_config(tls).map_err(unusable_tls)
-    }
-
     pub async fn connect(&self, url: &str) -> Result<Link> {
-        let channel = self.endpoint(url)?.connect().await.map_err(|error| {
-            Error::failed(format!(
-                "cannot reach {url}: {}. Check that `oncoprop serve` is running there.",
-                root_cause(&error)
-            ))
-        })?;
-        Ok(Link { channel, token: self.token()? })
+        // One user's commands share their turns in a server's queue.
+        let (home, host) = (std::env::home_dir().unwrap_or_default(), hostname::get().unwrap_or_default());
+        let user = format!("{}@{}", home.display(), host.display());
+        Ok(Route::new(url, self)?.connect().await?.of_client(&user))
     }
 
     /// Connects at the first call, and again after a break.
-    ///
-    /// With `dns://` or `dns+https://`, each connection goes to a random one of the name's addresses. Each worker makes
-    /// its own, so runs spread over the replicas behind a headless Service.
     pub fn connect_later(&self, url: &str) -> Result<Link> {
-        let spread = url
-            .strip_prefix("dns://")
-            .map(|rest| format!("http://{rest}"))
-            .or(url.strip_prefix("dns+").map(String::from));
-        let endpoint = self.endpoint(spread.as_deref().unwrap_or(url))?;
-        let channel = match spread {
-            Some(_) => endpoint.connect_with_connector_lazy(tower::service_fn(connect_to_any)),
-            None => endpoint.connect_lazy(),
-        };
-        Ok(Link { channel, token: self.token()? })
+        Route::new(url, self).map(Route::connect_later)
     }
-}
-
-async fn connect_to_any(uri: Uri) -> std::io::Result<TokioIo<TcpStream>> {
-    let mut addresses: Vec<_> =
-        tokio::net::lookup_host(uri.authority().map_or("", |authority| authority.as_str())).await?.collect();
-    let first = getrandom::u32().unwrap_or(0) as usize % addresses.len().max(1);
-    addresses.rotate_left(first);
-    let stream = TcpStream::connect(&addresses[..]).await?;
-    stream.set_nodelay(true)?;
-    Ok(TokioIo::new(stream))
 }
 
 pub fn unusable_tls(error: tonic::transport::Error) -> Error {
@@ -152,10 +111,7 @@ pub fn in_process(routes: Routes) -> Link {
         let (near, far) = tokio::io::duplex(PIECE_BYTES);
         std::future::ready(dial.send(Ok(far)).map(|()| TokioIo::new(near)))
     });
-    Link {
-        channel: widen(Endpoint::from_static("http://in-process")).connect_with_connector_lazy(connector),
-        token: None,
-    }
+    Link::new(widen(Endpoint::from_static("http://in-process")).connect_with_connector_lazy(connector), None)
 }
 
 pub fn from_status(status: Status) -> Error {

@@ -10,7 +10,7 @@ use oncoprop_network::{Error, mopro};
 use oncoprop_proto::embed_request::Part;
 use oncoprop_proto::embedding_service_server::EmbeddingService;
 use oncoprop_proto::status::{busy, invalid};
-use oncoprop_proto::stream::{next, table_pieces};
+use oncoprop_proto::stream::table_pieces;
 use oncoprop_proto::{EmbedOptions, EmbedRequest, EmbedResponse};
 use tokio::sync::Semaphore;
 use tonic::codegen::BoxStream;
@@ -64,7 +64,7 @@ impl EmbeddingService for Embedding {
 
 async fn receive(mut requests: Streaming<EmbedRequest>) -> Result<Received, Status> {
     let (mut received, mut names) = (Received::default(), 0);
-    while let Some(request) = next(&mut requests).await? {
+    while let Some(request) = requests.message().await? {
         match request.part {
             Some(Part::Options(options)) => received.options = options,
             Some(Part::Network(piece)) => received.network.extend_from_slice(&piece),

@@ -5,6 +5,7 @@
 
 mod records;
 mod server;
+mod shortage;
 mod worker;
 
 pub use server::{Children, Cluster, Executor, Limits, Orchestrator};

@@ -4,11 +4,14 @@ use std::collections::BTreeSet;
 
 use oncoprop_base::Error;
 use oncoprop_inputs::Role;
+use oncoprop_proto::status::busy;
 use oncoprop_proto::{Run, RunSpec, RunState};
 use oncoprop_report::folder::MANIFEST;
 use oncoprop_store::{FILES, Pieces, RUNS, Store, UNITS, seal};
 use prost::Message;
 use tonic::Status;
+
+use crate::shortage::is_shortage;
 
 /// No more of a file than this is read as an atlas. The built-in one is a fiftieth of it.
 pub const ATLAS_BYTES: u64 = 256 << 20;
@@ -20,6 +23,9 @@ pub struct Accepted {
     pub run: Run,
     #[prost(message, required, tag = 2)]
     pub spec: RunSpec,
+    /// Whose turns it takes.
+    #[prost(string, tag = 15)]
+    pub client: String,
 }
 
 pub fn accepted(id: &str) -> String {
@@ -108,7 +114,7 @@ pub async fn load(store: &Store, id: &str) -> oncoprop_store::Result<Option<Acce
         Ok(Some(accepted)) => (accepted, None),
         Err(error @ Damaged(_)) => {
             tracing::warn!(%error);
-            (Accepted { run: Run { id: id.into(), ..Run::default() }, spec: RunSpec::default() }, Some(error))
+            (Accepted { run: Run { id: id.into(), ..Run::default() }, ..Accepted::default() }, Some(error))
         }
         Err(error) => return Err(error),
     };
@@ -164,6 +170,7 @@ pub fn from_store(error: oncoprop_store::Error) -> Status {
         oncoprop_store::Error::Full => Status::resource_exhausted(error.to_string()),
         oncoprop_store::Error::Damaged(_) => data_loss(&error.to_string()),
         oncoprop_store::Error::Lost => Status::unavailable(error.to_string()),
+        _ if is_shortage(&error) => busy(error.to_string()),
         _ => Status::internal(error.to_string()),
     }
 }

@@ -1,6 +1,7 @@
 //! The side that clients talk to. It loads no plugin and parses no input file.
 
 mod atlas;
+mod calls;
 mod children;
 mod cluster;
 mod execute;
@@ -11,6 +12,7 @@ mod orchestrator;
 mod retention;
 mod runs;
 mod service;
+mod sharing;
 mod validate;
 
 pub use children::Children;

@@ -6,6 +6,7 @@ mod inputs;
 pub mod recipes;
 mod request;
 mod tasks;
+pub mod unread;
 
 use std::collections::HashMap;
 
@@ -48,7 +49,7 @@ impl Worker {
     pub fn run(&self, mut run: Run, cancel: Cancel, publish: &(dyn Fn(&Run) + Sync)) -> Run {
         let stored = self.runtime.block_on(records::read(&self.store, &run.id)).map_err(from_store);
         let spec = match stored.and_then(|it| it.ok_or_else(|| Status::not_found("the run is not in the store"))) {
-            Ok(Accepted { run: accepted, spec }) => {
+            Ok(Accepted { run: accepted, spec, .. }) => {
                 run = accepted;
                 spec
             }

@@ -31,8 +31,9 @@ class Client(Generic[Table]):
     """A connection to `server`, such as `https://host:7070`. Without one, it starts a `LocalServer` of its own.
 
     tables: the kind of table that results come as: `arrow`, `pandas` or `polars`.
-    token: by default $ONCOPROP_TOKEN.
+    token: by default $ONCOPROP_TOKEN, or on loopback the one that your own server made.
     tls_ca, tls_cert, tls_key: PEM files of the server's authority, and of this client's certificate and key.
+    allow_plaintext: call without TLS beyond loopback, where a service mesh encrypts the connection.
     patience: seconds to wait for a server that is busy or restarting; 60 by default.
     """
 
@@ -131,7 +132,7 @@ class Client(Generic[Table]):
 
     def submit(self, **options: Unpack[RankOptions]) -> Run:
         """Queues what `rank` would run, and returns at once."""
-        return self._runs.submit(specs.rank(options))
+        return self._runs.submit(specs.rank(options), waits=False)
 
     def watch(self, run: Run | str, *, progress: Progress = True) -> Result[Table]:
         """Waits for a run, and gives its result or raises its failure. Ctrl-C leaves it running."""
@@ -191,7 +192,7 @@ class Client(Generic[Table]):
         self.close()
 
     def _run(self, job: Job, progress: Progress) -> Result[Table]:
-        run = self._runs.submit(job)
+        run = self._runs.submit(job, waits=True)
         try:
             try:
                 return self.watch(run, progress=progress)
@@ -199,7 +200,7 @@ class Client(Generic[Table]):
                 if error.code != "DATA_LOSS":
                     raise
             # Most likely an upload was damaged while the run waited. The server now says that it lacks it.
-            run = self._runs.submit(job)
+            run = self._runs.submit(job, waits=True)
             return self.watch(run, progress=progress)
         except KeyboardInterrupt as interrupt:
             try:

@@ -1,7 +1,7 @@
 """The client's half of a run: upload, submit, watch, download. Each step outlasts a restart of the server."""
 
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -10,7 +10,7 @@ import grpc
 
 from . import errors, inputs
 from .connection import Connection
-from .errors import Error, InputError
+from .errors import Error
 from .files import File
 from .records import Run
 from .specs import Job
@@ -27,10 +27,10 @@ class Runs:
     def __init__(self, connection: Connection) -> None:
         self._connection, self._api = connection, connection.orchestrator
 
-    def submit(self, job: Job) -> Run:
-        """The same job may be submitted again."""
+    def submit(self, job: Job, *, waits: bool) -> Run:
+        """The same job may be submitted again. If the caller `waits` for it, it takes its turn in a full queue too."""
         self._send_files(job)
-        request = api.SubmitRunRequest(spec=job.spec, request_id=uuid.uuid4().hex)
+        request = api.SubmitRunRequest(spec=job.spec, request_id=uuid.uuid4().hex, waits=waits)
         try:
             return Run.of(self._connection.ask(self._api.SubmitRun, request).run)
         except KeyboardInterrupt:
@@ -44,11 +44,19 @@ class Runs:
 
     def _send_files(self, job: Job) -> None:
         # Each value is read only once, since it may be a pipe or a generator.
+        files = []
         while job.inputs:
             role, value, method = job.inputs.pop(0)
             for file in inputs.files(self._connection, role, value):
-                entry = job.spec.inputs.add(role=role, name=file.name, method=method, file_id=file.digest())
-                job.files[entry.file_id] = file
+                files.append((job.spec.inputs.add(role=role, name=file.name, method=method), file))
+        unread: Sequence[str] = ()
+        if any(entry.role == "reference" for entry, _ in files):
+            unread = self._connection.ask(self._api.FindUnreadFiles, api.FindUnreadFilesRequest(spec=job.spec)).names
+        for entry, file in files:
+            # What the run would not read stays here. It keeps its name, for the run's notes.
+            sent = File(file.name, b"") if entry.role == "reference" and file.name in unread else file
+            entry.file_id = sent.digest()
+            job.files[entry.file_id] = sent
         self.send(job.files)
 
     def send(self, by_id: dict[str, File]) -> None:
@@ -63,19 +71,20 @@ class Runs:
 
     def _upload(self, file: File, file_id: str, is_over: Callable[[], bool]) -> None:
         def requests() -> Iterator[api.UploadFileRequest]:
-            # gRPC would only log an exception from here. A short upload shows in the id instead.
+            # gRPC would only log an exception from here. By the id, the server refuses a short upload instead.
+            yield api.UploadFileRequest(file_id=file_id)
             with suppress(Error, OSError):
                 for piece in file.pieces():
                     if is_over():
                         return
                     yield api.UploadFileRequest(data=piece)
 
-        def attempt() -> str:
-            return "" if is_over() else self._api.UploadFile(requests(), metadata=self._connection.metadata).file_id
+        def attempt() -> None:
+            if not is_over():
+                self._api.UploadFile(requests())
 
         try:
-            if self._connection.call(attempt) != file_id:
-                raise InputError("it changed or could not be read while it was sent")
+            self._connection.call(attempt)
         except Error as error:
             error.args = (f"{file.name}: {error}",)
             raise
@@ -90,12 +99,23 @@ class Runs:
         return Run.of(run)
 
     def _follow(self, run_id: str, report: Callable[[Run], None]) -> run_pb2.Run:
-        with self._connection.stream(self._api.WatchRun, api.WatchRunRequest(run_id=run_id)) as changes:
-            for change in changes:
-                self._connection.heard()
-                report(Run.of(change.run))
-                if change.run.state not in (run_pb2.RUN_STATE_QUEUED, run_pb2.RUN_STATE_RUNNING):
-                    return change.run
+        def has_ended(run: run_pb2.Run) -> bool:
+            self._connection.heard()
+            report(Run.of(run))
+            return run.state not in (run_pb2.RUN_STATE_QUEUED, run_pb2.RUN_STATE_RUNNING)
+
+        try:
+            with self._connection.stream(self._api.WatchRun, api.WatchRunRequest(run_id=run_id)) as changes:
+                for change in changes:
+                    if has_ended(change.run):
+                        return change.run
+        except grpc.RpcError as refusal:
+            # A server without room for a watcher is asked each time instead.
+            if refusal.code() == grpc.StatusCode.RESOURCE_EXHAUSTED:
+                run = self._api.GetRun(api.GetRunRequest(run_id=run_id)).run
+                if has_ended(run):
+                    return run
+            raise
         raise Error(f"the server ended the call before run {run_id} had ended")
 
     def download(self, run_id: str, name: str) -> bytes:

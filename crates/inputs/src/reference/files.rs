@@ -51,6 +51,12 @@ pub fn gives_table(name: &str, other: &str) -> bool {
     files.is_some_and(|(own, other)| own.table == other.table && own.build.is_none_or(|_| own.build == other.build))
 }
 
+/// Whether a run whose methods ask for `tables` may read the reference file of this name.
+pub fn is_asked_for(name: &str, tables: &[Reference]) -> bool {
+    let is_in = |file: &File| tables.iter().any(|table| file.table.eq_ignore_ascii_case(&table.name));
+    file_of(name).is_some_and(|file| file.is_standard() || is_in(&file))
+}
+
 pub(crate) fn is_symbols(role: Role, source: &Source) -> bool {
     role == Role::Symbols || (role == Role::Reference && gives_table(source.name(), HGNC))
 }
@@ -75,9 +81,8 @@ pub(crate) fn choose(
     let known: Vec<Reference> = options.references.iter().cloned().chain(standard()).collect();
 
     let own = sources.iter().zip(&files).filter(|(source, _)| !options.standard.iter().any(|it| it == source.name()));
-    let (asked, unasked): (Vec<_>, Vec<_>) = own.partition(|(_, file)| {
-        file.as_ref().is_some_and(|file| file.table == HGNC || known.iter().any(|table| is_in(file, table)))
-    });
+    let (asked, unasked): (Vec<_>, Vec<_>) =
+        own.partition(|(source, _)| is_asked_for(source.name(), &options.references));
     if let Some((first, _)) = unasked.first() {
         if asked.is_empty() {
             return Err(unknown(first.name(), "this is no reference table that a method of this run asks for"));

@@ -93,7 +93,7 @@ pub async fn rank(args: Args, backend: &Backend) -> Result<Option<Run>> {
     });
     let spec = RunSpec { task: Some(task), inputs: Vec::new(), read: Some(args.inputs.options()), seed: args.seed };
     let Some(out) = args.out else {
-        print(&Client::submit(backend, spec, files).await?.1);
+        print(&Client::submit(backend, spec, files, false).await?.1);
         return Ok(None);
     };
 

@@ -1,6 +1,6 @@
 //! Computes a stored run, or one shard of one of its stages: as a server's child, or as a Job's pod.
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 
@@ -8,11 +8,11 @@ use oncoprop_base::{Error, Result};
 use oncoprop_host::Cancel;
 use oncoprop_orchestrator::Worker;
 use oncoprop_pipeline::{Shard, Stage};
-use oncoprop_proto::{Run, is_run_id};
+use oncoprop_proto::{Run, RunSpec, is_run_id};
 use oncoprop_store::Store;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use crate::backend::Backend;
+use crate::backend::{Backend, keep_files_private};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -37,10 +37,15 @@ pub struct Args {
     /// Standard input is a socket to the server. Without --run, the plugins are listed on it.
     #[arg(long, hide = true)]
     attached: bool,
+    /// A spec comes on that socket, and the files that its run would not read are listed instead.
+    #[arg(long, hide = true, requires = "attached")]
+    unread: bool,
 }
 
 pub async fn run(args: Args, backend: &Backend) -> Result<()> {
+    let spec = args.unread.then(hear).transpose().map_err(Error::failed)?;
     let server = args.attached.then(attach).transpose().map_err(Error::failed)?;
+    keep_files_private();
     // A core dump would leave patients' data outside the store.
     for (resource, bytes) in
         args.memory.map(|mib| (Resource::Data, mib.saturating_mul(1 << 20))).into_iter().chain([(Resource::Core, 0)])
@@ -49,7 +54,11 @@ pub async fn run(args: Args, backend: &Backend) -> Result<()> {
         setrlimit(resource, Rlimit { current: limit, maximum: limit }).map_err(Error::failed)?;
     }
     let Some(id) = args.run.clone() else {
-        tell(&server, &backend.worker(Store::memory())?.plugins());
+        let worker = backend.worker(Store::memory())?;
+        match spec {
+            Some(spec) => tell(&server, &worker.unread(&spec)),
+            None => tell(&server, &worker.plugins()),
+        }
         return Ok(());
     };
     if !is_run_id(&id) || (!args.attached && args.shard >= args.shards) {
@@ -96,6 +105,14 @@ fn attach() -> std::io::Result<UnixStream> {
         std::process::exit(1)
     });
     Ok(socket)
+}
+
+fn hear() -> std::io::Result<RunSpec> {
+    let (mut server, mut length) = (std::io::stdin(), [0; 4]);
+    server.read_exact(&mut length)?;
+    let mut bytes = vec![0; u32::from_be_bytes(length) as usize];
+    server.read_exact(&mut bytes)?;
+    prost::Message::decode(&bytes[..]).map_err(std::io::Error::other)
 }
 
 fn tell(server: &Option<UnixStream>, message: &impl prost::Message) {

@@ -1,31 +1,37 @@
 //! `Execute`: upload, submit, watch, download and delete, in one call.
 
-use std::collections::HashSet;
-
 use oncoprop_proto::execute_request::Part;
 use oncoprop_proto::execute_response::Part as Reply;
 use oncoprop_proto::status::invalid;
-use oncoprop_proto::stream::next;
 use oncoprop_proto::{ExecuteRequest, ExecuteResponse, InputFile, RunSpec};
 use tokio::sync::mpsc::Sender;
 use tonic::{Status, Streaming};
 
 use super::Orchestrator;
+use super::calls::Call;
 use super::files::{self, Upload};
+use super::runs::Submitter;
 
 fn reply(part: Reply) -> ExecuteResponse {
     ExecuteResponse { part: Some(part) }
 }
 
+type Replies = Sender<Result<ExecuteResponse, Status>>;
+
 pub async fn run(
     server: &Orchestrator,
+    client: String,
     requests: Streaming<ExecuteRequest>,
-    sender: &Sender<Result<ExecuteResponse, Status>>,
+    sender: &Replies,
 ) -> Result<(), Status> {
+    let (mut call, by) = (Call::new(server.runs.clone())?, Submitter { client, waits: true });
     // Refused before the upload rather than after it.
-    server.runs.check_room()?;
-    let id = server.runs.submit(receive(server, requests).await?, "").await?.id;
+    server.runs.check_room(&by)?;
     let deliver = async {
+        let place = server.transfers.take(&by.client)?;
+        let spec = receive(server, &mut call, requests).await?;
+        drop(place);
+        let id = call.submit(spec, by).await?;
         let run = server.follow(&id, sender, |run| reply(Reply::Run(run))).await?;
         run.outcome()?;
         for name in &run.files {
@@ -35,22 +41,19 @@ pub async fn run(
         Ok(())
     };
     let delivered = deliver.await;
-    delivered.and(server.runs.delete(id).await)
+    delivered.and(call.end().await)
 }
 
-async fn receive(server: &Orchestrator, mut requests: Streaming<ExecuteRequest>) -> Result<RunSpec, Status> {
-    let _place = server.transfer()?;
+async fn receive(
+    server: &Orchestrator,
+    call: &mut Call,
+    mut requests: Streaming<ExecuteRequest>,
+) -> Result<RunSpec, Status> {
     let (mut spec, mut inputs, mut open) = (RunSpec::default(), Vec::new(), None::<(InputFile, Upload)>);
-    // A run settles one promise for each file, however many inputs have that content.
-    let mut ids = HashSet::new();
     loop {
-        let part = next(&mut requests).await?.map(|request| request.part);
+        let part = requests.message().await?.map(|request| request.part);
         if let Some((file, upload)) = open.take_if(|_| matches!(part, None | Some(Some(Part::File(_))))) {
-            let file_id = upload.id();
-            if ids.insert(file_id.clone()) {
-                server.runs.keep_file(upload).await?;
-            }
-            inputs.push(InputFile { file_id, ..file });
+            inputs.push(InputFile { file_id: call.keep(upload).await?, ..file });
         }
         match part {
             None => break,

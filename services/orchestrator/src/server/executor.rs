@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use oncoprop_host::Cancel;
-use oncoprop_proto::{ListPluginsResponse, Run};
+use oncoprop_proto::{FindUnreadFilesResponse, ListPluginsResponse, Run, RunSpec};
 use tokio::sync::watch;
 use tonic::Status;
 
@@ -44,8 +44,16 @@ impl Executor {
     pub(super) async fn plugins(&self) -> Result<ListPluginsResponse, Status> {
         match self {
             Self::InProcess(worker) => Ok(worker.plugins()),
-            Self::Children(children) => children.plugins().await,
-            Self::Cluster(cluster) => cluster.children.plugins().await,
+            Self::Children(children) => children.ask(None).await,
+            Self::Cluster(cluster) => cluster.children.ask(None).await,
+        }
+    }
+
+    pub(super) async fn unread(&self, spec: &RunSpec) -> Result<FindUnreadFilesResponse, Status> {
+        match self {
+            Self::InProcess(worker) => Ok(worker.unread(spec)),
+            Self::Children(children) => children.ask(Some(spec)).await,
+            Self::Cluster(cluster) => cluster.children.ask(Some(spec)).await,
         }
     }
 

@@ -5,12 +5,14 @@ use std::io::{Seek, Write};
 
 use bytes::Bytes;
 use oncoprop_proto::Run;
+use oncoprop_proto::status::busy;
 use oncoprop_proto::stream::pieces;
 use oncoprop_store::Store;
 use tokio::sync::mpsc::Sender;
 use tonic::Status;
 
 use crate::records::{self, from_store};
+use crate::shortage::is_shortage;
 
 /// A file on its way in. Its name is its hash, so it waits in an unnamed temporary file until it is whole.
 pub struct Upload {
@@ -20,7 +22,8 @@ pub struct Upload {
 }
 
 fn no_room(error: std::io::Error) -> Status {
-    Status::resource_exhausted(format!("the server has no room for the upload in its temporary folder: {error}"))
+    let message = format!("the server has no room for the upload in its temporary folder: {error}");
+    if is_shortage(&error) { busy(message) } else { Status::resource_exhausted(message) }
 }
 
 impl Upload {

@@ -4,33 +4,35 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use oncoprop_proto::Run;
-use oncoprop_proto::status::busy;
 use oncoprop_store::Store;
 use tokio::sync::mpsc::Sender;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tonic::Status;
 
+use super::calls::Leftovers;
 use super::runs::{Phase, Runs, stopping};
+use super::sharing::Places;
 use super::{Executor, files};
+use crate::records::from_store;
 
-const MOST_WATCHERS: usize = 1024;
 const SWEEP_EVERY: Duration = Duration::from_secs(3600);
 
 #[derive(Debug, Clone, Copy)]
 pub struct Limits {
     /// Runs computed at once.
     pub running: usize,
-    /// Runs waiting besides those.
+    /// Runs that one client may leave waiting besides those.
     pub queued: usize,
     /// Uploads and downloads at once.
     pub transfers: usize,
+    /// Calls that follow a run at once.
+    pub watchers: usize,
     pub upload_bytes: u64,
     pub run_time: Duration,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { running: 2, queued: 32, transfers: 16, upload_bytes: 4 << 30, run_time: Duration::MAX }
+        Self { running: 2, queued: 32, transfers: 16, watchers: 1024, upload_bytes: 4 << 30, run_time: Duration::MAX }
     }
 }
 
@@ -38,38 +40,33 @@ impl Default for Limits {
 pub struct Orchestrator {
     pub(super) runs: Arc<Runs>,
     pub(super) limits: Limits,
-    transfers: Arc<Semaphore>,
-    watchers: Arc<Semaphore>,
+    pub(super) transfers: Places,
+    pub(super) watchers: Places,
 }
 
 impl Orchestrator {
     /// Takes up the store's unfinished runs at once.
     pub async fn start(store: Store, executor: Executor, limits: Limits) -> Result<Self, Status> {
+        let leftovers = Leftovers::find(&store, &executor).await.map_err(from_store)?;
         let runs = Runs::resume(store, executor, limits).await?;
+        let warn = |error| tracing::warn!(%error, "the store could not be tidied");
+        leftovers.remove(&runs).await.unwrap_or_else(warn);
         let sweeper = Arc::downgrade(&runs);
         tokio::spawn(async move {
             while let Some(runs) = sweeper.upgrade() {
-                runs.sweep().await.unwrap_or_else(|error| tracing::warn!(%error, "the store could not be tidied"));
+                runs.sweep().await.unwrap_or_else(warn);
                 drop(runs);
                 tokio::time::sleep(SWEEP_EVERY).await;
             }
         });
         let (transfers, watchers) =
-            (Arc::new(Semaphore::new(limits.transfers)), Arc::new(Semaphore::new(MOST_WATCHERS)));
+            (Places::new("transfers", limits.transfers), Places::new("watchers", limits.watchers));
         Ok(Self { runs, limits, transfers, watchers })
     }
 
     /// Refuses new runs, gives the running ones `patience` to finish, and leaves the rest to the next server.
     pub async fn drain(&self, patience: Duration) {
         self.runs.drain(patience).await;
-    }
-
-    pub(super) fn transfer(&self) -> Result<OwnedSemaphorePermit, Status> {
-        place(&self.transfers, "transfers")
-    }
-
-    pub(super) fn watcher(&self) -> Result<OwnedSemaphorePermit, Status> {
-        place(&self.watchers, "watchers")
     }
 
     /// Sends the run whenever it changes, and gives its final state.
@@ -94,11 +91,4 @@ impl Orchestrator {
             }
         }
     }
-}
-
-fn place(places: &Arc<Semaphore>, kind: &'static str) -> Result<OwnedSemaphorePermit, Status> {
-    places.clone().try_acquire_owned().map_err(|_| {
-        metrics::counter!("oncoprop_refusals_total", "reason" => kind).increment(1);
-        busy(format!("the server has too many {kind} at once; try again shortly"))
-    })
 }

@@ -19,6 +19,13 @@ pub struct Belongings {
     pub scope: String,
 }
 
+impl Belongings {
+    /// Files that came with a call, and go with it whenever the store's clock says that they were written.
+    pub fn of_call(files: HashSet<String>) -> Self {
+        Self { id: String::new(), created: SystemTime::now() + UNUSED_UPLOAD_LIFE, files, scope: String::new() }
+    }
+}
+
 /// For each file, how many clients were told that it is here and have yet to submit their runs, and when last.
 #[derive(Default)]
 pub struct Promises(HashMap<String, (usize, Instant)>);

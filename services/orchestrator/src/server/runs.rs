@@ -8,14 +8,16 @@ use oncoprop_pipeline::lock;
 use oncoprop_proto::{RUN_ID_DIGITS, Run, RunSpec, RunState, is_run_id};
 use oncoprop_store::{RUNS, Store};
 use prost::Message;
-use tokio::sync::{Notify, Semaphore, watch};
+use tokio::sync::{Notify, watch};
 use tonic::Status;
 use tracing::Instrument;
 
 use super::files::Upload;
 use super::retention::{Belongings, Promises};
+use super::sharing::Turns;
 use super::{Executor, Limits, validate};
 use crate::records::{self, Accepted, from_store};
+use crate::shortage::{Pauses, is_shortage};
 
 /// Each one is held in memory.
 const MOST_STORED_RUNS: usize = 10_000;
@@ -27,7 +29,7 @@ pub struct Runs {
     entries: Mutex<HashMap<String, Arc<Entry>>>,
     /// Also held to add or remove a run, so that no file is deleted just as a new run takes it.
     promises: tokio::sync::Mutex<Promises>,
-    turns: Semaphore,
+    turns: Turns,
     limits: Limits,
 }
 
@@ -43,7 +45,24 @@ pub struct Entry {
     pub run: watch::Sender<Run>,
     cancel: Notify,
     spec: blake3::Hash,
+    client: String,
     belongings: Belongings,
+}
+
+pub struct Submitter {
+    pub client: String,
+    /// Whether it waits for the run, which then takes its turn however long the queue is.
+    pub waits: bool,
+}
+
+/// The same for the same `request_id`, and random without one.
+pub fn run_id(request_id: &str) -> Result<String, Status> {
+    let mut origin = request_id.as_bytes().to_vec();
+    if origin.is_empty() {
+        origin.resize(blake3::OUT_LEN, 0);
+        getrandom::fill(&mut origin).map_err(|error| Status::internal(error.to_string()))?;
+    }
+    Ok(blake3::hash(&origin).to_hex()[..RUN_ID_DIGITS].into())
 }
 
 pub fn stopping() -> Status {
@@ -58,7 +77,7 @@ impl Runs {
             stored.extend(records::load(&store, id).await.map_err(from_store)?);
         }
         stored.sort_by_key(|found| position(&found.run));
-        let (phase, turns) = (watch::Sender::new(Phase::Serving), Semaphore::new(limits.running));
+        let (phase, turns) = (watch::Sender::new(Phase::Serving), Turns::new(limits.running));
         let runs = Arc::new(Self {
             store,
             executor,
@@ -68,25 +87,19 @@ impl Runs {
             turns,
             limits,
         });
-        stored.into_iter().for_each(|Accepted { run, spec }| runs.enter(run, &spec));
+        stored.into_iter().for_each(|accepted| runs.enter(accepted));
         Ok(runs)
     }
 
-    pub async fn submit(self: &Arc<Self>, spec: RunSpec, request_id: &str) -> Result<Run, Status> {
-        let mut origin = request_id.as_bytes().to_vec();
-        if origin.is_empty() {
-            origin.resize(blake3::OUT_LEN, 0);
-            getrandom::fill(&mut origin).map_err(|error| Status::internal(error.to_string()))?;
-        }
-        let id = blake3::hash(&origin).to_hex()[..RUN_ID_DIGITS].into();
+    pub async fn submit(self: &Arc<Self>, id: String, spec: RunSpec, by: Submitter) -> Result<Run, Status> {
         let runs = self.clone();
         // A task of its own, so that a client that hangs up cannot leave a run stored but not queued.
-        tokio::spawn(async move { runs.accept(id, spec).await })
+        tokio::spawn(async move { runs.accept(id, spec, by).await })
             .await
             .map_err(|error| Status::internal(error.to_string()))?
     }
 
-    async fn accept(self: Arc<Self>, id: String, spec: RunSpec) -> Result<Run, Status> {
+    async fn accept(self: Arc<Self>, id: String, spec: RunSpec, by: Submitter) -> Result<Run, Status> {
         let mut promises = self.promises.lock().await;
         if let Ok(entry) = self.get(&id) {
             let differs = || Status::already_exists("this request_id was used for another spec");
@@ -97,25 +110,30 @@ impl Runs {
         // Even if the run is refused, so that a mistyped recipe does not keep its files past the deletion of the next.
         files_of(&spec).iter().for_each(|file| promises.settle(file));
         let title = validate::spec(&spec)?;
-        self.check_room()?;
+        self.check_room(&by)?;
         for input in &spec.inputs {
             if !self.has_file(&input.file_id).await? {
                 return Err(Status::failed_precondition(format!("the file {} has not been uploaded", input.file_id)));
             }
         }
         let (state, create_time) = (RunState::Queued.into(), Some(SystemTime::now().into()));
-        let accepted = Accepted { run: Run { id, title, state, create_time, ..Run::default() }, spec };
+        let run = Run { id, title, state, create_time, ..Run::default() };
+        let accepted = Accepted { run: run.clone(), spec, client: by.client };
         records::write(&self.store, &accepted.run.id, &accepted).await.map_err(from_store)?;
-        self.enter(accepted.run.clone(), &accepted.spec);
-        Ok(accepted.run)
+        self.enter(accepted);
+        Ok(run)
     }
 
-    pub fn check_room(&self) -> Result<(), Status> {
+    pub fn check_room(&self, by: &Submitter) -> Result<(), Status> {
         let (entries, Limits { running, queued, .. }) = (self.all(), self.limits);
+        let unfinished = entries.iter().filter(|entry| entry.client == by.client && !entry.run.borrow().is_final());
         let refusal = if *self.phase.borrow() != Phase::Serving {
             return Err(stopping());
-        } else if entries.iter().filter(|entry| !entry.run.borrow().is_final()).count() >= running + queued {
-            format!("the server's queue is full, with {running} running and {queued} waiting; try again later")
+        } else if !by.waits && unfinished.count() >= running + queued {
+            format!(
+                "your share of the server's queue is full, with {} unfinished runs; try again later",
+                running + queued
+            )
         } else if entries.len() >= MOST_STORED_RUNS {
             format!("the server holds {MOST_STORED_RUNS} runs, which is the limit; delete some")
         } else {
@@ -146,17 +164,24 @@ impl Runs {
         upload.finish(&self.store).await.map(|()| id)
     }
 
+    /// No run will be submitted on these files after all.
+    pub async fn give_up(&self, files: &HashSet<String>) {
+        let mut promises = self.promises.lock().await;
+        files.iter().for_each(|file| promises.settle(file));
+    }
+
     async fn has_file(&self, id: &str) -> Result<bool, Status> {
         Ok(self.executor.holds(id) || self.store.has(&records::file(id)).await.map_err(from_store)?)
     }
 
-    fn enter(self: &Arc<Self>, run: Run, spec: &RunSpec) {
+    fn enter(self: &Arc<Self>, Accepted { run, ref spec, client }: Accepted) {
         let (id, has_ended) = (run.id.clone(), run.is_final());
         let created = run.create_time.and_then(|time| time.try_into().ok()).unwrap_or(SystemTime::UNIX_EPOCH);
         let entry = Arc::new(Entry {
             run: watch::Sender::new(run),
             cancel: Notify::new(),
             spec: blake3::hash(&spec.encode_to_vec()),
+            client,
             belongings: Belongings { id: id.clone(), created, files: files_of(spec), scope: records::scope(spec) },
         });
         lock(&self.entries).insert(id.clone(), entry.clone());
@@ -171,7 +196,7 @@ impl Runs {
             (self.phase.subscribe(), None, metrics::gauge!("oncoprop_unfinished_runs"));
         unfinished.increment(1);
         let work = async {
-            turn = self.turns.acquire().await.ok();
+            turn = self.turns.take(&entry.client).await;
             if *self.phase.borrow() != Phase::Serving {
                 return None;
             }
@@ -197,9 +222,15 @@ impl Runs {
         let Run { title, create_time, .. } = entry.run.borrow().clone();
         let mut ended = Run { title, create_time, ..ended };
         self.executor.release(&ended.id).await;
-        if let Err(error) = records::write(&self.store, &ended.id, &ended).await {
+        let mut pauses = Pauses::default();
+        while let Err(error) = records::write(&self.store, &ended.id, &ended).await {
+            if is_shortage(&error) && *self.phase.borrow() != Phase::Stopped {
+                pauses.wait().await;
+                continue;
+            }
             tracing::error!(%error, "the run's end could not be stored");
             ended.end(Err(from_store(error)));
+            break;
         }
         // A failure's message may quote the input, so only its code is logged.
         let state = ended.state().as_str_name();
@@ -243,6 +274,16 @@ impl Runs {
         tokio::spawn(delete).await.map_err(|error| Status::internal(error.to_string()))?
     }
 
+    /// Deletes runs that have stopped, and whichever of their files and these no other run or client wants.
+    pub async fn discard(&self, ids: &[String], mut files: HashSet<String>) -> oncoprop_store::Result<()> {
+        let mut promises = self.promises.lock().await;
+        for id in ids {
+            self.store.delete(&records::accepted(id)).await?;
+            files.extend(lock(&self.entries).remove(id).iter().flat_map(|entry| entry.belongings.files.clone()));
+        }
+        self.sweep_after(&mut promises, Some(&Belongings::of_call(files))).await
+    }
+
     /// Deletes what belongs to no run: old uploads, and whatever an interrupted deletion left.
     pub async fn sweep(&self) -> oncoprop_store::Result<()> {
         self.sweep_after(&mut *self.promises.lock().await, None).await
@@ -256,10 +297,9 @@ impl Runs {
     /// Lets the running work finish for up to `patience`, then stops it.
     pub async fn drain(&self, patience: Duration) {
         self.phase.send_replace(Phase::Draining);
-        let idle = || self.turns.acquire_many(self.limits.running as u32);
-        _ = tokio::time::timeout(patience, idle()).await;
+        _ = tokio::time::timeout(patience, self.turns.idle()).await;
         self.phase.send_replace(Phase::Stopped);
-        _ = idle().await;
+        self.turns.idle().await;
     }
 }
 

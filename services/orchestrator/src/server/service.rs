@@ -5,24 +5,24 @@ use std::path::PathBuf;
 use oncoprop_inputs::Pick;
 use oncoprop_proto::orchestrator_service_server::OrchestratorService;
 use oncoprop_proto::status::invalid;
-use oncoprop_proto::stream::next;
 use oncoprop_proto::*;
-use tokio::sync::OwnedSemaphorePermit;
 use tokio::sync::mpsc::{self, Sender};
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::codegen::BoxStream;
 use tonic::{Request, Response, Status, Streaming};
 
 use super::files::{self, Upload};
-use super::runs::position;
+use super::runs::{Submitter, position, run_id};
+use super::sharing::{Place, client};
 use super::{Orchestrator, atlas, execute, explain, validate};
 use crate::records::from_work;
+use crate::worker::unread;
 
 type Answer<T> = Result<Response<T>, Status>;
 
 /// Streams what `produce` sends, and then its error if it has one. It holds `place` until it ends.
 fn respond<R: Send + 'static, F>(
-    place: OwnedSemaphorePermit,
+    place: Place,
     produce: impl FnOnce(Sender<Result<R, Status>>) -> F,
 ) -> Answer<BoxStream<R>>
 where
@@ -47,10 +47,14 @@ impl OrchestratorService for Orchestrator {
     type ExecuteStream = BoxStream<ExecuteResponse>;
 
     async fn upload_file(&self, request: Request<Streaming<UploadFileRequest>>) -> Answer<UploadFileResponse> {
-        let (_place, mut requests) = (self.transfer()?, request.into_inner());
-        let mut upload = Upload::new(self.limits.upload_bytes)?;
-        while let Some(request) = next(&mut requests).await? {
+        let (_place, mut requests) = (self.transfers.take(&client(&request))?, request.into_inner());
+        let (mut upload, mut expected) = (Upload::new(self.limits.upload_bytes)?, None);
+        while let Some(request) = requests.message().await? {
             upload.add(&request.data)?;
+            expected = expected.or(Some(request.file_id).filter(|id| !id.is_empty()));
+        }
+        if expected.is_some_and(|id| id != upload.id()) {
+            return Err(invalid("file_id", "it changed or could not be read while it was sent"));
         }
         Ok(Response::new(UploadFileResponse { file_id: self.runs.keep_file(upload).await? }))
     }
@@ -77,11 +81,19 @@ impl OrchestratorService for Orchestrator {
         Ok(Response::new(ChooseFilesResponse { chosen, undecided }))
     }
 
+    async fn find_unread_files(&self, request: Request<FindUnreadFilesRequest>) -> Answer<FindUnreadFilesResponse> {
+        let spec = request.into_inner().spec.unwrap_or_default();
+        // Only a table that is not a standard one depends on the plugins.
+        if unread::beside(&spec, &[]).names.is_empty() {
+            return Ok(Response::new(FindUnreadFilesResponse::default()));
+        }
+        self.runs.executor.unread(&spec).await.map(Response::new)
+    }
+
     async fn submit_run(&self, request: Request<SubmitRunRequest>) -> Answer<SubmitRunResponse> {
-        let SubmitRunRequest { spec, request_id } = request.into_inner();
-        Ok(Response::new(SubmitRunResponse {
-            run: Some(self.runs.submit(spec.unwrap_or_default(), &request_id).await?),
-        }))
+        let (client, SubmitRunRequest { spec, request_id, waits }) = (client(&request), request.into_inner());
+        let run = self.runs.submit(run_id(&request_id)?, spec.unwrap_or_default(), Submitter { client, waits }).await?;
+        Ok(Response::new(SubmitRunResponse { run: Some(run) }))
     }
 
     async fn get_run(&self, request: Request<GetRunRequest>) -> Answer<GetRunResponse> {
@@ -90,8 +102,9 @@ impl OrchestratorService for Orchestrator {
     }
 
     async fn watch_run(&self, request: Request<WatchRunRequest>) -> Answer<Self::WatchRunStream> {
+        let place = self.watchers.take(&client(&request))?;
         let (this, id) = (self.clone(), request.into_inner().run_id);
-        respond(self.watcher()?, |sender| async move {
+        respond(place, |sender| async move {
             this.follow(&id, &sender, |run| WatchRunResponse { run: Some(run) }).await.map(drop)
         })
     }
@@ -131,7 +144,7 @@ impl OrchestratorService for Orchestrator {
     }
 
     async fn download_result(&self, request: Request<DownloadResultRequest>) -> Answer<Self::DownloadResultStream> {
-        let DownloadResultRequest { run_id, name } = request.into_inner();
+        let (client, DownloadResultRequest { run_id, name }) = (client(&request), request.into_inner());
         let run = self.runs.get(&run_id)?.run.borrow().clone();
         if run.state() != RunState::Succeeded {
             return Err(Status::failed_precondition("only a run that has succeeded has results"));
@@ -140,21 +153,23 @@ impl OrchestratorService for Orchestrator {
             return Err(Status::not_found("the run has no result of this name; see its `files`"));
         }
         let store = self.runs.store.clone();
-        respond(self.transfer()?, |sender| async move {
+        respond(self.transfers.take(&client)?, |sender| async move {
             files::download(&store, &run, &name, &sender, |data| DownloadResultResponse { data }).await
         })
     }
 
     async fn explain_gene(&self, request: Request<ExplainGeneRequest>) -> Answer<ExplainGeneResponse> {
-        let ExplainGeneRequest { run_id, gene } = request.into_inner();
-        let (run, _place) = (self.runs.get(&run_id)?.run.borrow().clone(), self.transfer()?);
+        let (client, ExplainGeneRequest { run_id, gene }) = (client(&request), request.into_inner());
+        let (run, _place) = (self.runs.get(&run_id)?.run.borrow().clone(), self.transfers.take(&client)?);
         let explanation = explain::gene(self.runs.store.clone(), run, gene).await?;
         Ok(Response::new(ExplainGeneResponse { explanation: Some(explanation) }))
     }
 
     async fn execute(&self, request: Request<Streaming<ExecuteRequest>>) -> Answer<Self::ExecuteStream> {
-        let this = self.clone();
-        respond(self.watcher()?, |sender| async move { execute::run(&this, request.into_inner(), &sender).await })
+        let (this, client) = (self.clone(), client(&request));
+        respond(self.watchers.take(&client)?, |sender| async move {
+            execute::run(&this, client, request.into_inner(), &sender).await
+        })
     }
 
     async fn list_plugins(&self, _: Request<ListPluginsRequest>) -> Answer<ListPluginsResponse> {
@@ -162,7 +177,7 @@ impl OrchestratorService for Orchestrator {
     }
 
     async fn get_atlas(&self, request: Request<GetAtlasRequest>) -> Answer<GetAtlasResponse> {
-        let (GetAtlasRequest { file_id }, _place) = (request.into_inner(), self.transfer()?);
+        let (_place, GetAtlasRequest { file_id }) = (self.transfers.take(&client(&request))?, request.into_inner());
         Ok(Response::new(GetAtlasResponse { atlas: Some(atlas::describe(&self.runs.store, &file_id).await?) }))
     }
 

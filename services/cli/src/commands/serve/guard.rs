@@ -6,21 +6,19 @@ use std::path::Path;
 use oncoprop_base::{Error, Result};
 use oncoprop_proto::Token;
 use tokio::net::TcpListener;
-use tonic::service::Interceptor;
-use tonic::service::interceptor::InterceptedService;
 use tonic::transport::{Certificate, Server, ServerTlsConfig};
-use tonic::{Request, Status};
 
-use crate::transport::{self, Credentials, read, unusable_tls};
+use super::gate::Admits;
+use crate::transport::{self, Credentials, OwnToken, read, unusable_tls};
 
 /// Calls at once on one connection.
 const MOST_STREAMS: u32 = 256;
 
-#[derive(Clone)]
 pub struct Guard {
     token: Option<Token>,
     tls: Option<ServerTlsConfig>,
     checks_certificates: bool,
+    allows_plaintext: bool,
 }
 
 impl Guard {
@@ -29,7 +27,12 @@ impl Guard {
         if let Some(authority) = client_authority.map(read).transpose()? {
             tls = tls.map(|tls| tls.client_ca_root(Certificate::from_pem(authority)));
         }
-        Ok(Self { token: credentials.token()?, checks_certificates: tls.is_some() && client_authority.is_some(), tls })
+        Ok(Self {
+            token: credentials.token()?,
+            checks_certificates: tls.is_some() && client_authority.is_some(),
+            tls,
+            allows_plaintext: credentials.allow_plaintext,
+        })
     }
 
     pub fn scheme(&self) -> &str {
@@ -51,31 +54,29 @@ impl Guard {
 
     fn allow(&self, addresses: &[SocketAddr]) -> Result<(), &'static str> {
         if addresses.iter().all(|address| address.ip().is_loopback()) {
-            return Ok(());
+            Ok(())
+        } else if self.token.is_none() && !self.checks_certificates {
+            Err("other machines could reach it, so it needs a token (--token-file) or client certificates \
+                 (--tls-client-ca)")
+        } else if self.tls.is_none() && !self.allows_plaintext {
+            Err("the token and the data would cross the network unencrypted. Give --tls-cert and --tls-key, or \
+                 --allow-plaintext if a service mesh encrypts the connections")
+        } else {
+            Ok(())
         }
-        if self.token.is_none() && !self.checks_certificates {
-            return Err(
-                "other machines could reach it, so it needs a token (--token-file) or client certificates (--tls-client-ca)",
-            );
-        }
-        if self.tls.is_none() {
-            tracing::warn!("without --tls-cert, the token and the data cross the network unencrypted");
-        }
-        Ok(())
     }
 
-    pub fn protect<S>(&self, service: S) -> InterceptedService<S, Self> {
-        InterceptedService::new(service, self.clone())
-    }
-}
-
-impl Interceptor for Guard {
-    fn call(&mut self, request: Request<()>) -> Result<Request<()>, Status> {
-        if self.token.as_ref().is_none_or(|token| token.admits(&request)) {
-            return Ok(request);
-        }
-        metrics::counter!("oncoprop_refusals_total", "reason" => "token").increment(1);
-        Err(Status::unauthenticated("the server's token is missing or wrong"))
+    /// Whom the server that has bound `address` lets in. If it was given no way to tell, it makes a token.
+    pub fn admits(&self, address: SocketAddr) -> Result<(Admits, Option<OwnToken>)> {
+        Ok(match self.token.clone() {
+            Some(token) => (Admits::Bearers(token), None),
+            None if self.checks_certificates => (Admits::Certified, None),
+            None => {
+                let own = OwnToken::make(address)?;
+                tracing::info!("its token is in {}", own.path.display());
+                (Admits::Bearers(own.token.clone()), Some(own))
+            }
+        })
     }
 }
 
@@ -84,13 +85,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_loopback_is_allowed_without_a_token_or_client_certificates() {
-        let allowed = |token, checks_certificates| {
-            let guard = Guard { token: Token::new(token), tls: Some(ServerTlsConfig::new()), checks_certificates };
+    fn beyond_loopback_it_takes_credentials_and_encryption() {
+        let allowed = |token, has_tls: bool, checks_certificates, allows_plaintext| {
+            let (token, tls) = (Token::new(token), has_tls.then(ServerTlsConfig::new));
+            let guard = Guard { token, tls, checks_certificates, allows_plaintext };
             ["127.0.0.1:1", "[::1]:1", "0.0.0.0:1", "[::]:1"]
                 .map(|address| guard.allow(&[address.parse().unwrap()]).is_ok())
         };
-        assert_eq!(allowed("", false), [true, true, false, false]);
-        assert_eq!([allowed("secret", false), allowed("", true)], [[true; 4]; 2]);
+        let lacking =
+            [allowed("", true, false, false), allowed("", false, false, true), allowed("t", false, false, false)];
+        assert_eq!(lacking, [[true, true, false, false]; 3]);
+        let whole =
+            [allowed("t", true, false, false), allowed("", true, true, false), allowed("t", false, false, true)];
+        assert_eq!(whole, [[true; 4]; 3]);
     }
 }

@@ -1,5 +1,7 @@
 //! Spans and metrics. Nothing that a client wrote gets into either, except a well-formed run id.
 
+use std::time::Duration;
+
 use metrics_exporter_prometheus::PrometheusBuilder;
 use oncoprop_base::{Error, Result};
 use oncoprop_proto::{RUN_HEADER, embedding_service_server, is_run_id, orchestrator_service_server};
@@ -7,8 +9,10 @@ use tokio::net::TcpListener;
 use tonic::codegen::http::Request;
 use tonic::service::Routes;
 use tonic::transport::Server;
-use tonic::transport::server::TcpIncoming;
 use tracing::Span;
+
+use super::connections;
+use super::gate::{Admits, Gate};
 
 pub fn call(request: &Request<()>) -> Span {
     let known = [embedding_service_server::SERVICE_NAME, orchestrator_service_server::SERVICE_NAME];
@@ -20,15 +24,15 @@ pub fn call(request: &Request<()>) -> Span {
 }
 
 /// `health` goes along, because Kubernetes' probes speak neither TLS nor tokens.
-pub async fn serve_metrics(address: &str, health: Routes) -> Result<()> {
+pub async fn serve_metrics(address: &str, health: Routes, most_connections: usize, patience: Duration) -> Result<()> {
     let listener = TcpListener::bind(address).await;
     let listener = listener.map_err(|error| Error::bad_input(format!("cannot serve metrics on {address}: {error}")))?;
     let recorder = PrometheusBuilder::new().install_recorder().map_err(Error::failed)?;
     metrics::gauge!("oncoprop_build_info", "version" => env!("CARGO_PKG_VERSION")).set(1);
     tracing::info!("metrics at http://{}/metrics", listener.local_addr().map_err(Error::failed)?);
     let routes = health.into_axum_router().route("/metrics", axum::routing::get(async move || recorder.render()));
-    tokio::spawn(
-        Server::builder().accept_http1(true).add_routes(routes.into()).serve_with_incoming(TcpIncoming::from(listener)),
-    );
+    let routes = Gate { admits: Admits::Public, patience }.before(routes.into());
+    let incoming = connections::accept(listener, most_connections, patience);
+    tokio::spawn(Server::builder().accept_http1(true).serve_with_incoming(routes, incoming));
     Ok(())
 }
