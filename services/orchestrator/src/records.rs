@@ -9,6 +9,7 @@ use oncoprop_proto::{Run, RunSpec, RunState};
 use oncoprop_report::folder::MANIFEST;
 use oncoprop_store::{FILES, Pieces, RUNS, Store, UNITS, seal};
 use prost::Message;
+use tokio::sync::Semaphore;
 use tonic::Status;
 
 use crate::shortage::is_shortage;
@@ -140,6 +141,9 @@ pub async fn read_file(store: &Store, id: &str) -> Result<Option<Pieces>, Status
 }
 
 pub async fn has_intact_file(store: &Store, id: &str) -> Result<bool, Status> {
+    // Each reader holds some megabytes, however many clients ask.
+    static READERS: Semaphore = Semaphore::const_new(8);
+    let _turn = READERS.acquire().await;
     store.has_intact(&file(id), hash(id)?).await.map_err(from_store)
 }
 
