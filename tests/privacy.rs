@@ -1,5 +1,7 @@
 //! Under default settings, patients' data reaches nobody else and stays no longer than it is needed.
 
+mod report;
+
 use std::fs::Permissions;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;

@@ -78,6 +78,7 @@ pub use error::{Error, Result};
 pub use folder::{Pick, pick, sources};
 pub use folds::Folds;
 pub use genes::{Symbol, Symbols};
+pub use maf::Identifiers;
 pub use named::USER_TABLES;
 pub use number::{DecimalMark, NumberError, is_missing, parse_number};
 pub use oncoprop_checks::{Check, Finding, Status};

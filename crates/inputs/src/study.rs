@@ -41,6 +41,8 @@ pub struct Study {
     pub gene_sets: Option<RecordBatch>,
     /// One row for each mutation of a patient. See the [crate's documentation](crate#mutations).
     pub mutations: Option<RecordBatch>,
+    /// What could name one of their patients.
+    pub identifiers: maf::Identifiers,
     /// The genome build of `mutations`.
     pub build: Option<Build>,
     /// The reference tables in [`Options::references`], and the standard ones if there are mutations.
@@ -152,6 +154,7 @@ impl Study {
                 Parsed::Network(_) | Parsed::Symbols(_) => {}
             }
         }
+        self.identifiers = maf::Identifiers::of(mafs.iter().map(|(ledger, maf)| (ledger.name.as_str(), maf)));
         let with_key = |table: reference::Reference, ledger: &mut _| {
             Ok((table.layout.name.clone(), reference::finish(table, ledger, identity)?))
         };

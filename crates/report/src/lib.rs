@@ -15,6 +15,7 @@ mod mutations;
 mod near;
 mod neighbours;
 mod page;
+mod privacy;
 mod profiles;
 pub mod prose;
 mod qq;
@@ -37,6 +38,7 @@ pub use manifest::{Command, DataSet, Request};
 use mutations::Mutations;
 pub use near::near_matches;
 use neighbours::Network;
+use privacy::Privacy;
 pub use profiles::of_lists;
 pub use qq::Qq;
 use ranking::Ranking;
@@ -63,11 +65,13 @@ pub struct Run<'a> {
     /// The first columns of the profiles: what the splits and the methods say of each gene.
     pub votes: &'a RecordBatch,
     pub enrichment: Option<&'a RecordBatch>,
-    /// Each method that left tumours out, with a table of their `patient`s.
+    /// Each method that left tumours out, with a table that has a row for each.
     pub set_aside: Vec<(&'a str, &'a RecordBatch)>,
     /// How many new candidates count as the top.
     pub top: usize,
-    /// What `templates/` knows as `run`.
+    pub command: Command,
+    pub command_by_folder: Command,
+    /// What `templates/` knows as `run`, but for the command.
     pub prose: Value,
     /// What `page/` knows as `data.run`.
     pub charts: Value,
@@ -112,7 +116,9 @@ impl Report {
             ("neighbours", &|| neighbours::json(networks, ranking)),
             ("mutations", &|| mutations.as_ref().map_or(Ok("null".into()), Mutations::json)),
         ];
-        let checks = checks::of(run, mutations.as_ref())?;
-        Ok(Self { html: page::render(page::LEARNED, &run.prose, &checks, &parts)?, graphml, profiles })
+        let (privacy, mut prose) = (&Privacy::new(run.study, run.cohort), run.prose.clone());
+        prose["command"] = json!(privacy.command(&run.command, &run.command_by_folder));
+        let checks = checks::of(run, mutations.as_ref(), privacy);
+        Ok(Self { html: page::render(page::LEARNED, &prose, &checks, &parts, privacy, ranking)?, graphml, profiles })
     }
 }

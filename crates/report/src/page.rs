@@ -11,6 +11,8 @@ use serde::Serialize;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
+use crate::privacy::Privacy;
+use crate::ranking::Ranking;
 use crate::templates;
 
 const STYLE: &str = include_str!("../page/style.css");
@@ -77,7 +79,14 @@ fn pack(json: &str) -> Result<String> {
     Ok(BASE64_STANDARD.encode(packed.map_err(Error::failed)?))
 }
 
-pub fn render(Layout { template, script }: Layout, run: &Value, checks: &Value, parts: &[Part]) -> Result<String> {
+pub fn render(
+    Layout { template, script }: Layout,
+    run: &Value,
+    checks: &Value,
+    parts: &[Part],
+    privacy: &Privacy,
+    ranking: &Ranking,
+) -> Result<String> {
     #[derive(Serialize)]
     struct Context<'a> {
         run: &'a Value,
@@ -88,7 +97,9 @@ pub fn render(Layout { template, script }: Layout, run: &Value, checks: &Value, 
         libraries: &'a str,
         script: &'a str,
     }
-    let packed = parts.par_iter().with_max_len(1).map(|(name, json)| Ok((*name, pack(&json()?)?)));
+    let (run, checks) = (&privacy.prose(run), &privacy.prose(checks));
+    let shown = |json| privacy.data(json, &|name| ranking.place(name).is_some()).map_err(Error::failed);
+    let packed = parts.par_iter().with_max_len(1).map(|(name, json)| Ok((*name, pack(&shown(json()?)?)?)));
     let parts = &packed.collect::<Result<Vec<_>>>()?;
     let hash = |text: &str| format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(text)));
     // Nothing but these very scripts and styles may run, and nothing may be fetched.

@@ -48,6 +48,8 @@ impl Finished<'_> {
             enrichment: evaluation.pathways.as_ref().map(|all| all.slice(0, all.num_rows().min(PATHWAYS))).as_ref(),
             set_aside: self.extracted.set_aside(),
             top: recipe.top,
+            command: plan.command(runner, &self.request.command, &classifiers),
+            command_by_folder: plan.command(runner, &self.request.command_by_folder, &classifiers),
             prose: json!({
                 "version": env!("CARGO_PKG_VERSION"),
                 "recipe": { "name": recipe.name, "short": recipe.name.rsplit('/').next(), "summary": recipe.summary },
@@ -59,7 +61,6 @@ impl Finished<'_> {
                 "verdict": verdict,
                 "notes": manifest::notes(runner, study),
                 "methods": paragraph::facts(self),
-                "command": plan.command(runner, &self.request.command, &classifiers),
             }),
             charts: json!({ "accuracy": evaluation.accuracy, "qq": qq(run), "split_scores": votes.featured }),
         })?;

@@ -1,4 +1,4 @@
-//! The page of a `drivers` run. It names no patient, so that it can be passed on.
+//! The page of a `drivers` run.
 
 use std::collections::BTreeMap;
 
@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use super::{Gene, Summary, Tally, oncoplot};
 use crate::columns::{self, rounded, to_json};
 use crate::mutations::{Mutations, protein_lengths};
+use crate::privacy::Privacy;
 use crate::prose::{FLOOR, listed, plural};
 use crate::ranking::Ranking;
 use crate::{Command, FEATURED, checks, page};
@@ -20,8 +21,6 @@ use crate::{Command, FEATURED, checks, page};
 const COLUMNS: [&str; 12] =
     ["gene", "score", "known", "called", "patients", "p", "q", "prior", "bayes_factor", "role", "hotspot", "excess"];
 const ONCOPLOT_GENES: usize = 30;
-/// A shorter identifier, such as `12`, could be any word or number of a text.
-const IDENTIFIER_BYTES: usize = 4;
 
 pub struct Page<'a> {
     pub study: &'a Study,
@@ -52,21 +51,11 @@ impl Page<'_> {
             ("mutations", &|| self.mutations(ranking)),
         ];
 
-        let reports = self.study.reports();
-        let names = |role| reports.iter().filter(move |own| own.role == role).map(|own| own.name.as_str());
-        let mafs: Vec<&str> = names(Role::Mutations).collect();
-        // A file for each tumour is named after it, if not always by the identifier that is inside.
-        let is_personal = |name: &&str| {
-            let stem = name.rsplit(['/', '\\']).next().and_then(|file| file.split('.').next()).unwrap_or_default();
-            let could_be_one = stem.len() >= IDENTIFIER_BYTES && stem.contains(|c: char| c.is_ascii_digit());
-            self.names_patient(name) || (could_be_one && self.patients().iter().any(|patient| patient.contains(stem)))
-        };
-        let hides_mafs = 2 * mafs.len() > self.patients().len().max(2) || mafs.iter().any(is_personal);
-        let is_private =
-            |text: &str| self.names_patient(text) || (hides_mafs && mafs.iter().any(|name| text.contains(name)));
+        let (reports, privacy) = (self.study.reports(), &Privacy::new(self.study, self.cohort));
+        let scores = reports.iter().find(|own| own.role == Role::Scores).and_then(|own| own.name.rsplit('/').next());
         let name = match self.cohort.map(|cohort| &cohort.cohorts[..]) {
-            None => names(Role::Scores).next().and_then(|name| name.rsplit('/').next()).unwrap_or_default().into(),
-            Some(own) if own.iter().any(|name| name.is_empty() || self.names_patient(name)) => "your cohort".into(),
+            None => scores.unwrap_or_default().into(),
+            Some(own) if own.iter().any(|name| name.is_empty() || privacy.name(name) != *name) => "your cohort".into(),
             Some(own) if own.len() <= 3 => listed(own),
             Some(own) => plural(own.len(), "cohort"),
         };
@@ -81,20 +70,11 @@ impl Page<'_> {
             ("statements", json!(self.summary.statements())),
             ("power", json!(self.summary.power().unwrap_or_default())),
             ("prior", json!(self.prior)),
-            ("notes", json!(Vec::from_iter(self.notes.iter().filter(|note| !is_private(note))))),
-            ("command", json!(if hides_mafs { &self.command_by_folder } else { &self.command })),
+            ("notes", json!(self.notes)),
+            ("command", json!(privacy.command(&self.command, &self.command_by_folder))),
         ]);
-        let excluded = checks::excluded(self.study, &is_private);
-        let checks = json!({ "roles": checks::roles(self.study, hides_mafs), "excluded": excluded });
-        page::render(page::DRIVERS, &json!(run), &checks, &parts)
-    }
-
-    fn patients(&self) -> &[String] {
-        self.cohort.map_or(&[], |cohort| &cohort.patients)
-    }
-
-    fn names_patient(&self, text: &str) -> bool {
-        self.patients().iter().any(|patient| patient.len() >= IDENTIFIER_BYTES && text.contains(patient))
+        let checks = json!({ "roles": checks::roles(self.study, privacy), "excluded": checks::excluded(self.study) });
+        page::render(page::DRIVERS, &json!(run), &checks, &parts, privacy, ranking)
     }
 
     fn overview(&self, ranking: &Ranking) -> Value {
