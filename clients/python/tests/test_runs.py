@@ -8,7 +8,6 @@ import pytest
 from support import ENDLESS, PROGRAM, write
 
 import oncoprop
-from oncoprop.v1.orchestrator_pb2 import WatchRunRequest
 
 
 def test_a_run_is_submitted_watched_listed_and_deleted(client, study):
@@ -78,7 +77,8 @@ def test_limits_raise(serve, study, tmp_path):
 
 def test_a_server_without_room_for_a_watcher_is_asked_instead(serve, study):
     with oncoprop.Client(serve().url) as client:
-        request, watchers = WatchRunRequest(run_id=client.submit(**study.paths | {"recipe": ENDLESS}).id), []
+        endless = client.submit(**study.paths | {"recipe": ENDLESS})
+        request, watchers = oncoprop.runs.api.WatchRunRequest(run_id=endless.id), []
         with pytest.raises(grpc.RpcError, match="too many watchers"):
             while True:
                 # A connection takes only so many calls.

@@ -44,7 +44,10 @@ def _switch(folder: Path, names: list[str]) -> None:
             kept.hardlink_to(file)
         except OSError:
             shutil.copy(file, kept)
-    for target, path in [*((_link_target(Path(name)), folder / name) for name in names), ("new", scratch / "now")]:
+    for target, path in [
+        *((_link_target(Path(name)), folder / name) for name in names),
+        (Path("new"), scratch / "now"),
+    ]:
         (scratch / "link").symlink_to(target)
         (scratch / "link").replace(_with_parent(path))
 
