@@ -91,6 +91,9 @@ def test_its_certificate_outlasts_upgrades_and_its_authority_outlasts_new_names(
         check = ["openssl", "verify", "-x509_strict", "-purpose", "sslserver", "-CAfile", tmp_path / "ca.crt"]
         return subprocess.run([*check, flag, name], input=secret["tls.crt"], text=True, check=False).returncode == 0
 
+    def pod_template():
+        return namespace.kubectl("get", "statefulset/oncoprop-orchestrator", "--output=jsonpath={.spec.template}")
+
     namespace.chart("install", {})
     first = namespace.secret("oncoprop-certificate")
     assert is_valid_for(first, "-verify_hostname", f"oncoprop-embedding.{namespace.name}.svc")
@@ -98,13 +101,13 @@ def test_its_certificate_outlasts_upgrades_and_its_authority_outlasts_new_names(
     namespace.chart("upgrade", {"embedding": {"replicas": 3}})
     assert namespace.secret("oncoprop-certificate") == first
 
-    before = namespace.get("statefulsets/oncoprop-orchestrator")["spec"]["template"]
+    before = pod_template()
     namespace.chart("upgrade", {"tls": {"extraNames": ["genes.example", "192.0.2.1"]}})
     wider = namespace.secret("oncoprop-certificate")
     assert wider["ca.crt"] == first["ca.crt"]
     assert is_valid_for(wider, "-verify_hostname", "genes.example")
     assert is_valid_for(wider, "-verify_ip", "192.0.2.1")
-    assert namespace.get("statefulsets/oncoprop-orchestrator")["spec"]["template"] != before
+    assert pod_template() != before
 
 
 def test_the_validation_would_catch_a_root_pod_or_an_unknown_field(namespace):
