@@ -23,3 +23,4 @@ mod security;
 mod stack;
 mod stores;
 mod support;
+mod tables;

@@ -4,18 +4,11 @@ use foldhash::HashMap;
 use oncoprop_base::Result;
 use oncoprop_base::columns::{Input, Texts};
 use oncoprop_inputs::Study;
-use oncoprop_inputs::sources::tcga_code;
+use oncoprop_inputs::sources::is_of_type;
 use oncoprop_selection::Role;
 use serde::{Deserialize, Serialize};
 
 use crate::content::Cohort;
-
-/// Whether the cohort of this name is all or part of a tumour type, by TCGA's code or IntOGen's. COADREAD has two.
-pub fn is_of_type(cohort: &str, tumour_type: &str) -> bool {
-    let (cohort, tumour_type) = (cohort.to_uppercase(), tumour_type.trim().to_uppercase());
-    let code = tcga_code(&tumour_type);
-    code == cohort || (code == "COADREAD" && ["COAD", "READ"].contains(&cohort.as_str()))
-}
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Known {

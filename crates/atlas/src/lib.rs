@@ -14,6 +14,5 @@ mod view;
 pub use build::build;
 pub use content::Content;
 pub use file::{About, Atlas, Source};
-pub use known::is_of_type;
 pub use prior::{Belief, Prior};
 pub use view::View;

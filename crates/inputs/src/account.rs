@@ -27,7 +27,7 @@ pub struct Report {
     pub rows_excluded: usize,
     /// Distinct genes. There are none in an HGNC table or an index, which only name other files' genes.
     pub genes: usize,
-    /// The genes that are still in a used row.
+    /// The genes that are still in a used row, and are real: in a table of symbols, or in the reference.
     pub genes_matched: usize,
     /// The genes that the HGNC table knows, if there is one.
     pub genes_recognised: Option<usize>,
@@ -137,7 +137,8 @@ impl Study {
             }
             passes.into_iter().filter(|&passes| passes).count()
         };
-        let (genes, genes_matched) = (distinct(&|_, _| true), distinct(&|name, _| is_used[name]));
+        let is_matched = |name: usize, _| is_used[name] && self.is_real(ledger.meanings[name].gene);
+        let (genes, genes_matched) = (distinct(&|_, _| true), distinct(&is_matched));
         let is_recognised = |_, basis| !matches!(basis, Basis::Unknown | Basis::Ambiguous);
         Report {
             name: ledger.name.clone(),

@@ -1,7 +1,9 @@
 //! A user's own features: every column of numbers in a table by gene.
 
+use crate::check::{is_learned, is_ranking};
 use crate::choice::Choice;
 use crate::frame::Column;
+use crate::genes::ChromosomeColumn;
 use crate::ledger::Ledger;
 use crate::number::parse_flag;
 use crate::scores::{Named, value_columns};
@@ -18,10 +20,11 @@ pub(crate) fn read(mut table: Table, ledger: &mut Ledger, genes: &Choice<'_>) ->
     // A column that begins empty shows what it holds only with its first value.
     let mut columns: Vec<_> = chosen.into_iter().map(|column| (column, table.content(column), Vec::new())).collect();
 
-    let width = table.width();
+    let (width, chromosome) = (table.width(), ChromosomeColumn::find(&table));
     while let Some(row) = table.next_row()? {
         row.check_width(width)?;
         ledger.keep(row.line(), row.get(gene))?;
+        ledger.chromosomes.extend(chromosome.read(&row));
         ledger.check_cells(columns.len())?;
         for (column, content, values) in &mut columns {
             let flag = || parse_flag(row.get(*column)).map(|flag| Some(f64::from(flag)));
@@ -52,6 +55,7 @@ pub(crate) fn read(mut table: Table, ledger: &mut Ledger, genes: &Choice<'_>) ->
         ledger.note(format!("columns of text are not used as features: {}", table.labels(text)));
     }
     ledger.describe(&crate::error::counted(columns.len(), "feature"));
+    let is_ranking = is_ranking(&table);
     let finish = |(column, _, values): (usize, Content, Vec<f64>)| {
         let name = table.column_name(column);
         let is_p_value =
@@ -59,6 +63,7 @@ pub(crate) fn read(mut table: Table, ledger: &mut Ledger, genes: &Choice<'_>) ->
         Column {
             name: if name.is_empty() { format!("column_{}", column + 1) } else { name.to_owned() },
             is_p_value,
+            is_learned: is_ranking && is_learned(name),
             values,
         }
     };

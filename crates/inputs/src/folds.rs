@@ -61,11 +61,18 @@ pub(crate) fn read(mut table: Table, ledger: &mut Ledger) -> Result<Folds> {
 }
 
 pub(crate) fn finish(folds: Folds, ledger: &mut Ledger, identity: &Identity) -> Result<Folds> {
-    frame::drop_repeats(ledger, identity, None);
+    let values = |row: usize| {
+        let label = folds.labels.iter().map(|labels| f64::from(labels[row]));
+        label.chain(folds.repetitions.iter().map(|folds| f64::from(folds[row]))).collect()
+    };
+    frame::drop_repeats(ledger, identity, None, values);
     ledger.require_used()?;
+    let mut rows: Vec<usize> = ledger.used().collect();
+    rows.sort_unstable_by_key(|&row| identity.key(ledger.meaning(row).gene));
+    let rows = || rows.iter().copied();
     Ok(Folds {
-        genes: ledger.used().map(|row| identity.name(ledger.meaning(row).gene).to_owned()).collect(),
-        labels: folds.labels.map(|labels| ledger.used().map(|row| labels[row]).collect()),
-        repetitions: folds.repetitions.iter().map(|folds| ledger.used().map(|row| folds[row]).collect()).collect(),
+        genes: rows().map(|row| identity.name(ledger.meaning(row).gene).to_owned()).collect(),
+        labels: folds.labels.map(|labels| rows().map(|row| labels[row]).collect()),
+        repetitions: folds.repetitions.iter().map(|folds| rows().map(|row| folds[row]).collect()).collect(),
     })
 }

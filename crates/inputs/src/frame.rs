@@ -1,5 +1,6 @@
 //! Numbers by gene, as score and feature files give them, and the join of several such files.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use arrow_array::RecordBatch;
@@ -15,54 +16,64 @@ use crate::{Result, Role, limits, source};
 pub(crate) struct Column {
     pub name: String,
     pub is_p_value: bool,
+    /// Whether it is from an earlier ranking, and rests on that run's known drivers.
+    pub is_learned: bool,
     pub values: Vec<f64>,
 }
 
-/// Leaves one row to each gene. A row that is only an alias of the gene loses, since it may be another gene's; then
-/// the strongest value of `deciding` wins, or without one the first row.
-pub(crate) fn drop_repeats(ledger: &mut Ledger, identity: &Identity, deciding: Option<&Column>) {
+/// Leaves one row to each gene. A row that is only an alias of the gene loses, since it may be another gene's. Then the
+/// strongest value of `deciding` wins, then the row with the most `values`, and then the one with the highest.
+pub(crate) fn drop_repeats(
+    ledger: &mut Ledger,
+    identity: &Identity,
+    deciding: Option<&Column>,
+    values: impl Fn(usize) -> Vec<f64>,
+) {
     let weakness = |row: usize| match deciding {
         Some(column) if column.values[row].is_nan() => f64::INFINITY,
         Some(column) if column.is_p_value => column.values[row],
         Some(column) => -column.values[row],
         None => 0.0,
     };
-    let repeated = ledger.keep_best(identity.len(), |row, basis| (basis >= Basis::Alias, weakness(row)));
+    let rank = |row, basis| (basis >= Basis::Alias, weakness(row), fullest_first(values(row)));
+    let repeated = ledger.keep_best(identity.len(), rank);
     if !repeated.is_empty() {
         let kept =
-            deciding.map_or("first row", |column| if column.is_p_value { "lowest P-value" } else { "highest score" });
+            deciding.map_or("fullest row", |column| if column.is_p_value { "lowest P-value" } else { "highest score" });
         let genes = listed(repeated.iter().map(|&gene| identity.name(gene)), 5);
         ledger.note(format!("the {kept} is used for {} listed twice ({genes})", counted(repeated.len(), "gene")));
     }
 }
 
-/// The outer join of the files, with genes in the order they first appear.
-pub(crate) fn join(files: Vec<(&mut Ledger, Vec<Column>)>, identity: &Identity) -> Result<Option<RecordBatch>> {
-    let mut files = files;
+/// A key that puts rows in an order of their own, whatever their order in the file.
+pub(crate) fn fullest_first(values: Vec<f64>) -> Reverse<(usize, Vec<Option<f64>>)> {
+    let values: Vec<_> = values.into_iter().map(|value| Some(value).filter(|value| !value.is_nan())).collect();
+    Reverse((values.iter().flatten().count(), values))
+}
+
+/// The outer join of the files, with genes in the order of their names.
+pub(crate) fn join(files: &mut [(&mut Ledger, Vec<Column>)], identity: &Identity) -> Result<Option<RecordBatch>> {
     let mut place = vec![NONE; identity.len()];
-    let mut genes = Vec::new();
-    for (ledger, columns) in &mut files {
+    for (ledger, columns) in files.iter_mut() {
         let first_p = columns.iter().find(|column| column.is_p_value);
-        drop_repeats(ledger, identity, first_p.or(columns.first().filter(|_| ledger.role == Role::Scores)));
+        let deciding = first_p.or(columns.first().filter(|_| ledger.role == Role::Scores));
+        drop_repeats(ledger, identity, deciding, |row| columns.iter().map(|column| column.values[row]).collect());
         ledger.require_used()?;
-        for gene in ledger.used().map(|row| ledger.meaning(row).gene) {
-            if place[gene as usize] == NONE {
-                place[gene as usize] = genes.len() as u32;
-                genes.push(gene);
-            }
-        }
+        ledger.used().for_each(|row| place[ledger.meaning(row).gene as usize] = 0);
     }
+    let genes = identity.sorted(|gene| place[gene as usize] != NONE);
+    (0..).zip(&genes).for_each(|(row, &gene)| place[gene as usize] = row);
     let Some((first, _)) = files.first() else { return Ok(None) };
-    let names = column_names(&files);
+    let names = column_names(files);
     if genes.len() * names.len() > limits::CELLS {
         return Err(limits::exceeded(&first.name, limits::CELLS, "values in the joined table"));
     }
     let mut joined = vec![required("gene", texts(&first.name, genes.iter().map(|&gene| identity.name(gene)))?)];
     let mut names = names.into_iter();
-    for (ledger, columns) in files {
+    for (ledger, columns) in files.iter() {
         let places: Vec<_> =
             ledger.used().map(|row| (row, place[ledger.meaning(row).gene as usize] as usize)).collect();
-        for (column, name) in columns.into_iter().zip(&mut names) {
+        for (column, name) in columns.iter().zip(&mut names) {
             let mut values = vec![f64::NAN; genes.len()];
             places.iter().for_each(|&(from, to)| values[to] = column.values[from]);
             joined.push((number_field(&name, column.is_p_value), numbers(values)));

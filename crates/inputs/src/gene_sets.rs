@@ -3,7 +3,7 @@
 use arrow_array::RecordBatch;
 use foldhash::HashSet;
 
-use crate::batch::{Texts, batch, required};
+use crate::batch::{batch, required, texts};
 use crate::genes::{Identity, Names};
 use crate::ledger::Ledger;
 use crate::table::vocabulary::key;
@@ -49,22 +49,22 @@ pub(crate) fn read(mut table: Table, ledger: &mut Ledger) -> Result<Members> {
     Ok(members)
 }
 
-/// Sets of the same name in several files are one set.
+/// Sets of the same name in several files are one set. Sets and their genes are in the order of their names.
 pub(crate) fn join(files: Vec<(&mut Ledger, Members)>, identity: &Identity) -> Result<Option<RecordBatch>> {
     let Some(name) = files.first().map(|(ledger, _)| ledger.name.clone()) else { return Ok(None) };
     let (mut all_sets, mut seen) = (Names::default(), HashSet::default());
-    let (mut sets, mut genes) = (Texts::with_capacity(0), Texts::with_capacity(0));
     for (ledger, members) in files {
         ledger.require_used()?;
         for row in ledger.used().collect::<Vec<_>>() {
             let (set, gene) = (members.sets.get(members.set_of_row[row]), ledger.meaning(row).gene);
-            if seen.insert((all_sets.add(set), gene)) {
-                sets.push(set);
-                genes.push(identity.name(gene));
-            } else {
+            if !seen.insert((all_sets.add(set), gene)) {
                 ledger.exclude(row, "the gene is listed twice in the set");
             }
         }
     }
-    Ok(Some(batch([required("set", sets.finish(&name)?), required("gene", genes.finish(&name)?)])))
+    let mut members = Vec::from_iter(seen);
+    members.sort_unstable_by_key(|&(set, gene)| (all_sets.get(set), identity.key(gene)));
+    let sets = texts(&name, members.iter().map(|&(set, _)| all_sets.get(set)))?;
+    let genes = texts(&name, members.iter().map(|&(_, gene)| identity.name(gene)))?;
+    Ok(Some(batch([required("set", sets), required("gene", genes)])))
 }

@@ -24,13 +24,22 @@ impl Columns {
     pub fn find(table: &Table, type_names: &[&str]) -> Option<Self> {
         let (cohort, cancer_type) = (table.column(&["COHORT"]), table.column(type_names));
         let role = table.column(&["ROLE", "Role in Cancer", "Gene Type"]);
-        let flags = ["Is Oncogene", "Is Tumor Suppressor Gene"].map(|name| table.column(&[name]));
+        let flags = [["Is Oncogene", "OncoKB Oncogene"], ["Is Tumor Suppressor Gene", "OncoKB TSG"]];
+        let flags = flags.map(|names| table.column(&names));
         [cohort, cancer_type, role, flags[0], flags[1]].iter().any(Option::is_some).then_some(Self {
             cohort,
             cancer_type,
             role,
             flags,
         })
+    }
+
+    /// Whether this is OncoKB's list, which also has genes that are merely on some panel, and says which those are.
+    pub fn tells_non_drivers(&self, table: &Table) -> bool {
+        let is_oncokb_word = |cell: &str| ["ONCOGENE_AND_TSG", "NEITHER", "INSUFFICIENT_EVIDENCE"].contains(&cell);
+        let has_types =
+            |column| table.column(&["OncoKB Annotated"]).is_some() || table.values(column).any(is_oncokb_word);
+        self.flags.iter().all(Option::is_some) || table.column(&["Gene Type"]).is_some_and(has_types)
     }
 
     pub fn read(&self, row: &Row<'_>) -> Detail {
@@ -61,7 +70,8 @@ impl<'a> Details<'a> {
         self.0.extend(used.map(|(row, detail)| (identity.name(ledger.meaning(row).gene), detail)));
     }
 
-    pub fn finish(self) -> Result<Option<RecordBatch>> {
+    pub fn finish(mut self) -> Result<Option<RecordBatch>> {
+        self.0.sort_unstable();
         let mut columns = vec![required("gene", texts("--labels", self.0.iter().map(|(gene, _)| gene))?)];
         for (place, name) in ["cohort", "cancer_type", "role"].into_iter().enumerate() {
             columns.push(nullable(name, texts("--labels", self.0.iter().map(|(_, detail)| &detail[place]))?));

@@ -45,7 +45,9 @@
 
 mod account;
 mod batch;
+mod check;
 mod choice;
+pub mod dndscv;
 mod error;
 mod features;
 mod folder;
@@ -74,10 +76,11 @@ pub mod table;
 
 pub use account::Report;
 pub use batch::{is_p_value, number_field};
+pub use check::{TESTED_GENES, lists_only_significant};
 pub use error::{Error, Result};
 pub use folder::{Pick, pick, sources};
 pub use folds::Folds;
-pub use genes::{Symbol, Symbols};
+pub use genes::{Symbol, Symbols, is_band};
 pub use maf::Identifiers;
 pub use named::USER_TABLES;
 pub use number::{DecimalMark, NumberError, is_missing, parse_number};

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use crate::choice::Choice;
-use crate::error::{listed, quoted};
+use crate::error::{counted, listed, quoted};
 use crate::genes::{Identity, is_date};
 use crate::label_details::{self, Detail};
 use crate::ledger::Ledger;
 use crate::number::{is_digits, is_missing, parse_flag};
-use crate::{Options, Result, Role, Row, Table};
+use crate::sources::is_chosen_type;
+use crate::{Check, Options, Result, Role, Row, Table};
 
 const TUMOUR_TYPE_COLUMNS: [&str; 8] = [
     "Tumour Types(Somatic)",
@@ -27,7 +28,7 @@ fn layout(table: &Table) -> &'static str {
         "Cancer Gene Census"
     } else if has(&["QVALUE_COMBINATION"]) {
         "IntOGen compendium"
-    } else if has(&["OncoKB Annotated", "Is Oncogene"]) {
+    } else if has(&["OncoKB Annotated", "Is Oncogene", "OncoKB Oncogene"]) {
         "OncoKB gene list"
     } else {
         "gene list"
@@ -48,10 +49,17 @@ pub(crate) fn read(
     let is_one_line = table.columns().is_empty() && table.preview().count() == 1 && genes.len() == 0;
     let gene = if is_one_line { None } else { Some(genes.gene_column(&table)?) };
     let is_one_column = table.width() == 1;
-    let detailed = label_details::Columns::find(&table, &TUMOUR_TYPE_COLUMNS).filter(|_| ledger.role == Role::Labels);
-    let mut details = Vec::new();
+    let is_labels = matches!(ledger.role, Role::Labels | Role::LaterLabels);
+    let detailed = label_details::Columns::find(&table, &TUMOUR_TYPE_COLUMNS).filter(|_| is_labels);
+    let needs_role = !options.skipped_checks.contains(&Check::Labels)
+        && detailed.as_ref().is_some_and(|columns| columns.tells_non_drivers(&table));
+    let (mut details, mut without_role) = (Vec::new(), 0);
     while let Some(row) = table.next_row()? {
-        let reason = filter.reason(&row)?;
+        let (mut reason, detail) = (filter.reason(&row)?, detailed.as_ref().map(|columns| columns.read(&row)));
+        if needs_role && reason.is_none() && detail.as_ref().is_some_and(|[.., role]| role.is_empty()) {
+            reason = Some("neither an oncogene nor a tumour suppressor");
+            without_role += 1;
+        }
         let names: Vec<&str> = match gene {
             Some(gene) => vec![row.get(gene)],
             None => row.cells().filter(|cell| !cell.is_empty()).collect(),
@@ -67,10 +75,17 @@ pub(crate) fn read(
                 None if is_phrase(name) => ledger.refuse(&row, name, "several words, not a gene's name")?,
                 None => {
                     ledger.keep(row.line(), name)?;
-                    details.extend(detailed.as_ref().map(|columns| columns.read(&row)));
+                    details.extend(detail.clone().filter(|_| ledger.role == Role::Labels));
                 }
             }
         }
+    }
+    if without_role > 0 {
+        ledger.findings.push(Check::Labels.mended(format!(
+            "OncoKB calls {} of {} neither oncogene nor tumour suppressor, and such genes are no labels.",
+            counted(without_role, "gene"),
+            ledger.name
+        )));
     }
     filter.check(ledger).map(|()| details)
 }
@@ -168,7 +183,8 @@ impl<'a> Filter<'a> {
         if !has_type {
             for name in self.type_columns.iter().flat_map(|&column| row.get(column).split([',', ';'])) {
                 let present = words(name);
-                for (.., is_seen) in self.wanted_types.iter_mut().filter(|(_, wanted, _)| present.contains(wanted)) {
+                let is_wanted = |given: &str, words: &str| present.contains(words) || is_chosen_type(name, given);
+                for (.., is_seen) in self.wanted_types.iter_mut().filter(|(given, words, _)| is_wanted(given, words)) {
                     (*is_seen, has_type) = (true, true);
                 }
                 if self.seen_types.len() < 1000 && !name.trim().is_empty() {
@@ -203,18 +219,13 @@ fn words(text: &str) -> String {
     words.fold(" ".to_owned(), |all, word| all + &word.to_lowercase() + " ")
 }
 
-/// The genes of the files together, each once, in the order they first appear.
+/// The genes of the files together, each once, in the order of their names.
 pub(crate) fn union<'a>(ledgers: impl IntoIterator<Item = &'a mut Ledger>, identity: &Identity) -> Result<Vec<String>> {
     let mut seen = vec![false; identity.len()];
-    let mut genes = Vec::new();
     for ledger in ledgers {
         ledger.keep_best(identity.len(), |_, basis| basis);
         ledger.require_used()?;
-        for gene in ledger.used().map(|row| ledger.meaning(row).gene) {
-            if !std::mem::replace(&mut seen[gene as usize], true) {
-                genes.push(identity.name(gene).to_owned());
-            }
-        }
+        ledger.used().for_each(|row| seen[ledger.meaning(row).gene as usize] = true);
     }
-    Ok(genes)
+    Ok(identity.sorted(|gene| seen[gene as usize]).into_iter().map(|gene| identity.name(gene).to_owned()).collect())
 }

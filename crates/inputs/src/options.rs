@@ -182,4 +182,6 @@ pub struct Options {
     pub references: Vec<Reference>,
     /// Resolves the genes if the inputs have no HGNC table, unless `no_symbols` is set.
     pub fallback_symbols: Option<Arc<Symbols>>,
+    /// Tells real genes from other names, and human ones from other species', even where no table renames them.
+    pub human_symbols: Option<Arc<Symbols>>,
 }

@@ -27,7 +27,7 @@ pub(crate) enum Parsed {
 }
 
 pub(crate) struct Files {
-    /// In the order of the roles, and within a role as given.
+    /// In the order of the roles, and within a role as given, except that scores, features and labels go by name.
     pub files: Vec<(Ledger, Parsed)>,
     /// The build of the mutations, if there are any.
     pub build: Option<Build>,
@@ -43,7 +43,9 @@ pub(crate) fn parse(mut inputs: Vec<(Role, Source)>, options: &Options) -> Resul
         let hgnc = references.iter().find(|source| reference::is_symbols(Role::Reference, source));
         inputs.extend(hgnc.map(|source| (Role::Symbols, source.clone())));
     }
-    inputs.sort_by_key(|(role, _)| *role);
+    // Columns are joined in this order, which must not be the user's. The first network is the main one.
+    let is_sorted = |role| matches!(role, Role::Scores | Role::Features | Role::Labels | Role::LaterLabels);
+    inputs.sort_by_cached_key(|(role, source)| (*role, is_sorted(*role).then(|| source.name().to_owned())));
     for role in [Role::Folds, Role::Symbols] {
         if let Some((_, second)) = inputs.iter().filter(|(other, _)| *other == role).nth(1) {
             return Err(Error::new(
@@ -94,6 +96,9 @@ fn accounted(
 ) -> Result<(Ledger, Parsed)> {
     let mut ledger = Ledger::open(role, source, &table)?;
     let parsed = read(table, &mut ledger)?;
+    if let Parsed::Mutations(maf) = &parsed {
+        ledger.chromosomes = maf.chromosomes();
+    }
     ledger.close()?;
     ledger.digest = source.digest()?;
     Ok((ledger, parsed))
@@ -155,8 +160,9 @@ impl<'a> Readers<'a> {
                 Role::Network | Role::FunctionalNetwork => {
                     network::read(table, ledger, network_columns).map(Parsed::Network)
                 }
-                Role::Scores => scores::read(table, ledger, &self.gene_column, &self.score_columns, options.score_kind)
-                    .map(Parsed::Columns),
+                Role::Scores => {
+                    scores::read(table, ledger, &self.gene_column, &self.score_columns, options).map(Parsed::Columns)
+                }
                 Role::Features => features::read(table, ledger, &self.gene_column).map(Parsed::Columns),
                 Role::Labels | Role::LaterLabels | Role::Genes | Role::Negatives | Role::NotNegative => {
                     lists::read(table, ledger, label_column, options).map(Parsed::List)

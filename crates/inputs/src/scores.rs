@@ -1,17 +1,17 @@
 //! Gene scores: finds the score column of a tool's output or a plain table, and tells P-values from other scores.
 
+use crate::check::{Spread, is_learned, is_ranking, judge_nameless};
 use crate::choice::Choice;
+use crate::dndscv::{self, Direction};
 use crate::frame::Column;
+use crate::genes::ChromosomeColumn;
 use crate::ledger::Ledger;
 use crate::table::Content;
 use crate::table::vocabulary::{P_VALUE_COLUMNS, key};
-use crate::{Result, ScoreKind, Table};
+use crate::{Check, Options, Result, ScoreKind, Table};
 
-/// Each tool, a column that gives it away, and its overall P-value.
-const TOOLS: [(&str, &str, &str); 9] = [
-    ("dNdScv", "pglobal_cv", "pglobal_cv"),
-    ("dNdScv without indels", "pallsubs_cv", "pallsubs_cv"),
-    ("dNdScv local model", "pall_loc", "pall_loc"),
+/// Each tool but dNdScv, a column that gives it away, and its overall P-value.
+const TOOLS: [(&str, &str, &str); 6] = [
     ("OncodriveCLUSTL", "P_ANALYTICAL", "P_ANALYTICAL"),
     ("OncodriveFML", "P_VALUE_NEG", "P_VALUE"),
     ("OncodriveCLUST", "MUTS_IN_CLUST", "PVALUE"),
@@ -68,7 +68,7 @@ pub(crate) fn value_columns(table: &Table, gene: usize) -> Vec<usize> {
 
 /// The score's column, and the tool that wrote it if that shows.
 fn find_score(table: &Table, gene: usize, flag: &str) -> Result<(usize, Option<&'static str>)> {
-    for (tool, mark, p) in TOOLS {
+    for (tool, mark, p) in dndscv::P_VALUES.map(|(tool, p)| (tool, p, p)).into_iter().chain(TOOLS) {
         if let (Some(_), Some(_)) = (table.column(&[mark]), table.column(&[p]))
             && let Some(column) = table.chosen(p, flag)?
         {
@@ -85,6 +85,11 @@ fn find_score(table: &Table, gene: usize, flag: &str) -> Result<(usize, Option<&
         p_values = plain;
     }
     if let Some(column) = table.only(p_values, "the P-value", flag)? {
+        if dndscv::is_negative(table.column_name(column)) {
+            let cause =
+                format!("column {} tests for negative selection, which drivers are not under", table.label(column));
+            return Err(table.error(cause, "Give dNdScv's whole table, with pglobalpos_cv or pglobal_cv"));
+        }
         return Ok((column, None));
     }
     // With one column left, a value in it that is no number is worth an error that names its line.
@@ -102,8 +107,9 @@ pub(crate) fn read(
     ledger: &mut Ledger,
     genes: &Choice<'_>,
     scores: &Choice<'_>,
-    kind: Option<ScoreKind>,
+    options: &Options,
 ) -> Result<Vec<Column>> {
+    let (kind, is_checked) = (options.score_kind, !options.skipped_checks.contains(&Check::Scores));
     table.require_rows()?;
     let gene = genes.gene_column(&table)?;
     let (mut chosen, mut tool) = (scores.columns(&table)?, None);
@@ -119,38 +125,59 @@ pub(crate) fn read(
         Column {
             name: if table.is_nameless(index) { "score" } else { name }.to_owned(),
             is_p_value,
+            is_learned: is_ranking(&table) && is_learned(name),
             values: Vec::new(),
         }
     };
     let mut columns: Vec<Column> = chosen.iter().map(column).collect();
 
     let width = table.width().max(chosen.iter().max().map_or(0, |last| last + 1));
-    let mut values = vec![None; chosen.len()];
+    let direction =
+        |(&index, column): (&usize, &Column)| Direction::of(&table, index).filter(|_| is_checked && column.is_p_value);
+    let directions: Vec<_> = chosen.iter().zip(&columns).map(direction).collect();
+    let (chromosome, mut values, mut raised) = (ChromosomeColumn::find(&table), vec![None; chosen.len()], 0);
     while let Some(row) = table.next_row()? {
         row.check_width(width)?;
         for ((value, &index), column) in values.iter_mut().zip(&chosen).zip(&columns) {
             *value = if column.is_p_value { row.p_value(index)? } else { row.number(index)? };
         }
+        let mut is_raised = false;
+        for (p, direction) in values.iter_mut().zip(&directions).filter_map(|(p, own)| p.as_mut().zip(own.as_ref())) {
+            if let Some(positive) = direction.positive(&row, *p) {
+                (*p, is_raised) = (positive, true);
+            }
+        }
+        raised += usize::from(is_raised);
         if values.iter().all(Option::is_none) {
             ledger.refuse(&row, row.get(gene), "the score is missing")?;
             continue;
         }
         ledger.keep(row.line(), row.get(gene))?;
+        ledger.chromosomes.extend(chromosome.read(&row));
         ledger.check_cells(columns.len())?;
         columns.iter_mut().zip(&values).for_each(|(column, value)| column.values.push(value.unwrap_or(f64::NAN)));
     }
+    ledger.findings.extend(dndscv::finding(&ledger.name, raised));
     for (column, &index) in columns.iter_mut().zip(&chosen) {
         if kind.is_none() && !column.is_p_value && !column.values.is_empty() {
-            judge_by_values(column, table.is_nameless(index), &table.label(index), ledger)?;
+            judge_by_values(column, table.is_nameless(index), &table.label(index), is_checked, ledger)?;
         }
     }
     Ok(columns)
 }
 
-/// A nameless column between 0 and 1 is taken for P-values. Either way the user is told what was assumed.
-fn judge_by_values(column: &mut Column, is_nameless: bool, label: &str, ledger: &mut Ledger) -> Result<()> {
+/// A nameless column between 0 and 1 is taken for P-values, unless its spread says otherwise. Either way the user is
+/// told what was assumed.
+fn judge_by_values(
+    column: &mut Column,
+    is_nameless: bool,
+    label: &str,
+    is_checked: bool,
+    ledger: &mut Ledger,
+) -> Result<()> {
     let outside = || column.values.iter().enumerate().filter(|(_, value)| **value < 0.0 || **value > 1.0);
     match (outside().next(), is_nameless) {
+        (None, true) if is_checked && !judge_nameless(&Spread::of(column.values.iter().copied()), label, ledger)? => {}
         (None, true) => {
             ledger.note(format!(
                 "column {label} has no name and lies between 0 and 1, so it is read as P-values; \

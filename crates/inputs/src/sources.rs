@@ -40,6 +40,28 @@ const TCGA_CODES: [(&str, &str); 15] = [
     ("WDTC", "THCA"),
 ];
 
+/// Whether the cohort of this name is all or part of a tumour type, by TCGA's code or IntOGen's. COADREAD has two.
+pub fn is_of_type(cohort: &str, tumour_type: &str) -> bool {
+    let (cohort, tumour_type) = (cohort.trim().to_uppercase(), tumour_type.trim().to_uppercase());
+    let code = tcga_code(&tumour_type);
+    code == cohort || (code == "COADREAD" && ["COAD", "READ"].contains(&cohort.as_str()))
+}
+
+/// Whether the drivers of IntOGen's type `code` are wanted by someone who names `chosen`, in its words or TCGA's.
+pub fn is_chosen_type(code: &str, chosen: &str) -> bool {
+    code.trim().eq_ignore_ascii_case(chosen.trim()) || is_of_type(chosen, code) || is_of_type(code, chosen)
+}
+
+/// If this could be STRING's name for a further protein of a gene, as `FOXP1-2` is, that gene. Real symbols such as
+/// `NKX2-2` have the same form, so the caller must know what is returned to be a gene.
+pub fn string_original(name: &str) -> Option<&str> {
+    let is_numbered = |name: &str| name.rsplit_once('-').is_some_and(|(_, end)| crate::number::is_digits(end));
+    // IGHV3-30-2 and IGHV3-30 are both genes.
+    name.rsplit_once('-')
+        .filter(|(gene, end)| matches!(end.as_bytes(), [b'2'..=b'9']) && !is_numbered(gene))
+        .map(|it| it.0)
+}
+
 /// TCGA's code for one of IntOGen's tumour types.
 pub fn tcga_code(intogen: &str) -> &str {
     TCGA_CODES.iter().find(|(own, _)| *own == intogen).map_or(intogen, |(_, tcga)| tcga)

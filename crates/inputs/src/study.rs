@@ -11,8 +11,8 @@ use crate::genes::{Hgnc, Identity, Symbols};
 use crate::ledger::Ledger;
 use crate::parse::{Parsed, parse};
 use crate::{
-    Build, Finding, Folds, Options, Result, Role, Source, folds, frame, gene_sets, label_details, lists, maf, network,
-    reference, source,
+    Build, Check, Finding, Folds, Options, Result, Role, Source, folds, frame, gene_sets, label_details, lists, maf,
+    network, reference, source,
 };
 
 /// The inputs as tables. A gene has one spelling in all of them, so they join on exact strings.
@@ -54,8 +54,15 @@ pub struct Study {
 
     /// What was looked for in the inputs, what was found, and what was done about it.
     pub checks: Vec<Finding>,
+    /// Whether the genes are not human, and the user's reference describes them.
+    pub is_other_species: bool,
 
     pub(crate) identity: Identity,
+    /// From [`Options::human_symbols`].
+    pub(crate) human: Option<Arc<Hgnc>>,
+    /// For each gene, whether a table of symbols or the reference has it.
+    pub(crate) real_genes: Vec<bool>,
+    pub(crate) skipped_checks: Vec<Check>,
     pub(crate) ledgers: Vec<Ledger>,
     /// Whatever changes `identity` or `ledgers` must reset this.
     pub(crate) accounts: Accounts,
@@ -64,21 +71,28 @@ pub struct Study {
 }
 
 impl Study {
-    /// Reads every input. The order matters only among the files of one role.
+    /// Reads every input. Neither their order nor that of their rows matters, except among networks.
     pub fn read(inputs: Vec<(Role, Source)>, options: &Options) -> Result<Self> {
         let has_symbols = inputs.iter().any(|(role, source)| reference::is_symbols(*role, source));
         let fallback = options.fallback_symbols.clone().filter(|_| !has_symbols && !options.no_symbols);
-        let (parsed, fallback) = rayon::join(|| parse(inputs, options), || fallback.map(Hgnc::new));
+        let index = || {
+            let human = options.human_symbols.clone().map(|table| Arc::new(Hgnc::new(table)));
+            let shared = |table| human.clone().filter(|human| Arc::ptr_eq(&human.table, &table)).ok_or(table);
+            (fallback.map(|table| shared(table).unwrap_or_else(|own| Arc::new(Hgnc::new(own)))), human)
+        };
+        let (parsed, (fallback, human)) = rayon::join(|| parse(inputs, options), index);
         let parsed = parsed?;
         let (mut ledgers, mut contents): (Vec<Ledger>, Vec<Parsed>) = parsed.files.into_iter().unzip();
         let mut study = Self { build: parsed.build, general_notes: parsed.notes, ..Self::default() };
+        (study.human, study.skipped_checks) = (human, options.skipped_checks.clone());
 
         let given = contents.iter_mut().find_map(|content| match content {
-            Parsed::Symbols(hgnc) => Some(std::mem::take(hgnc)),
+            Parsed::Symbols(hgnc) => Some(Arc::new(std::mem::take(hgnc))),
             _ => None,
         });
         study.identity.hgnc = given.or(fallback);
-        study.protein_coding = study.identity.hgnc.as_ref().and_then(Hgnc::protein_coding);
+        study.check_species(&ledgers, options)?;
+        study.protein_coding = study.identity.hgnc.as_deref().and_then(Hgnc::protein_coding);
 
         // A gene's spelling is known only once every file's names have been seen.
         let (mut networks, mut others) = (Vec::new(), Vec::new());
@@ -88,8 +102,10 @@ impl Study {
                 content => others.push((ledger, content)),
             }
         }
-        let networks = network::resolve(networks, &mut study.identity)?;
+        let mut networks = network::resolve(networks, &mut study.identity)?;
         others.iter_mut().for_each(|(ledger, _)| ledger.resolve(&mut study.identity));
+        let named = networks.iter_mut().map(|file| &mut *file.0).chain(others.iter_mut().map(|file| &mut *file.0));
+        study.check_names(named.collect(), options)?;
         study.identity.settle();
 
         // The tables need the genes and not each other, so they are built side by side.
@@ -99,9 +115,11 @@ impl Study {
             || study.add_others(others, &identity),
         );
         study.add_networks(networks)?;
-        others?;
+        let columns = others?;
         study.identity = identity;
         study.ledgers = ledgers;
+        study.collect_findings();
+        study.check_leaks(columns)?;
         Ok(study)
     }
 
@@ -132,7 +150,12 @@ impl Study {
         Ok(())
     }
 
-    fn add_others(&mut self, files: Vec<(&mut Ledger, Parsed)>, identity: &Identity) -> Result<()> {
+    /// Gives back the columns of each file of scores, and then of each file of features.
+    fn add_others(
+        &mut self,
+        files: Vec<(&mut Ledger, Parsed)>,
+        identity: &Identity,
+    ) -> Result<Vec<Vec<frame::Column>>> {
         let (mut references, mut details) = (Vec::new(), label_details::Details::default());
         let (mut scores, mut features, mut mafs, mut sets) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let mut listed: BTreeMap<Role, Vec<&mut Ledger>> = BTreeMap::new();
@@ -158,13 +181,16 @@ impl Study {
         let with_key = |table: reference::Reference, ledger: &mut _| {
             Ok((table.layout.name.clone(), reference::finish(table, ledger, identity)?))
         };
-        let (mutations, (references, scores)) = rayon::join(
+        let (mutations, (references, joined)) = rayon::join(
             || (!mafs.is_empty()).then(|| maf::merge(mafs, identity, &mut self.general_notes)),
-            || rayon::join(|| finish_each(references, with_key), || frame::join(scores, identity)),
+            || rayon::join(|| finish_each(references, with_key), || frame::join(&mut scores, identity)),
         );
         self.reference = references.into_iter().map(|(_, table)| table).collect::<Result<_>>()?;
-        self.scores = scores?;
-        self.features = frame::join(features, identity)?;
+        self.scores = joined?;
+        for (ledger, columns) in &scores {
+            columns.iter().try_for_each(|column| self.check_scores(ledger, column))?;
+        }
+        self.features = frame::join(&mut features, identity)?;
         self.gene_sets = gene_sets::join(sets, identity)?;
         self.mutations = mutations.transpose()?;
 
@@ -179,7 +205,7 @@ impl Study {
         self.genes = union(Role::Genes)?;
         self.negatives = union(Role::Negatives)?;
         self.not_negative = union(Role::NotNegative)?;
-        Ok(())
+        Ok(scores.into_iter().chain(features).map(|(_, columns)| columns).collect())
     }
 }
 

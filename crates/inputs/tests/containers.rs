@@ -23,12 +23,12 @@ fn every_role_reads_the_same_from_every_container() {
 
 #[test]
 fn floats_pass_through_parquet_exactly() {
-    assert_eq!(p_values(parquet(&batch(SAMPLES[2].1))), ["TP53 1.2345678901234567e-200", "KRAS 0.1"]);
+    assert_eq!(p_values(parquet(&batch(SAMPLES[2].1))), ["KRAS 0.1", "TP53 1.2345678901234567e-200"]);
 }
 
 #[test]
 fn gzip_members_are_read_to_the_end() {
-    assert_eq!(p_values([gzip("gene\tp\nTP53\t0\n"), gzip("KRAS\t1\n")].concat()), ["TP53 0.0", "KRAS 1.0"]);
+    assert_eq!(p_values([gzip("gene\tp\nTP53\t0\n"), gzip("KRAS\t1\n")].concat()), ["KRAS 1.0", "TP53 0.0"]);
 }
 
 #[test]

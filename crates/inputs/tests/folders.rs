@@ -107,9 +107,9 @@ fn any_table_of_the_reference_is_read_if_it_is_asked_for_and_named_if_not() {
 
     let screens = Reference::new("screens").text_columns(&["line"]);
     let study = read(vec![screens.clone()]);
-    assert_eq!(rows(&study.tables()["screens"]), ["TP53 007 1.0", "TP53 22Rv1 2.0", "MET 5637 3.0"]);
+    assert_eq!(rows(&study.tables()["screens"]), ["MET 5637 3.0", "TP53 007 1.0", "TP53 22Rv1 2.0"]);
     assert!(!study.notes()[0].contains("Screens") && !study.notes()[0].contains("proteins"));
-    assert_eq!(rows(&read(vec![screens.one_row_per_gene()]).reference["screens"]), ["TP53 007 1.0", "MET 5637 3.0"]);
+    assert_eq!(rows(&read(vec![screens.one_row_per_gene()]).reference["screens"]), ["MET 5637 3.0", "TP53 22Rv1 2.0"]);
 
     let only_unknown = vec![(Role::Reference, files[0].clone())];
     assert_says(&Study::read(only_unknown, &Options::default()).unwrap_err().to_string(), "no reference table");

@@ -69,14 +69,14 @@ fn without_a_table_case_is_ignored_and_the_usual_spelling_wins_in_any_order() {
         files.rotate_left(1);
         let study = read_all(&files);
         assert_eq!(rows(&study.networks[0]), ["C1orf112 TP53 1.0"]);
-        assert_eq!(study.labels.unwrap(), ["TP53", "C1orf112"]);
+        assert_eq!(study.labels.unwrap(), ["C1orf112", "TP53"]);
     }
 }
 
 #[test]
 fn the_two_proteins_of_cdkn2a_are_one_gene() {
     let text = "gene_name\tpglobal_cv\nCDKN2A.p14arf\t0.01\nCDKN2A.p16INK4a\t0.001\nAC007040.11\t0.5\n";
-    assert_eq!(p_values(text), ["CDKN2A 0.001", "AC007040.11 0.5"]);
+    assert_eq!(p_values(text), ["AC007040.11 0.5", "CDKN2A 0.001"]);
 }
 
 #[test]
@@ -125,7 +125,7 @@ fn an_imported_table_is_resolved_like_any_input() {
 fn names_match_regardless_of_case_even_if_one_file_writes_both_orf_and_its_capitals() {
     for genes in ["C1ORF112\nTP53\nC2ORF3\n", "C1ORF112\nTP53\nC2orf3\n"] {
         let study = read_all(&[(Role::Labels, "C1orf112\ntp53\n"), (Role::Genes, genes)]);
-        assert_eq!(study.genes.unwrap()[..2], ["C1orf112", "TP53"]);
+        assert_eq!(study.genes.unwrap().join(" ").replace("C2orf3", "C2ORF3"), "C1orf112 C2ORF3 TP53");
     }
 }
 
@@ -136,7 +136,7 @@ fn a_stored_symbol_table_resolves_as_its_file_did_until_the_user_gives_one() {
         Options { fallback_symbols: Some(Arc::new(postcard::from_bytes(&stored).unwrap())), ..Options::default() };
     let genes = (Role::Genes, "gene\nMLL2\n7157\nENSG00000105976\nHGNC:12810\nMLL4\nwbp7\nmade-up\n");
     let study = try_read(&[genes], &fallback).unwrap();
-    assert_eq!(study.genes.as_ref().unwrap(), &["KMT2D", "TP53", "MET", "XIST", "MLL4", "KMT2B", "made-up"]);
+    assert_eq!(study.genes.as_ref().unwrap(), &["KMT2B", "KMT2D", "made-up", "MET", "MLL4", "TP53", "XIST"]);
     assert_notes(&study, "MLL4 could be KMT2D or KMT2B");
     assert_eq!(study.protein_coding.as_ref().unwrap().len(), 8);
     assert_eq!(
@@ -147,10 +147,13 @@ fn a_stored_symbol_table_resolves_as_its_file_did_until_the_user_gives_one() {
     let own = Source::from_bytes("hgnc_complete_set.txt", "symbol\tprev_symbol\nNEW1\tMLL2\n");
     for role in [Role::Symbols, Role::Reference] {
         let inputs = vec![(Role::Genes, Source::from_bytes("genes.txt", genes.1)), (role, own.clone())];
-        assert_eq!(Study::read(inputs, &fallback).unwrap().genes.unwrap()[..2], ["NEW1", "7157"]);
+        assert_eq!(
+            Study::read(inputs, &fallback).unwrap().genes.unwrap().join(" "),
+            "7157 ENSG00000105976 HGNC:12810 made-up MLL4 NEW1 wbp7"
+        );
     }
     let study = try_read(&[genes], &Options { no_symbols: true, ..fallback }).unwrap();
-    assert!(study.symbols().is_none() && study.genes.unwrap()[0] == "MLL2");
+    assert!(study.symbols().is_none() && study.genes.unwrap().contains(&"MLL2".into()));
 }
 
 #[test]
@@ -163,14 +166,16 @@ fn a_yes_or_no_column_of_unknown_meaning_is_not_guessed() {
 
 #[test]
 fn names_of_every_length_stay_apart_and_intact() {
-    let names: Vec<String> =
+    let mut names: Vec<String> =
         (1..=20).flat_map(|length| ["A".repeat(length), "BCDEFGHIJKLMNOPQRSTU"[..length].to_owned()]).collect();
-    assert_eq!(read(Role::Labels, (names.join("\n") + "\n").repeat(60)).labels.unwrap(), names);
+    let labels = read(Role::Labels, (names.join("\n") + "\n").repeat(60)).labels.unwrap();
+    names.sort();
+    assert_eq!(labels, names);
 }
 
 #[test]
 fn several_columns_of_kinds_do_not_make_a_row_the_header() {
     let rows = ["TP53", "MET", "KRAS"].map(|gene| format!("{gene}\tgene\tprotein\tEnsembl\n")).concat();
     let study = read(Role::Genes, format!("symbol\tkind\tproduct\torigin\n{rows}"));
-    assert_eq!(study.genes.unwrap(), ["TP53", "MET", "KRAS"]);
+    assert_eq!(study.genes.unwrap(), ["KRAS", "MET", "TP53"]);
 }

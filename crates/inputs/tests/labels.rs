@@ -39,7 +39,7 @@ fn plain_lists_come_in_many_layouts() {
         "gene,label\nTP53,1\nTTN,0\nKRAS,1\nAPC,1\n",
         "TP53\t1\nTTN\t0\nKRAS\t1\nAPC\t1\n",
     ] {
-        assert_eq!(labels(text, &Options::default()), ["TP53", "KRAS", "APC"], "{text}");
+        assert_eq!(labels(text, &Options::default()), ["APC", "KRAS", "TP53"], "{text}");
     }
 }
 
@@ -55,7 +55,7 @@ fn the_census_is_filtered_by_tier_and_by_whole_words_of_a_type() {
 
 #[test]
 fn intogen_and_oncokb_are_read_as_published() {
-    assert_eq!(labels(INTOGEN, &Options::default()), ["TP53", "KRAS"]);
+    assert_eq!(labels(INTOGEN, &Options::default()), ["KRAS", "TP53"]);
     assert_eq!(labels(INTOGEN, &filter(None, &["brca"])), ["TP53"]);
     assert_eq!(labels(ONCOKB, &Options::default()), ["ABL1", "APC"]);
 }
@@ -91,9 +91,9 @@ fn a_table_of_labels_also_gives_cohorts_types_and_roles() {
     };
     let intogen = "SYMBOL\tCOHORT\tCANCER_TYPE\tQVALUE_COMBINATION\tROLE\nMLL2\tTCGA_OV\tOVT\t0\tLoF\n\
                    KMT2D\tICGC_1\tBRCA\t0\tambiguous\n-\tICGC_1\tBRCA\t0\tAct\nMET\tICGC_1\tBRCA\t0\tAct\n";
-    let all = ["KMT2D TCGA_OV OVT suppressor", "KMT2D ICGC_1 BRCA _", "MET ICGC_1 BRCA oncogene"];
+    let all = ["KMT2D ICGC_1 BRCA _", "KMT2D TCGA_OV OVT suppressor", "MET ICGC_1 BRCA oncogene"];
     assert_eq!(details(intogen, &Options::default()), all);
-    assert_eq!(details(intogen, &filter(None, &["BRCA"])), all[1..]);
+    assert_eq!(details(intogen, &filter(None, &["BRCA"])), [all[0], all[2]]);
     let census =
         "Gene Symbol,Tumour Types(Somatic),Role in Cancer\nTP53,breast,\"oncogene, TSG, fusion\"\nXK,,fusion\n";
     assert_eq!(details(census, &Options::default()), ["TP53 _ breast both", "XK _ _ _"]);

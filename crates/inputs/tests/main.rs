@@ -1,6 +1,7 @@
 //! The input layer as its users meet it: files in, tables and messages out.
 
 mod accounting;
+mod checks;
 mod containers;
 mod damage;
 mod folders;

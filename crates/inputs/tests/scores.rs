@@ -104,7 +104,7 @@ fn several_files_are_outer_joined_under_short_names() {
     ];
     let study = read_named(Role::Scores, &files);
     assert_eq!(names(study.scores.as_ref().unwrap()), ["gene", "BRCA", "BRCA_2", "logFC"]);
-    assert_eq!(scores(&study), ["TP53 0.1 0.4 _", "GATA3 0.2 _ _", "KRAS _ 0.3 -2.0"]);
+    assert_eq!(scores(&study), ["GATA3 0.2 _ _", "KRAS _ 0.3 -2.0", "TP53 0.1 0.4 _"]);
 }
 
 #[test]
@@ -115,7 +115,7 @@ fn features_are_every_column_of_numbers_or_flags() {
     );
     let features = study.features.as_ref().unwrap();
     assert_eq!(names(features), ["gene", "length", "essential", "x", "X"]);
-    assert_eq!(rows(features), ["TP53 393.0 1.0 1.0 2.0", "KRAS _ 0.0 3.0 4.0"]);
+    assert_eq!(rows(features), ["KRAS _ 0.0 3.0 4.0", "TP53 393.0 1.0 1.0 2.0"]);
     assert_notes(&study, "not used as features: `name`");
     assert_says(&error(Role::Features, "gene,a\nA1,1\nB1,2\nC1,oops\n"), "line 4");
 }
@@ -134,6 +134,6 @@ fn folds_have_a_column_for_each_repetition() {
 #[test]
 fn a_gmt_has_a_row_for_each_member() {
     let study = read(Role::GeneSets, "DNA repair, core\tR-1\tTP53\tATM\tTP53\t\nRAS\t\tKRAS\nempty\tR-3\n");
-    assert_eq!(rows(study.gene_sets.as_ref().unwrap()), ["DNA repair, core TP53", "DNA repair, core ATM", "RAS KRAS"]);
+    assert_eq!(rows(study.gene_sets.as_ref().unwrap()), ["DNA repair, core ATM", "DNA repair, core TP53", "RAS KRAS"]);
     assert_eq!(study.reports()[0].rows_excluded, 2);
 }

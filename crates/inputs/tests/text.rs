@@ -28,7 +28,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
         b"gene,note,p\nTP53,\"two\nlines, \"\"quoted\"\"\",0.001\nKRAS,caf\xe9,0.5\n",
     ];
     for form in forms {
-        assert_eq!(p_values(form), ["TP53 0.001", "KRAS 0.5"], "{}", String::from_utf8_lossy(form));
+        assert_eq!(p_values(form), ["KRAS 0.5", "TP53 0.001"], "{}", String::from_utf8_lossy(form));
     }
 }
 
@@ -61,7 +61,7 @@ fn a_header_of_unknown_names_is_pointed_out() {
 
 #[test]
 fn genes_that_sound_like_a_header_are_genes() {
-    assert_eq!(read(Role::Labels, "ABL1\nSET\nP\nTP53\n").labels.unwrap(), ["ABL1", "SET", "P", "TP53"]);
+    assert_eq!(read(Role::Labels, "ABL1\nSET\nP\nTP53\n").labels.unwrap(), ["ABL1", "P", "SET", "TP53"]);
     assert_eq!(read(Role::Network, "gene1\tgene2\ngene1\tgene3\n").networks[0].num_rows(), 2);
 }
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 
-use super::{Basis, Names, Symbol, Symbols};
+use super::{Basis, Chromosome, Names, Symbol, Symbols};
 use crate::ledger::Ledger;
 use crate::{Result, Table};
 
@@ -26,6 +26,7 @@ pub(crate) struct Hgnc {
     pub table: Arc<Symbols>,
     /// The approved symbol of each row.
     symbols: Vec<String>,
+    chromosomes: Vec<Chromosome>,
     /// The names that people write, and those that [`is_code`]. Codes are most of the table, and few files have any.
     names: Index,
     codes: OnceLock<Index>,
@@ -37,8 +38,8 @@ struct Index {
     keys: Names,
     /// For each key, its surest meaning.
     meanings: Vec<(Basis, u32)>,
-    /// For the keys that have them, other genes that are just as sure.
-    rivals: HashMap<u32, Vec<u32>>,
+    /// For the keys that have them, their other meanings.
+    others: HashMap<u32, Vec<(Basis, u32)>>,
 }
 
 impl Hgnc {
@@ -52,6 +53,7 @@ impl Hgnc {
         table.require_rows()?;
         ledger.describe("HGNC table");
         let (status, group) = (table.column(&["status"]), table.column(&["locus_group"]));
+        let location = table.column(&["location", "Chromosome"]);
         let mut symbols = Symbols::default();
         while let Some(row) = table.next_row()? {
             let (approved, cell) = (row.get(symbol), |column: Option<usize>| column.map_or("", |at| row.get(at)));
@@ -62,7 +64,19 @@ impl Hgnc {
             ledger.keep_plain(&row)?;
             let [previous, aliases, hgnc, entrez, ensembl, uniprot] = others.map(cell);
             let is_protein_coding = cell(group) == "protein-coding gene";
-            symbols.push(Symbol { approved, previous, aliases, hgnc, entrez, ensembl, uniprot, is_protein_coding });
+            // The band would only make the stored table larger.
+            let location = cell(location).split(['p', 'q', ' ']).next().unwrap_or_default();
+            symbols.push(Symbol {
+                approved,
+                previous,
+                aliases,
+                hgnc,
+                entrez,
+                ensembl,
+                uniprot,
+                location,
+                is_protein_coding,
+            });
         }
         Ok(Self::new(symbols.into()))
     }
@@ -70,6 +84,7 @@ impl Hgnc {
     pub fn new(table: Arc<Symbols>) -> Self {
         Self {
             symbols: table.iter().map(|gene| gene.approved.to_owned()).collect(),
+            chromosomes: table.iter().map(|gene| Chromosome::of(gene.location)).collect(),
             names: Index::new(&table, false),
             codes: OnceLock::new(),
             table,
@@ -86,23 +101,49 @@ impl Hgnc {
         if is_code(key) { self.codes.get_or_init(|| Index::new(&self.table, true)) } else { &self.names }
     }
 
+    /// Each gene that has had an upper-case name, and in what way. The surest comes first.
+    fn bearers(&self, key: &str) -> impl Iterator<Item = (Basis, u32)> + Clone + use<'_> {
+        let Index { keys, meanings, others } = self.index(key);
+        let key = keys.find(key);
+        let others = key.and_then(|key| others.get(&key)).into_iter().flatten().copied();
+        key.map(|key| meanings[key as usize]).into_iter().chain(others)
+    }
+
+    /// The surest of `bearers`, unless another gene is just as sure.
+    fn surest(&self, mut bearers: impl Iterator<Item = (Basis, u32)> + Clone) -> Result<(Basis, &str), Basis> {
+        let (basis, gene) = bearers.clone().min().ok_or(Basis::Unknown)?;
+        let symbol = &self.symbols[gene as usize];
+        let is_ambiguous = bearers.any(|(own, other)| own == basis && self.symbols[other as usize] != *symbol);
+        if is_ambiguous { Err(Basis::Ambiguous) } else { Ok((basis, symbol)) }
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.index(key).keys.find(key).is_some()
+    }
+
     /// The approved symbol for an upper-case name, or why there is none.
     pub fn find(&self, key: &str) -> Result<(Basis, &str), Basis> {
-        let Index { keys, meanings, rivals } = self.index(key);
-        let key = keys.find(key).ok_or(Basis::Unknown)?;
-        let (basis, gene) = meanings[key as usize];
-        let is_other = |other: &u32| self.symbols[*other as usize] != self.symbols[gene as usize];
-        let is_ambiguous = rivals.get(&key).is_some_and(|rivals| rivals.iter().any(is_other));
-        if is_ambiguous { Err(Basis::Ambiguous) } else { Ok((basis, &self.symbols[gene as usize])) }
+        self.surest(self.bearers(key))
+    }
+
+    /// As [`Self::find`], among the genes of one chromosome. None for an approved symbol, which is in no doubt.
+    pub fn find_on(&self, key: &str, chromosome: Chromosome) -> Option<(Basis, &str)> {
+        self.bearers(key).next().filter(|(basis, _)| *basis != Basis::Approved)?;
+        self.surest(self.bearers(key).filter(|&(_, gene)| self.chromosomes[gene as usize] == chromosome)).ok()
+    }
+
+    /// That of the gene whose approved symbol this is.
+    pub fn chromosome(&self, key: &str) -> Option<Chromosome> {
+        let (_, gene) = self.bearers(key).next().filter(|(basis, _)| *basis == Basis::Approved)?;
+        self.chromosomes[gene as usize].known()
     }
 
     /// The genes that an ambiguous name may stand for, as `A or B`.
     pub fn candidates(&self, name: &str) -> String {
-        let name = name.to_ascii_uppercase();
-        let Index { keys, meanings, rivals } = self.index(&name);
-        let Some(key) = keys.find(&name) else { return "several genes".to_owned() };
-        let genes = [&meanings[key as usize].1].into_iter().chain(rivals.get(&key).into_iter().flatten());
-        genes.take(8).map(|&gene| &*self.symbols[gene as usize]).collect::<Vec<_>>().join(" or ")
+        let bearers = self.bearers(&name.to_ascii_uppercase());
+        let Some((surest, _)) = bearers.clone().next() else { return "several genes".to_owned() };
+        let genes = bearers.filter(|&(basis, _)| basis == surest).take(8);
+        genes.map(|(_, gene)| &*self.symbols[gene as usize]).collect::<Vec<_>>().join(" or ")
     }
 }
 
@@ -141,12 +182,11 @@ impl Index {
         let key = self.keys.add(key);
         match self.meanings.get_mut(key as usize) {
             None => self.meanings.push((basis, gene)),
-            Some(meaning) if basis < meaning.0 => {
-                *meaning = (basis, gene);
-                self.rivals.remove(&key);
+            Some(meaning) if gene == meaning.1 => meaning.0 = basis.min(meaning.0),
+            Some(meaning) => {
+                let other = if basis < meaning.0 { std::mem::replace(meaning, (basis, gene)) } else { (basis, gene) };
+                self.others.entry(key).or_default().push(other);
             }
-            Some(meaning) if basis == meaning.0 && gene != meaning.1 => self.rivals.entry(key).or_default().push(gene),
-            Some(_) => {}
         }
     }
 }

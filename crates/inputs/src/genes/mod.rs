@@ -1,10 +1,16 @@
 //! Gene identity: which names in different files are the same gene, and how it is spelled.
 
+mod chromosome;
 mod hgnc;
 mod names;
 mod repair;
 mod symbols;
 
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+pub use chromosome::is_band;
+pub(crate) use chromosome::{Chromosome, ChromosomeColumn};
 pub(crate) use hgnc::Hgnc;
 pub(crate) use names::{Names, Short};
 pub(crate) use repair::{NO_GENE, SUMMARY, is_identifier};
@@ -34,7 +40,7 @@ pub(crate) struct Meaning {
 /// The genes of a study, numbered.
 #[derive(Debug, Default)]
 pub(crate) struct Identity {
-    pub hgnc: Option<Hgnc>,
+    pub hgnc: Option<Arc<Hgnc>>,
     /// Each gene's name in upper case.
     keys: Names,
     spellings: Names,
@@ -53,6 +59,18 @@ impl Identity {
     #[inline]
     pub fn name(&self, gene: u32) -> &str {
         self.spellings.get(self.spelled[gene as usize])
+    }
+
+    /// The name in upper case, by which the study's tables are sorted.
+    pub fn key(&self, gene: u32) -> &str {
+        self.keys.get(gene)
+    }
+
+    /// The genes that pass `test`, in the order of their names.
+    pub fn sorted(&self, test: impl Fn(u32) -> bool) -> Vec<u32> {
+        let mut genes: Vec<u32> = (0..self.len() as u32).filter(|&gene| test(gene)).collect();
+        genes.sort_unstable_by_key(|&gene| self.key(gene));
+        genes
     }
 
     /// The gene that is spelled `name` in the study's tables.
@@ -86,7 +104,7 @@ impl Identity {
             None => self.spelled.push(self.spellings.add(spelling)),
             Some(spelled) => {
                 let old = self.spellings.get(*spelled);
-                if gene as usize >= self.settled && old != spelling && convention(spelling) > convention(old) {
+                if gene as usize >= self.settled && old != spelling && merit(spelling) > merit(old) {
                     *spelled = self.spellings.add(spelling);
                 }
             }
@@ -99,6 +117,11 @@ fn set_upper(buffer: &mut String, name: &str) {
     buffer.clear();
     buffer.push_str(name);
     buffer.make_ascii_uppercase();
+}
+
+/// Of equally usual spellings, the same one wins in any order of the rows.
+fn merit(spelling: &str) -> (u8, Reverse<&str>) {
+    (convention(spelling), Reverse(spelling))
 }
 
 /// How closely a spelling follows HGNC's: upper case, except for the `orf` of C1orf112.

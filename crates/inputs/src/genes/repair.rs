@@ -42,6 +42,13 @@ pub(super) fn repair(written: &str) -> Result<Cow<'_, str>, String> {
     if ["total", "totals", "grand total", "sum", "average"].iter().any(|word| word.eq_ignore_ascii_case(name)) {
         return Err(SUMMARY.to_owned());
     }
+    // dNdScv, cBioPortal and the census list the two proteins of CDKN2A apart.
+    if let Some((gene, protein)) = name.split_at_checked(6)
+        && gene.eq_ignore_ascii_case("CDKN2A")
+        && matches!(protein.trim_start_matches(['.', '(']).as_bytes(), [b'p' | b'P', b'1', b'4' | b'6', ..])
+    {
+        return Ok("CDKN2A".into());
+    }
     if name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
         return Ok(name.into());
     }
@@ -53,13 +60,6 @@ pub(super) fn repair(written: &str) -> Result<Cow<'_, str>, String> {
                 Err(format!("a spreadsheet made this name into a date, and it could be {}", symbols.join(" or ")))
             }
         };
-    }
-    // dNdScv and the census list the two proteins of CDKN2A apart.
-    if let Some((gene, protein)) = name.split_once(['.', '('])
-        && gene.eq_ignore_ascii_case("CDKN2A")
-        && protein.starts_with(['p', 'P'])
-    {
-        return Ok("CDKN2A".into());
     }
     // TCGA writes `TP53|7157`, and DepMap `TP53 (7157)`.
     if let Some((symbol, id)) = name.split_once('|').or_else(|| name.strip_suffix(')')?.split_once(" ("))

@@ -12,6 +12,8 @@ pub struct Symbol<'a> {
     pub entrez: &'a str,
     pub ensembl: &'a str,
     pub uniprot: &'a str,
+    /// The chromosome, alone or with the band.
+    pub location: &'a str,
     pub is_protein_coding: bool,
 }
 
@@ -19,7 +21,7 @@ pub struct Symbol<'a> {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Symbols {
     /// Each text field of [`Symbol`], with a line for each gene.
-    columns: [String; 7],
+    columns: [String; 8],
     protein_coding: Vec<bool>,
 }
 
@@ -33,9 +35,9 @@ impl Symbols {
     }
 
     pub fn push(&mut self, gene: Symbol<'_>) {
-        let Symbol { approved, previous, aliases, hgnc, entrez, ensembl, uniprot, is_protein_coding } = gene;
+        let Symbol { approved, previous, aliases, hgnc, entrez, ensembl, uniprot, location, is_protein_coding } = gene;
         for (column, names) in
-            self.columns.iter_mut().zip([approved, previous, aliases, hgnc, entrez, ensembl, uniprot])
+            self.columns.iter_mut().zip([approved, previous, aliases, hgnc, entrez, ensembl, uniprot, location])
         {
             // A spreadsheet's cell may have its names on separate lines.
             column.extend(names.split('\n').flat_map(|name| ["|", name]).skip(1));
@@ -47,9 +49,9 @@ impl Symbols {
     pub fn iter(&self) -> impl Iterator<Item = Symbol<'_>> {
         let mut columns = self.columns.each_ref().map(|column| column.split('\n'));
         self.protein_coding.iter().map(move |&is_protein_coding| {
-            let [approved, previous, aliases, hgnc, entrez, ensembl, uniprot] =
+            let [approved, previous, aliases, hgnc, entrez, ensembl, uniprot, location] =
                 columns.each_mut().map(|lines| lines.next().unwrap_or_default());
-            Symbol { approved, previous, aliases, hgnc, entrez, ensembl, uniprot, is_protein_coding }
+            Symbol { approved, previous, aliases, hgnc, entrez, ensembl, uniprot, location, is_protein_coding }
         })
     }
 }

@@ -4,8 +4,8 @@ mod intake;
 
 use std::ops::Range;
 
-use crate::genes::{Basis, Identity, Meaning, Names, Short};
-use crate::{Error, Result, Role};
+use crate::genes::{Basis, Chromosome, Identity, Meaning, Names, Short};
+use crate::{Error, Finding, Result, Role};
 
 /// No name, gene or reason.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -40,6 +40,8 @@ pub(crate) struct Ledger {
     pub meanings: Vec<Meaning>,
     /// The rows that a reader took. Its own values are in the same order.
     pub rows: Vec<Entry>,
+    /// One for each of `rows`, or none if the file gives none.
+    pub chromosomes: Vec<Chromosome>,
     /// The rows that a reader did not take. Their names are in `texts`.
     pub refused: Vec<Entry>,
     /// Rows that were used but are not about one of the study's genes.
@@ -47,6 +49,8 @@ pub(crate) struct Ledger {
     /// Reasons, and the names in refused rows.
     pub texts: Names,
     pub notes: Vec<String>,
+    /// What its reader's checks found.
+    pub findings: Vec<Finding>,
     /// Names yet to be looked up, with their row and side. In a batch, the waits for memory overlap.
     waiting: Vec<(Short, u32, u8)>,
 }
@@ -61,10 +65,12 @@ impl Ledger {
             names: Names::default(),
             meanings: Vec::new(),
             rows: Vec::new(),
+            chromosomes: Vec::new(),
             refused: Vec::new(),
             plain_rows: 0,
             texts: Names::default(),
             notes: Vec::new(),
+            findings: Vec::new(),
             waiting: Vec::new(),
         }
     }

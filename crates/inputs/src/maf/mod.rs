@@ -21,7 +21,7 @@ use oncoprop_genome::Effect;
 pub(crate) use reader::read;
 
 use crate::Build;
-use crate::genes::Names;
+use crate::genes::{Chromosome, Names};
 
 /// A MAF's rows by column. Text is held as numbers in [`Maf::words`], and 0 is "not known" throughout.
 #[derive(Default)]
@@ -73,6 +73,13 @@ pub(crate) struct Maf {
 }
 
 impl Maf {
+    /// That of each row, before the files are merged.
+    pub(crate) fn chromosomes(&self) -> Vec<Chromosome> {
+        let mut known = vec![None; self.words.len()];
+        let of = |&word: &u32| *known[word as usize].get_or_insert_with(|| Chromosome::of(self.words.get(word)));
+        self.mutations.chromosomes.iter().map(of).collect()
+    }
+
     fn cohort(&self, row: usize) -> u32 {
         self.mutations.cohorts.get(row).copied().filter(|&cohort| cohort != 0).unwrap_or(self.cohort)
     }

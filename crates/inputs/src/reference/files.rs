@@ -1,5 +1,7 @@
 //! Which file of the reference is which table.
 
+use std::cmp::Reverse;
+
 use oncoprop_base::Reference;
 use oncoprop_genome::references::standard;
 
@@ -80,7 +82,8 @@ pub(crate) fn choose(
     let is_in = |file: &File, table: &Reference| file.table.eq_ignore_ascii_case(&table.name);
     let known: Vec<Reference> = options.references.iter().cloned().chain(standard()).collect();
 
-    let own = sources.iter().zip(&files).filter(|(source, _)| !options.standard.iter().any(|it| it == source.name()));
+    let is_standard = |source: &Source| options.standard.iter().any(|it| it == source.name());
+    let own = sources.iter().zip(&files).filter(|(source, _)| !is_standard(source));
     let (asked, unasked): (Vec<_>, Vec<_>) =
         own.partition(|(source, _)| is_asked_for(source.name(), &options.references));
     if let Some((first, _)) = unasked.first() {
@@ -100,13 +103,16 @@ pub(crate) fn choose(
     {
         let versions =
             || (0..).zip(&files).filter_map(|(at, file)| Some((at, file.as_ref().filter(|it| is_in(it, table))?)));
-        let version =
-            |build: Option<Build>| versions().filter(|(_, file)| file.build == build).last().map(|(at, _)| at);
-        let found = match build {
-            Some(Build::Grch38) => version(Some(Build::Grch38)).or_else(|| version(None)),
-            Some(Build::Grch37 | Build::Ncbi36) => version(Some(Build::Grch37)).or_else(|| version(None)),
-            None => [None, Some(Build::Grch38), Some(Build::Grch37)].into_iter().find_map(version),
+        let fitting: &[Option<Build>] = match build {
+            Some(Build::Grch38) => &[Some(Build::Grch38), None],
+            Some(Build::Grch37 | Build::Ncbi36) => &[Some(Build::Grch37), None],
+            None => &[None, Some(Build::Grch38), Some(Build::Grch37)],
         };
+        // Any of the user's own that fits goes before a pulled one.
+        let rank = |(at, file): (usize, &File)| {
+            Some((is_standard(&sources[at]), fitting.iter().position(|&build| build == file.build)?, Reverse(at)))
+        };
+        let found = versions().filter_map(rank).min().map(|(.., Reverse(at))| at);
         chosen.extend(found.map(|at| (at, table)));
         if let Some(build) = build.filter(|_| found.is_none() && versions().next().is_some()) {
             let table = table.name.replace('_', " ");

@@ -61,7 +61,7 @@ impl Plan {
         atlas.shelve(&view, &mut inputs)?;
         let tested = match cohort {
             Some(_) => Tested::of_mutations(runner, self, settings, &mut inputs)?,
-            None => Tested::of_p_values(runner, &inputs.study)?,
+            None => Tested::of_p_values(&inputs.study, &atlas)?,
         };
         let prior = prior::of(runner, settings, &atlas, &view, &inputs.study, self.seed)?;
         let genes = tested.genes()?;

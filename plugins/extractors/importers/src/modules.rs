@@ -5,13 +5,13 @@ mod list;
 mod memo;
 mod netbox;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 pub use dendrix::Dendrix;
 pub use list::GeneList;
 pub use memo::Memo;
 pub use netbox::NetBox;
-use oncoprop_inputs::Source;
+use oncoprop_inputs::{Source, is_band};
 use oncoprop_network_extractors::{Links, module_columns};
 use oncoprop_plugin::arrow_array::Int64Array;
 use oncoprop_plugin::{Description, Error, FEATURES, Host, Result, Settings, Tables, table};
@@ -21,7 +21,7 @@ use crate::files;
 /// Each module's genes.
 pub type Modules = Vec<Vec<String>>;
 
-/// The distinct modules of all the files, with their genes resolved.
+/// The distinct modules of all the files, with their genes resolved, in the order of those genes.
 ///
 /// `parse` gives `None` for a file that the tool writes beside the one with the modules, which `wanted` names.
 pub fn read(
@@ -41,15 +41,15 @@ pub fn read(
         let names: Vec<_> = sources.iter().map(Source::name).collect();
         Error::bad_input(format!("{}: the modules are not here. Give {wanted}.", names.join(", ")))
     })?;
-    let mut seen = HashSet::new();
-    modules.retain(|genes| !genes.is_empty() && seen.insert(genes.clone()));
+    modules.retain(|genes| !genes.is_empty());
+    modules.sort_unstable();
+    modules.dedup();
     Ok(modules)
 }
 
 /// The host keeps one row for each gene, so it gets each name once, with a number to know it by.
 fn resolve(file: &str, modules: &Modules, host: &Host) -> Result<Modules> {
-    let mut seen = HashSet::new();
-    let written: Vec<_> = modules.iter().flatten().filter(|&name| seen.insert(name)).collect();
+    let written = Vec::from_iter(BTreeSet::from_iter(modules.iter().flatten()));
     let names = table::new([("gene", table::of_texts(&written)), ("number", table::of_counts(0..written.len()))])?;
     let names = host.resolve_genes(file, names)?;
     let rows = table::column::<Int64Array>(&names, "number")?.iter().zip(table::texts(&names, "gene")?);
@@ -91,11 +91,4 @@ fn genes_of_events(file: &str, mut modules: Modules, host: &Host) -> Modules {
         ));
     }
     modules
-}
-
-fn is_band(label: &str) -> bool {
-    label.split_once(['p', 'q']).is_some_and(|(chromosome, band)| {
-        let is_chromosome = matches!(chromosome, "X" | "Y") || chromosome.parse::<u8>().is_ok();
-        is_chromosome && band.chars().next().is_none_or(|c| c.is_ascii_digit())
-    })
 }

@@ -71,3 +71,31 @@ fn errors_name_the_file_the_line_and_the_remedy() {
         assert!(message.starts_with(start), "{message}");
     }
 }
+
+#[test]
+fn dndscv_is_read_one_sided() {
+    let text = "gene_name,pglobal_cv,qglobal_cv,pglobalpos_cv,qglobalpos_cv\nEGFR,0.01,0.02,0.9,0.95\n";
+    assert_eq!([import("mutsig", text).show("p"), import("mutsig", text).show("q")], ["EGFR=0.9", "EGFR=0.95"]);
+    let text = "gene_name,wmis_cv,wnon_cv,pallsubs_cv,qallsubs_cv\nEGFR,0.1,0,0.01,0.02\nBRAF,7,0,0.01,0.02\n";
+    let imported = import("mutsig", text);
+    assert_eq!([imported.show("p"), imported.show("q")], ["BRAF=0.01 EGFR=1.0", "BRAF=0.02 EGFR=1.0"]);
+}
+
+#[test]
+fn a_q_that_the_tool_left_blank_stays_blank() {
+    let text = "GENE_ID\tSAMPLES\tP_VALUE\tQ_VALUE\tP_VALUE_NEG\tSYMBOL\nE1\t1\t0.001\t\t0.9\tEGFR\nE2\t5\t0.01\t0.2\t0.9\tBRAF\n";
+    assert_eq!(import("oncodrivefm", text).show("q"), "BRAF=0.2 EGFR=-");
+}
+
+#[test]
+fn the_top_of_a_table_is_adjusted_for_the_genes_that_it_leaves_out() {
+    let text = (1..=5).fold("gene\tp\n".to_owned(), |text, n| text + &format!("G{n}\t{n}e-4\n"));
+    assert!(import("simon", &text).column("q").values().all(|&q| q == Some(1.0)));
+}
+
+#[test]
+fn the_order_of_the_files_changes_nothing() {
+    let files = [("a.txt", "gene\tp\tq\nEGFR\t0.5\t0.9\n"), ("b.txt", "gene\tp\tq\nBRAF\t0.2\t0.4\nEGFR\t0.5\t0.6\n")];
+    let table = |files: &[_]| import_with("mutsig", files, &Settings::default()).unwrap().tables.0;
+    assert_eq!(table(&files), table(&[files[1], files[0]]));
+}

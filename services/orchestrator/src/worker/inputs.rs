@@ -62,9 +62,14 @@ impl Worker {
             let cache = self.data.as_ref().filter(|_| needs.is_some() && !given.no_data);
             let options = given.resolve().map_err(|status| Error::bad_input(status.message()))?;
             let study = || {
-                let fallback_symbols =
-                    atlas.map(Atlas::symbols).transpose()?.map(|own| Arc::new(own.unwrap_or_default()));
-                Supply::read(cache, &needs.unwrap_or_default(), sources, Options { fallback_symbols, ..options })
+                let symbols = |atlas: &Atlas| atlas.symbols().map(|own| Arc::new(own.unwrap_or_default()));
+                let built_in = Atlas::built_in()?;
+                let human = symbols(&built_in)?;
+                let own =
+                    |atlas: &Atlas| if atlas.about == built_in.about { Ok(human.clone()) } else { symbols(atlas) };
+                let options =
+                    Options { fallback_symbols: atlas.map(own).transpose()?, human_symbols: Some(human), ..options };
+                Supply::read(cache, &needs.unwrap_or_default(), sources, options)
             };
             let (study, loaded) = rayon::join(study, || atlas.map(LoadedAtlas::of).transpose());
             read.inputs.atlas = loaded?;

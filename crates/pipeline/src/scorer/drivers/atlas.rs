@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use oncoprop_atlas::{About, Atlas, Content, View, is_of_type};
+use oncoprop_atlas::{About, Atlas, Content, View};
 use oncoprop_genome::Cohort;
+use oncoprop_inputs::sources::is_of_type;
 use oncoprop_inputs::{Role, Study};
 use oncoprop_plugin::{Error, Result, Shared};
 use oncoprop_recipe::Drivers;
@@ -46,6 +47,10 @@ impl LoadedAtlas {
             let own = cohort.by_gene().filter(|(gene, _)| atlas.residues(gene).is_some());
             2 * own.map(|(_, mutations)| mutations.len()).sum::<usize>() < cohort.all().count()
         };
+        if study.is_other_species && atlas.residues("TP53").is_some() {
+            runner.note("The genes are not human, so the atlas is not used and only those of --reference are tested.");
+            return Ok((Self { is_foreign: true, ..atlas.bare() }, cohort));
+        }
         if !study.reference.contains_key("proteins") || !cohort.as_deref().is_some_and(is_foreign) {
             return Ok((atlas, cohort));
         }

@@ -1,7 +1,9 @@
 //! The evidence in this cohort: a Bayes factor for each gene, from its mutations or from another tool's P-value.
 
+use std::collections::HashSet;
+
 use arrow_array::Int64Array;
-use oncoprop_inputs::Study;
+use oncoprop_inputs::{Check, Study, lists_only_significant};
 use oncoprop_plugin::table::{self, of_numbers, of_texts};
 use oncoprop_plugin::{Error, FEATURES, RecordBatch, Result};
 use oncoprop_recipe::Drivers;
@@ -9,9 +11,12 @@ use oncoprop_selection::Power;
 use oncoprop_selection::calls::log_factor_of_p;
 use oncoprop_tables::column::Kind;
 
+use super::LoadedAtlas;
 use crate::{Extracted, Inputs, Plan, Runner};
 
 pub const LOG_FACTOR: &str = "log_bayes_factor";
+/// That of a gene of which it is only known that it was not significant.
+const TYPICAL_P: f64 = 0.5;
 
 pub struct Tested {
     /// `gene`, and whatever else the test says of each.
@@ -49,7 +54,7 @@ impl Tested {
         read().map_err(|error| error.within(format!("the output of {}, the recipe's test", method.name())))
     }
 
-    pub fn of_p_values(runner: &Runner, study: &Study) -> Result<Self> {
+    pub fn of_p_values(study: &Study, atlas: &LoadedAtlas) -> Result<Self> {
         let scores = study.scores.as_ref().ok_or_else(|| Error::bad_input("give --maf or --scores"))?;
         let [_, column] = &scores.schema_ref().fields()[..] else {
             return Err(Error::bad_input(format!(
@@ -67,10 +72,11 @@ impl Tested {
         }
         let rows = table::texts(scores, "gene")?.iter().zip(table::numbers(scores, column.name())?);
         let (genes, p): (Vec<&str>, Vec<f64>) = rows.filter_map(|(gene, p)| gene.zip(p)).unzip();
-        check_spread(runner, &p)?;
+        let others = unlisted(study, &genes, &p, atlas);
+        let p: Vec<Option<f64>> = p.into_iter().map(Some).chain(others.iter().map(|_| None)).collect();
         Ok(Self {
-            log_factors: p.iter().map(|&p| log_factor_of_p(p)).collect(),
-            table: table::new([("gene", of_texts(genes)), ("p", of_numbers(p))])?,
+            log_factors: p.iter().map(|p| log_factor_of_p(p.unwrap_or(TYPICAL_P))).collect(),
+            table: table::new([("gene", of_texts(genes.into_iter().chain(others))), ("p", of_numbers(p))])?,
             power: Vec::new(),
             citation: String::new(),
             why_not: "the gene has no P-value",
@@ -87,23 +93,13 @@ impl Tested {
     }
 }
 
-/// Most genes are passengers, so half of all honest P-values are near a half or above.
-fn check_spread(runner: &Runner, p: &[f64]) -> Result<()> {
-    /// A tool finds fewer significant genes than this.
-    const MOST_SIGNIFICANT: usize = 2000;
-    let small = p.iter().filter(|&&p| p < 0.1).count();
-    if 2 * small > p.len() && small > MOST_SIGNIFICANT {
-        return Err(Error::bad_input(format!(
-            "{small} of the {} P-values are below 0.1, where about a tenth should be, so they are inflated and no error \
-             rate can be stated. Check the tool's background model, or give the mutations with --maf",
-            p.len()
-        )));
-    } else if 2 * small > p.len() {
-        runner.note(
-            "warning: the table seems to hold only the significant genes, which makes q too low; give the whole table",
-        );
-    }
-    Ok(())
+/// The genes that a table of only the significant ones has left out. Without them, its genes would seem to be a random
+/// sample in which every gene is a driver.
+fn unlisted<'a>(study: &Study, listed: &[&str], p: &[f64], atlas: &'a LoadedAtlas) -> Vec<&'a str> {
+    let listed: HashSet<&str> = listed.iter().copied().collect();
+    let (shared, others): (Vec<_>, Vec<_>) = atlas.genes().partition(|gene| listed.contains(gene));
+    let is_cut_off = !study.skips(Check::Scores) && lists_only_significant(p) && 2 * shared.len() > listed.len();
+    if is_cut_off { others } else { Vec::new() }
 }
 
 fn power(curve: &RecordBatch) -> Result<Vec<Power>> {

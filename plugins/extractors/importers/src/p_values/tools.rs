@@ -12,20 +12,30 @@ pub struct Tool {
     pub wrong_table: Option<[&'static str; 3]>,
     /// Whether its own file is gene, statistic and P, with no header.
     pub is_headerless: bool,
+    /// Whether dNdScv's table may stand in for its own.
+    pub reads_dndscv: bool,
 }
 
 /// The usual names for P, and for q.
 pub const COMMON_COLUMNS: [&[&str]; 2] = [&["p", "pvalue", "pval"], &["q", "qvalue", "qval", "fdr", "padj"]];
 
-const PLAIN: Tool =
-    Tool { method: "", summary: "", citation: "", columns: &[], marks: &[], wrong_table: None, is_headerless: false };
+const PLAIN: Tool = Tool {
+    method: "",
+    summary: "",
+    citation: "",
+    columns: &[],
+    marks: &[],
+    wrong_table: None,
+    is_headerless: false,
+    reads_dndscv: false,
+};
 
 pub const TOOLS: [Tool; 6] = [
     Tool {
         method: "mutsig",
         summary: "Reads the significant-genes table of MutSig, MutSigCV or MutSig2CV, or dNdScv's",
         citation: "Lawrence et al. 2013",
-        columns: &[["pglobal_cv", "qglobal_cv"], ["pallsubs_cv", "qallsubs_cv"]],
+        reads_dndscv: true,
         marks: &["nnei", "npat"],
         ..PLAIN
     },
