@@ -5,11 +5,12 @@ pub mod extracted;
 pub mod features;
 pub mod shelf;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
-use arrow_array::{Array, BooleanArray};
+use arrow_array::{Array, ArrayRef, BooleanArray, Float64Array};
 use arrow_schema::{DataType, Field, Schema};
-use oncoprop_plugin::{RecordBatch, Result, table};
+use oncoprop_plugin::{Error, RecordBatch, Result, table};
 use oncoprop_tables::column::{Kind, Origin};
 use wildmatch::WildMatch;
 
@@ -21,14 +22,15 @@ pub struct Found {
     pub name: String,
     pub origin: Origin,
     pub kind: Kind,
-    /// Absent for a method that was skipped or waits for labels.
-    pub source: Option<(RecordBatch, String)>,
+    /// Absent for a method that was skipped or waits for labels. The table is shared, as each copy would list all its
+    /// columns again.
+    pub source: Option<(Arc<RecordBatch>, String)>,
 }
 
 impl Found {
     /// Every column of a table but `gene`.
     pub fn all(origin: &Origin, batch: &RecordBatch) -> Vec<Self> {
-        let schema = batch.schema();
+        let (schema, batch) = (batch.schema(), Arc::new(batch.clone()));
         let found = schema.fields().iter().filter(|field| field.name() != "gene").map(|field| Self {
             name: field.name().clone(),
             origin: origin.clone(),
@@ -40,7 +42,7 @@ impl Found {
 
     /// The columns that a method describes.
     pub fn of(method: &Method, output: Option<&RecordBatch>) -> Vec<Self> {
-        let features = &method.description().features;
+        let (features, output) = (&method.description().features, output.cloned().map(Arc::new));
         let found = features.iter().map(|feature| Self {
             name: if features.len() == 1 {
                 method.name().into()
@@ -49,7 +51,7 @@ impl Found {
             },
             origin: Origin::Step(method.step.name.clone()),
             kind: feature.kind,
-            source: output.map(|batch| (batch.clone(), feature.name.clone())),
+            source: output.clone().map(|batch| (batch, feature.name.clone())),
         });
         found.collect()
     }
@@ -62,12 +64,19 @@ pub fn table_of(found: &[Found], patterns: &[String]) -> Result<Option<RecordBat
     if chosen.is_empty() {
         return Ok(None);
     }
-    let mut joined = Evidence::new(genes_of(chosen.iter().filter_map(|found| Some(&found.source.as_ref()?.0))));
+    let mut joined = Evidence::new(genes_of(tables_of(&chosen)));
     joined.join(&chosen)?;
     let fields = joined.columns.iter().map(|column| column.kind.field(&column.name));
     let schema = Schema::new([Field::new("gene", DataType::Utf8, true)].into_iter().chain(fields).collect::<Vec<_>>());
     let values = joined.columns.iter().map(|column| table::of_numbers(column.values.iter().copied()));
     Ok(Some(RecordBatch::try_new(schema.into(), [table::of_texts(&joined.genes)].into_iter().chain(values).collect())?))
+}
+
+/// The tables that these columns are in. Neighbours mostly share theirs, which then comes once.
+pub fn tables_of(found: &[Found]) -> Vec<&RecordBatch> {
+    let mut tables: Vec<&RecordBatch> = found.iter().filter_map(|found| Some(&*found.source.as_ref()?.0)).collect();
+    tables.dedup_by(|a, b| Arc::ptr_eq(a.column(0), b.column(0)));
+    tables
 }
 
 /// Whether a pattern, in which `*` stands for any text, is this column's name or group, and none that starts with `!` is.
@@ -131,11 +140,9 @@ impl Evidence {
     pub fn join(&mut self, found: &[Found]) -> Result<()> {
         // Neighbouring columns mostly share their table, whose genes are then looked up once.
         let same_table = |a: &Found, b: &Found| {
-            a.source
-                .as_ref()
-                .zip(b.source.as_ref())
-                .is_some_and(|(a, b)| std::sync::Arc::ptr_eq(a.0.column(0), b.0.column(0)))
+            a.source.as_ref().zip(b.source.as_ref()).is_some_and(|(a, b)| Arc::ptr_eq(&a.0, &b.0))
         };
+        let mut taken: HashSet<String> = self.columns.iter().map(|column| column.name.clone()).collect();
         for group in found.chunk_by(same_table) {
             let batch = group[0].source.as_ref().map(|(batch, _)| batch);
             let mut places = vec![None; self.genes.len()];
@@ -146,13 +153,20 @@ impl Evidence {
                     .for_each(|(row, place)| places[row] = Some(place));
             }
             let called = batch.and_then(|batch| table::column::<BooleanArray>(batch, "called").ok());
+            // Searching a table of thousands of columns for each of them would take seconds.
+            let columns = batch.iter().flat_map(|batch| batch.schema_ref().fields().iter().zip(batch.columns()).rev());
+            let columns: HashMap<&String, &ArrayRef> = columns.map(|(field, column)| (field.name(), column)).collect();
+            let numbers = |name: &String| {
+                let column = columns.get(name).ok_or_else(|| Error::bad_input(format!("no column `{name}`")))?;
+                table::downcast::<Float64Array>(column).map_err(|error| error.within(format!("column `{name}`")))
+            };
             for Found { name, origin, kind, source } in group {
-                let given = source.as_ref().map(|(batch, column)| table::numbers(batch, column)).transpose()?;
+                let given = source.as_ref().map(|(_, column)| numbers(column)).transpose()?;
                 let value = |&place: &Option<usize>| {
                     given.zip(place).filter(|(given, i)| given.is_valid(*i)).map(|(given, i)| given.value(i))
                 };
                 let mut name = name.clone();
-                while name == "gene" || self.columns.iter().any(|column| column.name == name) {
+                while name == "gene" || !taken.insert(name.clone()) {
                     name = format!("{}_{name}", origin.group());
                 }
                 self.columns.push(Column {
@@ -179,7 +193,7 @@ impl Evidence {
 pub fn genes_of<'a>(tables: impl IntoIterator<Item = &'a RecordBatch>) -> Vec<String> {
     let columns =
         tables.into_iter().flat_map(|batch| ["gene", "gene_a", "gene_b"].map(|name| table::texts(batch, name).ok()));
-    let genes: std::collections::HashSet<&str> = columns.flatten().flatten().flatten().collect();
+    let genes: HashSet<&str> = columns.flatten().flatten().flatten().collect();
     let mut genes: Vec<String> = genes.into_iter().map(String::from).collect();
     genes.sort_unstable_by(|a, b| oncoprop_network::gene_order(a, b));
     genes

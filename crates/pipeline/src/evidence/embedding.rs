@@ -1,6 +1,7 @@
 //! The MoPro embedding: of a recipe's columns, or of a study's scores alone.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use oncoprop_inputs::{Role, Study};
 use oncoprop_network::mopro::{self, PathRule};
@@ -100,7 +101,7 @@ pub(crate) fn embed(
         let tables = runner.unit_of_tables(&key.and_table(network)?.and_table(&scores)?, |_| {
             Ok(Tables::default().with("embedding", runner.embedder.embed(&network.table, &scores.table, options)?))
         })?;
-        let features = tables.get("embedding")?;
+        let features = Arc::new(tables.get("embedding")?.clone());
         for (name, place) in options.column_names(&names).into_iter().zip(options.columns(names.len())) {
             let (score, hop, step) = (names[place.score].clone(), place.hop, place.step);
             embedded.columns.push(Found {
@@ -110,7 +111,7 @@ pub(crate) fn embed(
                 source: Some((features.clone(), name)),
             });
         }
-        embedded.genes = genes_of([features]);
+        embedded.genes = genes_of([&*features]);
         for (&hops, &steps) in hops.iter().flat_map(|hops| steps.iter().map(move |steps| (hops, steps))) {
             let settings = Settings::default().with("path", rule.name()).with("hops", hops).with("steps", steps);
             embedded.shapes.push(Shape { settings, path, hops: hops as usize, steps: steps as usize });

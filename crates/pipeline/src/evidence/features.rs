@@ -10,7 +10,7 @@ use oncoprop_tables::column::Origin;
 
 use super::embedding::{self, Embedded, Shape};
 use super::shelf::Shelf;
-use super::{Evidence, Found, genes_of, selects};
+use super::{Evidence, Found, genes_of, selects, tables_of};
 use crate::{Extracted, Runner};
 
 pub struct Features {
@@ -100,8 +100,7 @@ fn listed_genes(recipe: &Recipe, study: &Study, found: &[Found]) -> Vec<String> 
         genes.sort_unstable_by(|a, b| gene_order(a, b));
         return genes;
     }
-    let mut tables: Vec<&RecordBatch> = found.iter().filter_map(|found| Some(&found.source.as_ref()?.0)).collect();
-    tables.dedup_by(|a, b| std::sync::Arc::ptr_eq(a.column(0), b.column(0)));
+    let tables = tables_of(found);
     genes_of(tables.into_iter().chain(study.networks.first()).chain(&study.functional_network).chain(&study.mutations))
 }
 
