@@ -84,19 +84,28 @@ async fn deleting_a_run_spares_the_files_that_another_client_is_about_to_use() {
 }
 
 #[tokio::test]
-async fn a_folders_files_are_chosen_by_name() {
+async fn a_folders_files_are_chosen_by_name_and_start() {
     let lab = Lab::new();
     let server = lab.serve("");
     let choose = async |role: &str, paths: &[&str]| {
         let paths = paths.iter().map(ToString::to_string).collect();
-        let request = ChooseFilesRequest { role: role.into(), folder: "given".into(), paths };
+        let request = ChooseFilesRequest { role: role.into(), folder: "given".into(), paths, ..Default::default() };
         let answer = server.link().orchestrator().choose_files(request).await?.into_inner();
         Ok([answer.chosen, answer.undecided].map(|paths| paths.join(" ")))
     };
-    let download = ["a/one.MAF.gz", "a/logs/one.maf.gz.parcel", "data_mutations_uncalled.txt", "data_mutations.txt"];
+    let download = ["a/one.MAF.gz", "a/calls.tsv", "data_mutations_uncalled.txt", "data_mutations.txt"];
     assert_eq!(choose("maf", &download).await.unwrap(), ["a/one.MAF.gz data_mutations.txt", download[1]]);
     let reference = ["README.md", "proteins.tsv", "proteins.tsv.gz", "hgnc_complete_set_2024.txt"];
     assert_eq!(choose("reference", &reference).await.unwrap(), ["proteins.tsv hgnc_complete_set_2024.txt", ""]);
+    let starts = [("calls.tsv", "gene\teffect\tsample\n"), ("clinical.tsv", "sample\tage\nS1\t61\n")];
+    let request = ChooseFilesRequest {
+        role: "maf".into(),
+        paths: starts.map(|(path, _)| path.into()).into(),
+        starts: starts.into_iter().map(|(path, start)| (path.into(), start.into())).collect(),
+        ..Default::default()
+    };
+    let answer = server.link().orchestrator().choose_files(request).await.unwrap().into_inner();
+    assert_eq!((answer.chosen, answer.undecided), (vec!["calls.tsv".to_owned()], Vec::new()));
     assert_eq!(field(choose("maf", &["one.maf.gz.partial"]).await.unwrap_err()), "paths");
     assert_eq!(field(choose("reference", &["README.md"]).await.unwrap_err()), "paths");
     assert_eq!(field(choose("scores", &["one.tsv"]).await.unwrap_err()), "paths");

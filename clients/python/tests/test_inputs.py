@@ -1,6 +1,7 @@
 """Whatever form an input has, the result is the one that the command line gets from files."""
 
 import gzip
+import lzma
 import os
 
 import pandas
@@ -107,7 +108,9 @@ def test_mutations_from_a_folder_or_a_frame(client, study, tmp_path):
     folder = tmp_path / "cohort"
     write(folder / "a/first.maf", [header, *rows[:55]])
     plain = write(tmp_path / "second", [["#version 2.4"], header, *rows[55:]])
-    (folder / "second.txt.gz").write_bytes(gzip.compress(plain.read_bytes()))
+    # Only the code of the command line knows this compression and this name for the effects.
+    renamed = plain.read_bytes().replace(b"Variant_Classification", b"Consequence")
+    (folder / "second.txt.xz").write_bytes(lzma.compress(renamed))
     write(folder / "MANIFEST.txt", [["id", "filename"], [1, "first.maf"]])
     write(folder / "data_mutations_uncalled.txt", [header, ("G77", *rows[0][1:])])
     # GDC's download tool leaves such a log beside each file.
@@ -117,11 +120,15 @@ def test_mutations_from_a_folder_or_a_frame(client, study, tmp_path):
     expected = pyarrow.parquet.read_table(tmp_path / "counts.parquet")
     assert dict(zip(*expected.select([0, 1]).to_pydict().values(), strict=True)) == {f"G{i}": 20 - i for i in range(20)}
 
-    with pytest.warns(UserWarning, match=r"not MAFs \(3\): MANIFEST.txt"):
+    with pytest.warns(UserWarning, match=r"without called mutations \(3\): MANIFEST.txt"):
         assert client.extract("mutation-count", maf=folder)["features"].equals(expected)
     # Its chromosomes mix numbers and text.
     frame = pandas.DataFrame(rows, columns=header)
     assert client.extract("mutation-count", maf=frame)["features"].equals(expected)
+
+    (folder / "third.txt.gz").write_bytes(gzip.compress(renamed)[:20])
+    with pytest.warns(UserWarning, match="passed over"), pytest.raises(oncoprop.InputError, match=r"third.*damaged"):
+        client.extract("mutation-count", maf=folder)
 
     (folder / "third.maf.gz.partial").touch()
     with pytest.raises(oncoprop.InputError, match="download is unfinished"):

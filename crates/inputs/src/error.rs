@@ -26,6 +26,11 @@ impl Error {
         Self { line: Some(line), ..self }
     }
 
+    /// With one more sentence of advice.
+    pub(crate) fn or(self, advice: &str) -> Self {
+        Self { advice: format!("{}. {advice}", self.advice), ..self }
+    }
+
     pub fn file(&self) -> &str {
         &self.file
     }

@@ -1,10 +1,13 @@
 //! Turns the paths on a command line into sources, looking inside folders.
 
 use std::collections::HashSet;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::error::{counted, listed};
-use crate::{Error, Result, Role, Source, Table, limits, maf, reference, source};
+use crate::pick::{Pick, START_BYTES, file_name, may_hold_mutations, pick, reference_file};
+use crate::{Error, Result, Role, Source, limits};
 
 /// The sources that `paths` stand for. Only mutations and reference tables may be given as folders.
 /// Also gives a note for the user about each folder in which files were passed over.
@@ -27,10 +30,6 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     paths.retain(|path| !file_name(path).starts_with(['.', '~']));
     paths.sort();
     Ok(paths)
-}
-
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 fn walk(folder: &Path, seen: &mut HashSet<PathBuf>, files: &mut Vec<PathBuf>) -> Result<()> {
@@ -66,13 +65,13 @@ fn mutation_files(folder: &Path, notes: &mut Vec<String>) -> Result<Vec<Source>>
         let only = if others.is_empty() { String::new() } else { format!(", only {}", listed(&others, 5)) };
         return Err(Error::new(
             &name,
-            format!("the folder holds no MAF{only}"),
-            "Name the folder with the MAFs, unpacking any archive",
+            format!("the folder holds no mutations{only}"),
+            "Name the folder with the MAFs or VCFs",
         ));
     }
     if !others.is_empty() {
         notes.push(format!(
-            "{name}: passed over {} without called mutations in MAF form: {}.",
+            "{name}: passed over {} without called mutations: {}.",
             counted(others.len(), "file"),
             listed(&others, 5)
         ));
@@ -80,68 +79,21 @@ fn mutation_files(folder: &Path, notes: &mut Vec<String>) -> Result<Vec<Source>>
     Ok(sources)
 }
 
-/// What a file's name says about reading it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Pick {
-    Yes,
-    /// Manifests, logs and clinical tables are told from MAFs of other names by their headers.
-    IfHeaderFits,
-    No,
-}
-
-/// Judges the sorted `files` of a folder without opening any, so that a server can do it for a client.
-pub fn pick(role: Role, folder: &Path, files: &[PathBuf]) -> Result<Vec<Pick>> {
-    let name = folder.to_string_lossy();
-    match role {
-        Role::Mutations => files.iter().map(|path| pick_maf(path)).collect(),
-        Role::Reference => {
-            let mut seen = HashSet::new();
-            // Of a table and its gzipped copy, the plain one sorts first and is taken.
-            let mut is_new = |path| reference_file(path).is_some_and(|table| seen.insert(table));
-            let picks = files.iter().map(|path| if is_new(path) { Pick::Yes } else { Pick::No }).collect();
-            if seen.is_empty() {
-                Err(reference::unknown(&name, "the folder holds no reference table"))
-            } else {
-                Ok(picks)
-            }
-        }
-        _ => Err(Error::new(&name, format!("--{role} takes no folder"), "Name its files")),
-    }
-}
-
-/// A file that is named like a MAF is always taken, so that a damaged one is an error and never a lost sample.
-fn pick_maf(path: &Path) -> Result<Pick> {
-    let name = file_name(path);
-    let is_named_maf = |name: &str| {
-        let stem = source::stem(name);
-        stem == "data_mutations"
-            || stem == "data_mutations_extended"
-            || name.get(stem.len()..).is_some_and(|endings| endings.contains(".maf"))
-    };
-    match name.rsplit_once('.') {
-        Some((whole, "partial" | "part" | "crdownload")) if is_named_maf(whole) => {
-            Err(Error::new(&path.to_string_lossy(), "this download is unfinished", "Finish it, or remove the file"))
-        }
-        _ if is_named_maf(&name) => Ok(Pick::Yes),
-        // cBioPortal keeps the read counts of mutations that were not called in a MAF of their own.
-        _ if name.starts_with("data_mutations_uncalled") => Ok(Pick::No),
-        _ => Ok(Pick::IfHeaderFits),
-    }
-}
-
+/// Only a file that is surely no table of mutations is passed over.
 fn open_picked(path: &Path, pick: Pick) -> Result<Option<Source>> {
-    let has_header = |source: &Source| Table::open(source).is_ok_and(|table| maf::has_header(&table));
-    Ok(match pick {
-        Pick::Yes => Some(Source::open(path)?),
-        Pick::IfHeaderFits if path.is_file() => Source::open(path).ok().filter(has_header),
-        Pick::IfHeaderFits | Pick::No => None,
-    })
-}
-
-/// Which tables a run will ask for is not known yet, so every file that is named like a table is one.
-fn reference_file(path: &Path) -> Option<reference::File> {
-    let name = file_name(path);
-    reference::file_of(&name).filter(|file| source::stem(&name) != name || file.is_standard())
+    // A pipe or a socket is no file of the folder, but a broken link may have been one.
+    if pick == Pick::No || (pick == Pick::ByStart && path.exists() && !path.is_file()) {
+        return Ok(None);
+    }
+    if pick == Pick::ByStart {
+        let (name, mut start) = (path.to_string_lossy(), Vec::new());
+        let read = File::open(path).and_then(|file| file.take(START_BYTES as u64).read_to_end(&mut start));
+        read.map_err(|error| Error::unreadable(&name, error))?;
+        if !may_hold_mutations(&name, start) {
+            return Ok(None);
+        }
+    }
+    Source::open(path).map(Some)
 }
 
 fn reference_files(folder: &Path, notes: &mut Vec<String>) -> Result<Vec<Source>> {

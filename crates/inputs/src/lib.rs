@@ -19,7 +19,7 @@
 //!
 //! - A [`Source`] is a named input: a path, an open file or bytes. [`sources`] expands the folders of a command line,
 //!   and says which files it passed over.
-//!   Text, gzip, zip, xlsx, Parquet and Arrow IPC are told by content, for every [`Role`]. Names matter only for
+//!   Text, its compressions, xlsx, Parquet and Arrow IPC are told by content, for every [`Role`]. Names matter only for
 //!   reference tables and for the short names of scores, networks and cohorts, so pass them on with their folders.
 //! - [`Options`] holds what the user said; each field's documentation gives the flag that messages call it by.
 //! - [`Study::read`] gives the tables as public fields. [`Study::restrict`] accounts for rows that fall out of the
@@ -67,6 +67,7 @@ mod notes;
 mod number;
 mod options;
 mod parse;
+mod pick;
 mod reference;
 mod scores;
 mod source;
@@ -78,7 +79,7 @@ pub use account::Report;
 pub use batch::{is_p_value, number_field};
 pub use check::{TESTED_GENES, lists_only_significant};
 pub use error::{Error, Result};
-pub use folder::{Pick, pick, sources};
+pub use folder::sources;
 pub use folds::Folds;
 pub use genes::{Symbol, Symbols, is_band};
 pub use maf::Identifiers;
@@ -86,6 +87,7 @@ pub use named::USER_TABLES;
 pub use number::{DecimalMark, NumberError, is_missing, parse_number};
 pub use oncoprop_checks::{Check, Finding, Status};
 pub use options::{Build, Options, Role, ScoreKind};
+pub use pick::{Pick, START_BYTES, may_hold_mutations, pick};
 pub use reference::{gives_table, is_asked_for, is_reference_name};
 pub use source::{Reader, Source};
 pub use study::Study;

@@ -1,7 +1,7 @@
 //! Reads a study's files side by side, each by its role, with genes still as written.
 
 use std::cmp::Reverse;
-use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
@@ -10,8 +10,8 @@ use crate::genes::Hgnc;
 use crate::ledger::Ledger;
 use crate::table::Opening;
 use crate::{
-    Build, Error, Folds, Options, Result, Role, Source, Table, features, folds, frame, gene_sets, label_details, lists,
-    maf, network, reference, scores,
+    Build, Check, Error, Folds, Options, Result, Role, Source, Table, features, folds, frame, gene_sets, label_details,
+    limits, lists, maf, network, reference, scores,
 };
 
 /// What a reader keeps beside its ledger.
@@ -24,6 +24,12 @@ pub(crate) enum Parsed {
     GeneSets(gene_sets::Members),
     Symbols(Hgnc),
     Reference(reference::Reference),
+}
+
+impl Parsed {
+    pub fn mutations(&self) -> Option<&maf::Maf> {
+        if let Self::Mutations(maf) = self { Some(maf) } else { None }
+    }
 }
 
 pub(crate) struct Files {
@@ -60,9 +66,7 @@ pub(crate) fn parse(mut inputs: Vec<(Role, Source)>, options: &Options) -> Resul
     let mut files = in_parallel(&inputs, |&role, source| readers.read(role, source))?;
     readers.check()?;
 
-    let mafs: Vec<_> = (files.iter())
-        .filter_map(|(ledger, parsed)| if let Parsed::Mutations(maf) = parsed { Some((ledger, maf)) } else { None })
-        .collect();
+    let mafs: Vec<_> = files.iter().filter_map(|(ledger, parsed)| Some((ledger, parsed.mutations()?))).collect();
     let mut notes = Vec::new();
     let build = (!mafs.is_empty()).then(|| maf::agree_on_build(&mafs, options.build, &mut notes)).transpose()?;
     // Only now is it known which build's tables are needed.
@@ -110,7 +114,8 @@ struct Readers<'a> {
     score_columns: Choice<'a>,
     network_columns: Choice<'a>,
     label_column: Choice<'a>,
-    mutation_count: AtomicUsize,
+    mutations: maf::Shared,
+    mutation_files: usize,
     has_spare_thread: bool,
 }
 
@@ -125,6 +130,7 @@ impl<'a> Readers<'a> {
             return Err(Error::new("--network-columns", "it takes two or three columns", "Write A,B or A,B,WEIGHT"));
         }
         let threads = rayon::current_num_threads();
+        let mutation_files = inputs.iter().filter(|(role, _)| *role == Mutations).count();
         Ok(Self {
             options,
             gene_column: choice("--gene-column", options.gene_column.as_slice(), &[Scores, Features]),
@@ -135,21 +141,47 @@ impl<'a> Readers<'a> {
                 options.label_column.as_slice(),
                 &[Labels, LaterLabels, Genes, Negatives, NotNegative],
             ),
-            mutation_count: AtomicUsize::new(0),
+            mutations: maf::Shared {
+                named: maf::Named::new(&options.maf_columns, mutation_files)?,
+                build: options.build,
+                total: AtomicUsize::new(0),
+            },
+            mutation_files,
             // A handful of files differ in size, and the largest is soon read alone.
             has_spare_thread: threads > 1 && inputs.len() <= 4 * threads,
         })
     }
 
+    /// One of several files of mutations that cannot be read stops the run, unless the user has turned that off.
     fn read(&self, role: Role, source: &Source) -> Result<(Ledger, Parsed)> {
+        let is_one_of_several = role == Role::Mutations && self.mutation_files > 1;
+        match self.read_file(role, source) {
+            Err(error) if is_one_of_several && self.mutations.total.load(Ordering::Relaxed) <= limits::MUTATIONS => {
+                if !self.options.skipped_checks.contains(&Check::Rows) {
+                    return Err(error.or("To go on without this file, leave it out or pass --skip-check rows"));
+                }
+                let mut ledger = Ledger::new(source.name(), role, "not read");
+                ledger.notes.push(format!("Passed over a file that cannot be read: {error}"));
+                ledger.digest = source.digest()?;
+                Ok((ledger, Parsed::Mutations(maf::Maf::empty())))
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn read_file(&self, role: Role, source: &Source) -> Result<(Ledger, Parsed)> {
         let options = self.options;
         let unnamed = Choice::new("", &[], 0);
         let is_standard = options.standard.iter().any(|name| name == source.name());
         let [network_columns, label_column] =
             [&self.network_columns, &self.label_column].map(|choice| if is_standard { &unnamed } else { choice });
+        let named = if role == Role::Mutations { self.mutations.named.names() } else { Vec::new() };
         let opening = Opening {
             sheet: options.sheet.as_deref(),
             is_all_data: role == Role::GeneSets,
+            takes_vcf: role == Role::Mutations,
+            is_glance: false,
+            named: &named,
             has_spare_thread: self.has_spare_thread,
         };
         accounted(role, source, Table::new(source, opening)?, |table, ledger| {
@@ -168,7 +200,9 @@ impl<'a> Readers<'a> {
                     lists::read(table, ledger, label_column, options).map(Parsed::List)
                 }
                 Role::Folds => folds::read(table, ledger).map(Parsed::Folds),
-                Role::Mutations => maf::read(table, ledger, &self.mutation_count).map(Parsed::Mutations),
+                Role::Mutations => {
+                    maf::read(table, &|| Table::new(source, opening), ledger, &self.mutations).map(Parsed::Mutations)
+                }
                 Role::GeneSets => gene_sets::read(table, ledger).map(Parsed::GeneSets),
                 Role::Symbols | Role::Reference => Hgnc::read(table, ledger).map(Parsed::Symbols),
             }
@@ -178,6 +212,7 @@ impl<'a> Readers<'a> {
     fn check(&self) -> Result<()> {
         [&self.gene_column, &self.score_columns, &self.network_columns, &self.label_column]
             .into_iter()
-            .try_for_each(Choice::check)
+            .try_for_each(Choice::check)?;
+        self.mutations.named.check()
     }
 }

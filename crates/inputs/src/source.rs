@@ -126,17 +126,18 @@ pub(crate) fn components(name: &str) -> impl Iterator<Item = &str> {
     name.rsplit(['/', '\\']).filter(|part| !matches!(*part, "" | "." | ".."))
 }
 
+/// The endings of compressed files.
+const COMPRESSED: [&str; 8] = ["gz", "bgz", "bz2", "bzip2", "xz", "zst", "zstd", "zip"];
+
 /// Endings go, and other dots stay, so that `TCGA.BRCA.maf` and `TCGA.OV.maf` still differ.
 pub(crate) fn stem(name: &str) -> &str {
-    const ENDINGS: [&str; 17] = [
-        "gz",
-        "bgz",
-        "zip",
+    const ENDINGS: [&str; 21] = [
         "txt",
         "tsv",
         "csv",
         "tab",
         "maf",
+        "vcf",
         "sif",
         "gmt",
         "xlsx",
@@ -146,11 +147,17 @@ pub(crate) fn stem(name: &str) -> &str {
         "feather",
         "ipc",
         "sig_genes",
+        "hg18_multianno",
+        "hg19_multianno",
+        "hg38_multianno",
+        "exonic_variant_function",
+        "variant_function",
+        "avinput",
     ];
     let mut stem = components(name).next().unwrap_or("input");
     while let Some((start, ending)) = stem.rsplit_once('.')
         && !start.is_empty()
-        && ENDINGS.iter().any(|known| known.eq_ignore_ascii_case(ending))
+        && COMPRESSED.iter().chain(&ENDINGS).any(|known| known.eq_ignore_ascii_case(ending))
     {
         stem = start;
     }

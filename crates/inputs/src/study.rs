@@ -104,6 +104,10 @@ impl Study {
         }
         let mut networks = network::resolve(networks, &mut study.identity)?;
         others.iter_mut().for_each(|(ledger, _)| ledger.resolve(&mut study.identity));
+        if study.build.is_some() {
+            let mafs = others.iter().filter_map(|(ledger, content)| content.mutations().map(|maf| (&**ledger, maf)));
+            study.checks.push(maf::check_rows(mafs, &options.skipped_checks)?);
+        }
         let named = networks.iter_mut().map(|file| &mut *file.0).chain(others.iter_mut().map(|file| &mut *file.0));
         study.check_names(named.collect(), options)?;
         study.identity.settle();

@@ -32,6 +32,38 @@ fn gzip_members_are_read_to_the_end() {
 }
 
 #[test]
+fn other_compressions_are_read_to_the_end_or_refused() {
+    // What liblzma makes of the same two texts.
+    let xz: [&[u8]; 2] = [
+        b"\xfd7zXZ\x00\x00\x04\xe6\xd6\xb4F\x02\x00\x21\x01\x0c\x00\x00\x00\x8f\x98A\x9c\x01\x00\
+        \x0dgene\x09p\x0aTP53\x090\x0a\x00\x00\x00P\xc6Ma\x19y\xf0\x8a\
+        \x00\x01\x26\x0e\x08\x1b\xe0\x04\x1f\xb6\xf3\x7d\x01\x00\x00\x00\x00\x04YZ",
+        b"\xfd7zXZ\x00\x00\x04\xe6\xd6\xb4F\x02\x00\x21\x01\x0c\x00\x00\x00\x8f\x98A\x9c\x01\x00\
+        \x06KRAS\x091\x0a\x00\x00y\x1d\xf2\x17\xe58\xb9m\x00\x01\x1f\x07\x16\x2e\xb8s\
+        \x1f\xb6\xf3\x7d\x01\x00\x00\x00\x00\x04YZ",
+    ];
+    let texts = ["gene\tp\nTP53\t0\n", "KRAS\t1\n"];
+    let skippable = b"\x50\x2a\x4d\x18\x04\0\0\0size";
+    for packed in [xz.concat(), texts.map(bzip2).concat(), [skippable.to_vec(), texts.map(zstd).concat()].concat()] {
+        assert_eq!(p_values(&packed), ["TP53 0.0", "KRAS 1.0"]);
+        assert_says(&error(Role::Scores, &packed[..packed.len() - 5]), "damaged or cut short");
+    }
+    for name in ["a/BRCA.maf.bz2", "BRCA.tsv.XZ", "BRCA.vcf.zst"] {
+        assert_eq!(Source::from_bytes(name, "").stem(), "BRCA");
+    }
+}
+
+#[test]
+fn a_short_and_wide_parquet_keeps_its_columns_in_order() {
+    let line = |first: &str, cell: &dyn Fn(usize) -> String| {
+        (0..600).fold(first.to_owned(), |line, at| line + "\t" + &cell(at))
+    };
+    let text = [line("gene", &|at| format!("c{at}")), line("TP53", &|at| at.to_string()), line("MET", &|_| "2".into())]
+        .join("\n");
+    assert_eq!(read(Role::Features, parquet(&batch(&text))).features, read(Role::Features, text).features);
+}
+
+#[test]
 fn a_cut_gzip_is_an_error_and_not_a_shorter_table() {
     let text: String = (0..5000).map(|gene| format!("G{gene}\t0.{gene}\n")).collect();
     let packed = gzip(text);
@@ -57,7 +89,7 @@ fn a_date_in_a_workbook_is_read_back_as_its_gene() {
 #[test]
 fn other_kinds_of_file_are_named() {
     let cases: [(&[u8], &str); 7] = [
-        (b"BZh91AY&SY", "bzip2"),
+        (b"BCF\x02\x02", "bcftools view"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "old or password-protected Excel"),
         (b"<!DOCTYPE html>\n<title>404</title>", "a web page"),
         (b"version https://git-lfs.github.com/spec/v1\noid sha256:0\n", "Git LFS pointer"),

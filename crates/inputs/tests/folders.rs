@@ -6,6 +6,7 @@ use tempfile::TempDir;
 
 use crate::mutations::maf;
 use crate::support::*;
+use crate::vcf::{calls, lone_tumour};
 
 fn folder(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> TempDir {
     let folder = TempDir::new().unwrap();
@@ -49,10 +50,55 @@ fn a_broken_sample_is_never_passed_over() {
     let error = Study::read(inputs(Role::Mutations, &damaged).unwrap(), &Options::default()).unwrap_err();
     assert_says(&error.to_string(), "one.maf.gz: the file is damaged");
     assert_says(
-        &inputs(Role::Mutations, &folder(&[("a.vcf", "")])).unwrap_err().to_string(),
-        "holds no MAF, only a.vcf",
+        &inputs(Role::Mutations, &folder(&[("a.txt", "")])).unwrap_err().to_string(),
+        "holds no mutations, only a.txt",
     );
     assert_says(&inputs(Role::Scores, &damaged).unwrap_err().to_string(), "this is a folder");
+}
+
+#[test]
+fn every_layout_is_found_under_any_name_and_other_files_are_left() {
+    let annovar =
+        "Chr,Start,Ref,Alt,Func.refGene,Gene.refGene,ExonicFunc.refGene,sample\n1,5000,C,T,exonic,A1,stopgain,S4\n";
+    // Only its start is looked at, where its compression breaks off.
+    let large: String =
+        (0..150_000_u64).map(|n| format!("G{n}\t{:x}\t{}\n", n.wrapping_mul(u64::MAX / 7919), n * n)).collect();
+    let cohort = folder(&[
+        ("a.vcf.gz", gzip(lone_tumour("S1"))),
+        ("a.vcf.gz.tbi", gzip(b"TBI\x01\0")),
+        ("b.txt.bz2", bzip2(maf("", &["A1 Silent S2"]))),
+        ("c", zstd(lone_tumour("S3"))),
+        ("d.hg19_multianno.csv", annovar.into()),
+        ("d.avinput", "1\t5000\t5000\tC\tT\n".into()),
+        ("e.xlsx", xlsx(&[("Sheet1", &maf("", &["A1 Silent S5"]))])),
+        ("README", "{ Our cohort }".into()),
+        ("Thumbs.db", vec![0; 9]),
+        ("clinical.tsv", "patient\tage\tsex\nS1\t61\tF\n".into()),
+        ("data_fusions.txt", "Hugo_Symbol\tTumor_Sample_Barcode\tFrame\nALK\tS1\tframeshift\n".into()),
+        ("expression.tsv.zst", zstd(large).repeat(2)),
+    ]);
+    let study = Study::read(inputs(Role::Mutations, &cohort).unwrap(), &Options::default()).unwrap();
+    assert_eq!(calls(&study, &["patient"]), ["S1", "S2", "S3", "S4", "S5"]);
+}
+
+#[test]
+fn a_file_that_may_hold_mutations_is_read_or_stops_the_run() {
+    let sample = maf("", &["A1 Silent S2"]);
+    let cases: [(&str, &[u8], &str); 7] = [
+        ("b.tsv.gz", &gzip(&sample)[..20], "damaged"),
+        ("b.zip", &zip(&[("b.maf", &sample), ("c.maf", &sample)]), "a zip archive of 2 files"),
+        ("b.xls", b"\xd0\xcf\x11\xe0\xa1\xb1", "Excel"),
+        ("b.txt", b"<html>404</html>", "a web page"),
+        ("b.txt", b"sampleID chr pos ref mut\nS2 1 5000 C T\n", "not annotated"),
+        ("b.txt", b"A1\tMissense_Mutation\tS2\n", "no header was found"),
+        ("b.csv", b"Gene,Kind,Biopsy\nA1,missense,S2\n", "--maf-columns effect=NAME"),
+    ];
+    for (name, content, cause) in cases {
+        let cohort = folder(&[("a.maf", maf("", &["A1 Silent S1"]).as_bytes()), (name, content)]);
+        let error = Study::read(inputs(Role::Mutations, &cohort).unwrap(), &Options::default()).unwrap_err();
+        assert!(error.file().ends_with(name));
+        assert_says(&error.to_string(), cause);
+    }
 }
 
 #[test]
@@ -69,7 +115,7 @@ fn the_reference_folder_gives_symbols_and_the_tables_for_the_build() {
         ("hgnc_complete_set.txt.gz", gzip(HGNC)),
         ("site_counts_hg19.tsv", "gene\tchr\tCDS_size\nMLL2\t12\t19\n".into()),
         ("site_counts_hg38.tsv.gz", gzip("gene\tchr\tCDS_size\nALR\t1\t1\nMLL2\t12\t38\nTP53\t17\tNA\n")),
-        ("phosphosites.tsv", "gene\tposition\tresidue\nTP53\t15\tS\nTP53\t18\tT\n".into()),
+        ("phosphosites.tsv.bz2", bzip2("gene\tposition\tresidue\nTP53\t15\tS\nTP53\t18\tT\n")),
         ("BLOSUM80.txt", "A R N\n".into()),
     ]);
     let mut files = inputs(Role::Reference, &reference).unwrap();

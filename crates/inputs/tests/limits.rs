@@ -19,6 +19,7 @@ fn a_file_that_is_too_large_is_refused_unread() {
 fn a_file_that_unpacks_too_far_is_refused() {
     let comment = format!("#{}\n", "x".repeat(1 << 19));
     assert_says(&error(Role::Scores, gzip(&comment).repeat(4000)), "more than 200 times its size");
+    assert_says(&error(Role::Scores, zstd(&comment).repeat(4000)), "more than 200 times its size");
     assert_says(&error(Role::Scores, zip(&[("a.tsv", comment.repeat(70))])), "more than 200 times its size");
     let zeros: ArrayRef = Arc::new(Float64Array::from(vec![0.0; 5_000_000]));
     assert_says(

@@ -206,7 +206,7 @@ fn ragged_nameless_and_germline_rows_are_accounted_for() {
         "C1 Silent",
         "D1",
         "Unknown IGR S1",
-        "E1 Fusion S1",
+        "E1 Odd S1",
         "F1 Silent S1 Germline",
     ];
     let study = read(Role::Mutations, maf("Mutation_Status", &rows));
@@ -215,7 +215,7 @@ fn ragged_nameless_and_germline_rows_are_accounted_for() {
         "4 C1 the row is cut short, or names no sample",
         "5 D1 the row is cut short, or has no variant classification",
         "6 Unknown no gene is named",
-        "7 E1 the variant classification `Fusion` is not known",
+        "7 E1 the variant classification `Odd` is not known",
         "8 F1 not somatic: the mutation status is Germline",
     ];
     assert_eq!(excluded(&study), expected);
@@ -256,7 +256,6 @@ fn files_given_by_mistake_are_named() {
     let alignment = "a score=23262.0\ns hg18.chr7 27578828 38 + 158545518 AAA-GGG\n";
     assert_says(&error(Role::Mutations, format!("##maf version=1\n{alignment}")), "Multiple Alignment Format");
     assert_says(&error(Role::Mutations, alignment), "Multiple Alignment Format");
-    assert_says(&error(Role::Mutations, "##fileformat=VCFv4.2\n#CHROM\tPOS\n"), "vcf2maf");
     assert_says(&error(Role::Mutations, "gene\tp\nTP53\t0.1\n"), "there is no column `Variant_Classification`");
     assert_says(&error(Role::Scores, SAMPLES[7].1), "Give it with --maf");
 }

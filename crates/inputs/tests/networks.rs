@@ -145,3 +145,11 @@ fn biogrid_keeps_human_pairs_and_ignores_its_score() {
     assert_eq!(excluded(&study), ["3 TP53 Atm an interactor is not human"]);
     assert_notes(&study, "1 genetic interaction");
 }
+
+#[test]
+fn hotnets_files_may_mix_spaces_and_tabs() {
+    for index in ["1 TP53\t0\n2 MDM2\t0\n3 ATM\t0\n", "1\tTP53 0\n2\tMDM2 0\n3\tATM 0\n", "1 TP53\n2\tMDM2\n3 ATM\n"] {
+        let study = read_all(&[(Role::Network, index), (Role::Network, "1 2\t1\n1 3\t1\n")]);
+        assert_eq!(rows(&study.networks[0]), ["TP53 MDM2 1.0", "TP53 ATM 1.0"], "{index:?}");
+    }
+}

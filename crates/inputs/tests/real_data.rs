@@ -132,3 +132,47 @@ fn the_reference_tables_and_gene_sets_load() {
     );
     assert_eq!(column(&study.gene_sets.unwrap(), "set").into_iter().collect::<HashSet<_>>().len(), 2546);
 }
+
+fn case(name: &str) -> Study {
+    study(&[(Role::Mutations, &format!("cases/{name}")), SYMBOLS])
+}
+
+#[test]
+#[ignore = "needs ONCOPROP_DATA"]
+fn other_terms_and_compressions_lose_no_mutation() {
+    let sites = |study: &Study| crate::vcf::calls(study, &["gene", "patient", "position"]);
+    let clean = case("clean.maf.gz");
+    assert!(sites(&case("bz2-in-folder")) == sites(&clean));
+    // It has three more rows, in Funcotator's own terms.
+    assert_eq!(sites(&case("funcotator-terms.maf.gz")).len(), sites(&clean).len() + 3);
+    // This file has only the coding rows.
+    let coding = |study: &Study| {
+        let mut rows = crate::vcf::calls(study, &["effect", "gene", "patient", "position"]);
+        rows.retain(|row| !row.starts_with("noncoding") && !row.starts_with("start_lost"));
+        rows
+    };
+    assert!(coding(&case("old-snpeff-terms.maf.gz")) == coding(&clean));
+}
+
+#[test]
+#[ignore = "needs ONCOPROP_DATA"]
+fn other_layouts_are_read_whole() {
+    // The distinct lines below each header.
+    for (name, rows) in [("annovar.txt.gz", 413), ("icgc.tsv.gz", 658), ("depmap.csv.gz", 658)] {
+        assert_eq!(case(name).mutations.unwrap().num_rows(), rows, "{name}");
+    }
+    // The same mutations, as two sources would publish them.
+    let changes = |name| crate::vcf::calls(&case(name), &["chromosome", "position", "alternate", "protein_position"]);
+    assert_eq!(changes("icgc.tsv.gz"), changes("depmap.csv.gz"));
+
+    let bare = sources(Role::Mutations, &[data("cases/five-columns.tsv.gz")]).unwrap().0.remove(0);
+    let error = Study::read(vec![(Role::Mutations, bare)], &Options::default()).unwrap_err();
+    assert_says(&error.to_string(), "Annotate the mutations first");
+
+    let network = study(&[(Role::Network, "cases/hotnet-index/index"), (Role::Network, "cases/hotnet-index/edges")]);
+    assert_eq!(
+        network.networks[0].num_rows(),
+        std::fs::read_to_string(data("cases/hotnet-index/edges")).unwrap().lines().count()
+    );
+    assert_eq!(column(&network.networks[0], "gene_a")[0], "A1CF");
+}

@@ -114,6 +114,16 @@ pub fn gzip(content: impl AsRef<[u8]>) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
+pub fn bzip2(content: impl AsRef<[u8]>) -> Vec<u8> {
+    let mut encoder = bzip2::write::BzEncoder::new(Vec::new(), bzip2::Compression::fast());
+    encoder.write_all(content.as_ref()).unwrap();
+    encoder.finish().unwrap()
+}
+
+pub fn zstd(content: impl AsRef<[u8]>) -> Vec<u8> {
+    zstd::encode_all(content.as_ref(), 1).unwrap()
+}
+
 pub fn zip(members: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in members {
@@ -223,6 +233,8 @@ pub fn in_every_container(text: &str) -> Vec<(&'static str, Vec<u8>)> {
     vec![
         ("text", text.into()),
         ("gzip", gzip(text)),
+        ("bzip2", bzip2(text)),
+        ("zstd", zstd(text)),
         ("zip", zip(&[("table.txt", text)])),
         ("xlsx", xlsx(&[("Sheet1", text)])),
         ("Parquet", parquet(&table)),

@@ -8,6 +8,7 @@ mod execute;
 mod executor;
 mod explain;
 mod files;
+mod folders;
 mod orchestrator;
 mod retention;
 mod runs;

@@ -2,6 +2,7 @@
 
 import importlib
 import io
+import lzma
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
@@ -17,6 +18,7 @@ from .files import File
 if TYPE_CHECKING:
     import pandas
 
+_COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\x28\xb5\x2f\xfd": "zstd"}
 # The server refuses a batch above 1 GiB.
 _BATCH_ROWS = 1 << 16
 
@@ -127,11 +129,13 @@ def encode(table: pa.Table, name: str) -> File:
 
 
 def decode(file: File) -> pa.Table:
-    """Reads Parquet, Arrow IPC, or tab- or comma-separated text with a header, any of them gzipped."""
+    """Reads Parquet, Arrow IPC, or tab- or comma-separated text with a header, any of them compressed."""
     data = file.read()
     try:
-        if data.startswith(b"\x1f\x8b"):
-            data = pa.input_stream(pa.py_buffer(data), compression="gzip").read()
+        if data.startswith(b"\xfd7zXZ"):
+            data = lzma.decompress(data)
+        elif compression := next((name for start, name in _COMPRESSIONS.items() if data.startswith(start)), None):
+            data = pa.input_stream(pa.py_buffer(data), compression=compression).read()
         source = pa.BufferReader(data)
         if data.startswith(b"PAR1"):
             return pyarrow.parquet.ParquetFile(source).read()
@@ -145,5 +149,5 @@ def decode(file: File) -> pa.Table:
             # Numeric identifiers stay names.
             convert_options=pyarrow.csv.ConvertOptions(column_types={"gene": pa.string()}),
         )
-    except (pa.ArrowException, OSError) as error:
+    except (pa.ArrowException, OSError, lzma.LZMAError) as error:
         raise InputError(f"{file.name}: cannot be read as a table: {error}") from None

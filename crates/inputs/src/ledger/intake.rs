@@ -1,6 +1,6 @@
 //! How a reader enters rows in a ledger, within the limits.
 
-use super::{Entry, Ledger, NONE};
+use super::{Entry, Ledger, NONE, TITLE};
 use crate::error::quoted;
 use crate::genes::Short;
 use crate::{Result, Role, Row, Source, Table, limits};
@@ -10,11 +10,7 @@ impl Ledger {
     pub fn open(role: Role, source: &Source, table: &Table) -> Result<Self> {
         let mut ledger = Self::new(source.name(), role, table.format());
         for title in table.titles() {
-            ledger.refuse(
-                &title,
-                title.cells().find(|cell| !cell.is_empty()).unwrap_or(""),
-                "a title above the table",
-            )?;
+            ledger.refuse(&title, title.cells().find(|cell| !cell.is_empty()).unwrap_or(""), TITLE)?;
         }
         if let Some(line) = table.guessed_header() {
             ledger.note(format!("line {line} is taken for the header ({})", table.labels(0..table.width().min(5))));

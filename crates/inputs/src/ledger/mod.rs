@@ -7,6 +7,8 @@ use std::ops::Range;
 use crate::genes::{Basis, Chromosome, Identity, Meaning, Names, Short};
 use crate::{Error, Finding, Result, Role};
 
+pub(crate) const TITLE: &str = "a title above the table";
+
 /// No name, gene or reason.
 pub(crate) const NONE: u32 = u32::MAX;
 

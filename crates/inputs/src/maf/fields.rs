@@ -46,6 +46,30 @@ pub(super) fn allele(cell: &str) -> String {
     }
 }
 
+/// Whether a cell is bases, or `-` for none.
+pub(super) fn is_allele(cell: &str) -> bool {
+    cell == "-" || (!cell.is_empty() && cell.bytes().all(|byte| b"ACGTNacgtn".contains(&byte)))
+}
+
+/// The position and the alleles as a MAF has them, without the bases that a VCF puts in both. An insertion is placed
+/// at the base before it.
+pub(super) fn unpadded<'a>(position: u32, reference: &'a str, alternate: &'a str) -> (u32, [&'a str; 2]) {
+    let mut alleles = [reference, alternate];
+    if reference == alternate || alleles.iter().any(|allele| *allele == "-" || !is_allele(allele)) {
+        return (position, alleles);
+    }
+    let shared_end = |[a, b]: [&str; 2]| a.bytes().rev().zip(b.bytes().rev()).take_while(|(a, b)| a == b).count();
+    // The end goes first, but for one base, so that the change stays as far left as the caller put it.
+    let end = shared_end(alleles).min(reference.len().min(alternate.len()) - 1);
+    alleles = alleles.map(|allele| &allele[..allele.len() - end]);
+    let start = alleles[0].bytes().zip(alleles[1].bytes()).take_while(|(a, b)| a == b).count();
+    alleles = alleles.map(|allele| &allele[start..]);
+    let end = shared_end(alleles);
+    alleles = alleles.map(|allele| &allele[..allele.len() - end]);
+    let moved = position.saturating_add(start as u32).saturating_sub(u32::from(alleles[0].is_empty()));
+    (if position == 0 { 0 } else { moved }, alleles.map(|allele| if allele.is_empty() { "-" } else { allele }))
+}
+
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Position {
     Known(u32),

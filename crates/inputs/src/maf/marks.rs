@@ -1,10 +1,13 @@
 //! The columns that say whose a call is, and whether its caller trusts it.
 
+use std::sync::LazyLock;
+
 use super::columns::ABSENT;
 use super::memo::Memo;
 use super::{NO_COUNT, fields};
 use crate::genes::Names;
 use crate::number::{DecimalMark, is_missing, parse_number};
+use crate::table::vocabulary::key;
 use crate::{Row, Table};
 
 const PATIENT: [&str; 10] = [
@@ -133,8 +136,14 @@ impl Memos {
     }
 }
 
+/// Whether a column or a VCF's field of this name has the variant's frequency among people.
+pub(super) fn is_frequency(name: &str) -> bool {
+    static KEYS: LazyLock<Vec<String>> = LazyLock::new(|| FREQUENCIES.iter().map(|known| key(known)).collect());
+    KEYS.contains(&key(name))
+}
+
 /// Older releases of VEP put the allele first, as in `T:0.12`, and any may join several values.
-fn frequency(cell: &str) -> f32 {
+pub(super) fn frequency(cell: &str) -> f32 {
     let number = |part: &str| parse_number(part.rsplit(':').next()?, DecimalMark::Unknown).ok()?;
     let parts = cell.split(['&', '|', ';']).filter(|part| !part.is_empty());
     parts.filter_map(number).filter(|share| (0.0..=1.0).contains(share)).fold(0.0, f64::max) as f32

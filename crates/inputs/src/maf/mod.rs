@@ -1,24 +1,31 @@
-//! Mutation Annotation Format: each file is read into compact rows, and all are merged into one table.
+//! Mutations, as MAF or in another layout: each file is read into compact rows, and all are merged into one table.
 
+mod annovar;
 mod build;
 mod columns;
 mod effect;
 mod fields;
 mod identifiers;
+mod layout;
+mod lost;
 mod marks;
 mod memo;
 mod merge;
+mod named;
 mod output;
 mod protein;
 mod reader;
+mod transcript;
+mod vcf;
 
 pub(crate) use build::agree_on_build;
-pub(crate) use columns::has_header;
 use fields::Context;
 pub use identifiers::Identifiers;
+pub(crate) use layout::{Shared, holds_mutations, read};
+pub(crate) use lost::check_rows;
 pub(crate) use merge::merge;
+pub(crate) use named::Named;
 use oncoprop_genome::Effect;
-pub(crate) use reader::read;
 
 use crate::Build;
 use crate::genes::{Chromosome, Names};
@@ -73,6 +80,12 @@ pub(crate) struct Maf {
 }
 
 impl Maf {
+    pub(crate) fn empty() -> Self {
+        let mut maf = Self::default();
+        maf.words.add("");
+        maf
+    }
+
     /// That of each row, before the files are merged.
     pub(crate) fn chromosomes(&self) -> Vec<Chromosome> {
         let mut known = vec![None; self.words.len()];

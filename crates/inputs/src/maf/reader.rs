@@ -1,24 +1,33 @@
-//! Streams one MAF into compact rows.
+//! Streams the rows of one file of mutations into compact ones.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::Ordering;
 
 use oncoprop_genome::Effect;
 
 use super::columns::{self, ABSENT, Columns};
 use super::effect::Term;
 use super::fields::{self, Context, Position};
+use super::layout::Shared;
 use super::marks::{self, Marks};
 use super::memo::Memo;
 use super::protein::Change;
-use super::{Annotation, Maf, NO_COUNT};
+use super::{Annotation, Maf, NO_COUNT, lost};
 use crate::error::quoted;
 use crate::ledger::Ledger;
 use crate::number::is_missing;
 use crate::{Build, Result, Row, Table, limits};
 
-#[derive(Default)]
-struct Reader {
+/// The sample of a file that names none. It stands for one patient in each file.
+const PLACEHOLDER: &str = "TUMOR";
+const COUNTED_AT_ONCE: usize = 1024;
+
+pub(super) struct Reader<'a> {
+    pub shared: &'a Shared,
     maf: Maf,
+    /// Rows that are not yet in the study's total.
+    uncounted: usize,
+    /// The rows that have been given the [`PLACEHOLDER`].
+    unnamed: Vec<u32>,
     effects: Memo<Option<Term>>,
     marks: marks::Memos,
     chromosomes: Memo<u32>,
@@ -27,58 +36,109 @@ struct Reader {
     cohorts: Memo<u32>,
 }
 
-/// `total` counts the rows of all the study's MAFs, which are read side by side.
-pub(crate) fn read(mut table: Table, ledger: &mut Ledger, total: &AtomicUsize) -> Result<Maf> {
-    const COUNTED_AT_ONCE: usize = 1024;
-    let mut reader = Reader::default();
-    reader.maf.words.add("");
-    ledger.describe("MAF");
-    // A sample without mutations may leave a file without even a header.
-    if table.columns().is_empty() && table.preview().next().is_none() {
-        return Ok(reader.maf);
-    }
-    let count = |ledger: &Ledger, rows: usize| match total.fetch_add(rows, Ordering::Relaxed) + rows > limits::MUTATIONS
-    {
-        true => Err(limits::exceeded(&ledger.name, limits::MUTATIONS, "mutations in all MAFs together")),
-        false => Ok(()),
-    };
-    let mut columns = Columns::find(&table)?;
-    let mut uncounted = 0;
-    while let Some(row) = table.next_row()? {
-        match reader.effect(&row, &columns) {
-            Some(effect) => reader.add(&row, &columns, effect, ledger)?,
-            // Files that were joined end to end may each have their own columns.
-            None if row.cells().any(columns::is_header_cell) => {
-                table.adopt_header();
-                columns = Columns::find(&table)?;
-            }
-            None => {
-                let reason = match row.get(columns.effect) {
-                    "" => "the row is cut short, or has no variant classification".to_owned(),
-                    cell => format!("the variant classification {} is not known", quoted(cell)),
-                };
-                ledger.refuse(&row, row.get(columns.gene), &reason)?;
-            }
-        }
-        uncounted += 1;
-        if uncounted == COUNTED_AT_ONCE {
-            count(ledger, std::mem::take(&mut uncounted))?;
+impl<'a> Reader<'a> {
+    pub fn new(shared: &'a Shared) -> Self {
+        Self {
+            shared,
+            maf: Maf::empty(),
+            uncounted: 0,
+            unnamed: Vec::new(),
+            effects: Memo::default(),
+            marks: marks::Memos::default(),
+            chromosomes: Memo::default(),
+            alleles: Memo::default(),
+            builds: Memo::default(),
+            cohorts: Memo::default(),
         }
     }
-    count(ledger, uncounted)?;
-    Ok(reader.maf)
-}
 
-impl Reader {
+    pub fn columns(&self, table: &Table) -> Result<Columns> {
+        Columns::find(table, &self.shared.named)
+    }
+
+    /// Reads a table that has a mutation in each row.
+    pub fn read_table(&mut self, table: &mut Table, ledger: &mut Ledger) -> Result<()> {
+        self.shared.named.apply(table)?;
+        let mut columns = self.columns(table)?;
+        while let Some(row) = table.next_row()? {
+            let term = self.effect(&row, &columns);
+            // Files that were joined end to end may each have their own columns.
+            if term.is_none() && row.cells().any(columns::is_header_cell) {
+                table.adopt_header();
+                self.shared.named.apply(table)?;
+                columns = self.columns(table)?;
+            } else {
+                self.enter(&row, &columns, term, ledger)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes a row that another layout has been made into.
+    pub fn take(&mut self, row: &Row<'_>, columns: &Columns, ledger: &mut Ledger) -> Result<()> {
+        let term = self.effect(row, columns);
+        self.enter(row, columns, term, ledger)
+    }
+
+    pub fn refuse(&mut self, row: &Row<'_>, gene: &str, reason: &str, ledger: &mut Ledger) -> Result<()> {
+        ledger.refuse(row, gene, reason)?;
+        self.count(ledger)
+    }
+
+    /// Gives the file a build that its layout or its name implies, unless its rows state one.
+    pub fn assume(&mut self, build: Build) {
+        if self.maf.builds.is_empty() {
+            self.maf.builds.push((build, 1));
+        }
+    }
+
+    pub fn finish(mut self, ledger: &mut Ledger) -> Result<Maf> {
+        self.add_to_total(ledger)?;
+        if self.unnamed.len() < ledger.rows.len() {
+            self.unnamed.iter().for_each(|&row| ledger.exclude(row as usize, lost::NO_SAMPLE));
+        }
+        Ok(self.maf)
+    }
+
+    #[inline]
+    fn count(&mut self, ledger: &Ledger) -> Result<()> {
+        self.uncounted += 1;
+        if self.uncounted < COUNTED_AT_ONCE { Ok(()) } else { self.add_to_total(ledger) }
+    }
+
+    fn add_to_total(&mut self, ledger: &Ledger) -> Result<()> {
+        let rows = std::mem::take(&mut self.uncounted);
+        if self.shared.total.fetch_add(rows, Ordering::Relaxed) + rows > limits::MUTATIONS {
+            return Err(limits::exceeded(&ledger.name, limits::MUTATIONS, "mutations in all MAFs together"));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn enter(&mut self, row: &Row<'_>, columns: &Columns, term: Option<Term>, ledger: &mut Ledger) -> Result<()> {
+        let mut refuse = |reason: &str| ledger.refuse(row, row.get(columns.gene), reason);
+        match term {
+            Some(Term::Structural) => refuse(lost::STRUCTURAL),
+            Some(Term::Undetermined) => refuse(lost::UNDETERMINED),
+            Some(term) => self.add(row, columns, term, ledger),
+            None => match row.get(columns.effect) {
+                cell if is_missing(cell) => refuse(lost::why_no_effect(row)),
+                cell => refuse(&format!("the variant classification {} is not known", quoted(cell))),
+            },
+        }?;
+        self.count(ledger)
+    }
+
     #[inline]
     fn effect(&mut self, row: &Row<'_>, columns: &Columns) -> Option<Term> {
         let effect = self.effects.get(row.get(columns.effect), Term::parse);
-        if effect.is_some_and(|effect| effect != Term::Is(Effect::Noncoding)) {
+        if !matches!(effect, None | Some(Term::Is(Effect::Noncoding) | Term::Undetermined)) {
             return effect;
         }
         // Splice_Region covers synonymous changes near an exon's end as well as intronic ones.
         let consequence = self.effects.get(row.get(columns.consequence), Term::parse);
-        if consequence == Some(Term::Is(Effect::Silent)) { consequence } else { effect.or(consequence) }
+        let is_better = consequence == Some(Term::Is(Effect::Silent)) || effect != Some(Term::Is(Effect::Noncoding));
+        consequence.filter(|_| is_better).or(effect)
     }
 
     #[inline(always)]
@@ -90,11 +150,11 @@ impl Reader {
     fn add(&mut self, row: &Row<'_>, columns: &Columns, effect: Term, ledger: &mut Ledger) -> Result<()> {
         let mut refuse = |reason: &str| ledger.refuse(row, row.get(columns.gene), reason);
         let [sample, patient] = columns.marks.owner(row, row.get(columns.sample), &mut self.marks, &mut self.maf.words);
-        if sample == 0 {
-            return refuse("the row is cut short, or names no sample");
+        if sample == 0 && columns.names_samples {
+            return refuse(lost::NO_SAMPLE);
         }
 
-        let position = match fields::position(row.get(columns.position)) {
+        let mut position = match fields::position(row.get(columns.position)) {
             Position::Known(position) => position,
             Position::Missing => 0,
             Position::Rounded => {
@@ -103,11 +163,14 @@ impl Reader {
             }
             Position::Invalid => return refuse("the position is not a whole number"),
         };
-        let reference = self.allele(row, columns.reference);
+        let mut reference = self.allele(row, columns.reference);
         let mut alternate = self.allele(row, columns.alternate);
         // Some centres put the variant in the first of the tumour's two alleles.
         if alternate == reference || alternate == 0 {
             alternate = Some(self.allele(row, columns.other_allele)).filter(|&other| other != reference).unwrap_or(0);
+        }
+        if columns.may_be_padded {
+            (position, [reference, alternate]) = self.unpadded(position, [reference, alternate]);
         }
         let effect = effect.effect(self.maf.words.get(reference), self.maf.words.get(alternate));
         let Some(effect) = effect else { return refuse("the effect cannot be told without the alleles") };
@@ -118,7 +181,10 @@ impl Reader {
         ledger.keep(row.line(), row.bytes(columns.gene))?;
         self.add_optional(row, columns, reference)?;
         let mutations = &mut self.maf.mutations;
-        mutations.samples.push(sample);
+        if sample == 0 {
+            self.unnamed.push(mutations.samples.len() as u32);
+        }
+        mutations.samples.push(if sample == 0 { self.maf.words.add(PLACEHOLDER) } else { sample });
         mutations.patients.push(patient);
         mutations.chromosomes.push(chromosome);
         mutations.positions.push(position);
@@ -128,6 +194,16 @@ impl Reader {
         mutations.protein_positions.push(change.position);
         mutations.residues.push([change.residue, change.new_residue]);
         Ok(())
+    }
+
+    fn unpadded(&mut self, position: u32, alleles: [u32; 2]) -> (u32, [u32; 2]) {
+        let words = &mut self.maf.words;
+        if alleles.iter().all(|&allele| words.get(allele).len() < 2) {
+            return (position, alleles);
+        }
+        let [reference, alternate] = alleles.map(|allele| words.get(allele).to_owned());
+        let (position, alleles) = fields::unpadded(position, &reference, &alternate);
+        (position, alleles.map(|allele| words.add(allele)))
     }
 
     /// Takes what only some MAFs have.
@@ -145,7 +221,10 @@ impl Reader {
                         "the genome build {}",
                         row.get(columns.build).parse::<Build>().err().unwrap_or_default()
                     );
-                    return Err(row.error(cause, "Give human mutations, and correct the NCBI_Build column"));
+                    let advice = "Lift human mutations over to one of these, or correct the build that the file \
+                                  states. For a mouse or another species, drop that column and give the species' own \
+                                  tables with --reference";
+                    return Err(row.error(cause, advice));
                 }
                 _ => {}
             }

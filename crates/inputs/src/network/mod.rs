@@ -37,8 +37,9 @@ fn is_string_id(name: &str) -> bool {
     name.split_once('.').is_some_and(|(taxon, protein)| crate::number::is_digits(taxon) && protein.starts_with("ENS"))
 }
 
-pub(crate) fn read(mut table: Table, ledger: &mut Ledger, choice: &Choice<'_>) -> Result<File> {
+pub(crate) fn read(table: Table, ledger: &mut Ledger, choice: &Choice<'_>) -> Result<File> {
     table.require_rows()?;
+    let mut table = table.split_at_blanks();
     let mut edges = Edges::default();
     match layout::find(&table, choice)? {
         Layout::Lookup { id, gene, is_string } => {

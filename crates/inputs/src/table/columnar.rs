@@ -3,13 +3,16 @@
 use std::collections::VecDeque;
 use std::io::{BufReader, Read, Seek, SeekFrom};
 
-use arrow_array::{RecordBatch, RecordBatchReader};
+use arrow_array::{RecordBatch, RecordBatchIterator, RecordBatchReader};
 use arrow_cast::display::{ArrayFormatter, FormatOptions};
 use arrow_ipc::reader::{FileReader, StreamReader};
+use arrow_schema::ArrowError;
 use bytes::Bytes;
-use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
+use parquet::arrow::ProjectionMask;
+use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder};
 use parquet::basic::Compression;
 use parquet::errors::ParquetError;
+use parquet::file::metadata::ParquetStatisticsPolicy;
 use parquet::file::reader::{ChunkReader, Length};
 
 use super::container::Container;
@@ -21,22 +24,47 @@ use crate::{Error, Result, Source, limits};
 
 /// About how many cells are turned into text at once.
 const CELLS_AT_ONCE: usize = 4096;
+/// Few rows of Parquet at once, since a dictionary can make each of them as long as the limit.
+const ROWS_AT_ONCE: usize = 128;
+/// Each column of Parquet that is being read has a decoder and buffers of its own, of up to 100 kB.
+const COLUMNS_AT_ONCE: usize = 256;
 
 pub(super) fn parquet(source: &Source) -> Result<Container> {
     let damaged = |error| Error::damaged(source.name(), error);
     let file = ParquetFile { source: source.clone(), size: source.size()? };
-    let builder = ParquetRecordBatchReaderBuilder::try_new(file).map_err(damaged)?;
-    if builder.metadata().file_metadata().num_rows() > limits::MUTATIONS as i64 {
+    let options = ArrowReaderOptions::new()
+        .with_column_stats_policy(ParquetStatisticsPolicy::SkipAll)
+        .with_size_stats_policy(ParquetStatisticsPolicy::SkipAll);
+    let footer = ArrowReaderMetadata::load(&file, options).map_err(damaged)?;
+    let rows = footer.metadata().file_metadata().num_rows();
+    if rows > limits::MUTATIONS as i64 {
         return Err(limits::exceeded(source.name(), limits::MUTATIONS, "rows"));
     }
-    let chunks = builder.metadata().row_groups().iter().flat_map(|group| group.columns());
+    let chunks = footer.metadata().row_groups().iter().flat_map(|group| group.columns());
     if chunks.clone().any(|chunk| matches!(chunk.compression(), Compression::BROTLI(_) | Compression::LZO)) {
         return Err(Error::new(source.name(), "it is compressed with Brotli or LZO", "Write it with Snappy or zstd"));
     }
     let unpacked = chunks.fold(0_u64, |sum, chunk| sum.saturating_add(chunk.uncompressed_size() as u64));
     limits::check_unpacked(source.name(), source.size()?, unpacked)?;
-    // Few rows at once, since a dictionary can make each of them as long as the limit.
-    container(source, "Parquet", builder.with_batch_size(128).build().map_err(damaged)?)
+    let reader = |columns: ProjectionMask| {
+        let builder = ParquetRecordBatchReaderBuilder::new_with_metadata(file.clone(), footer.clone());
+        builder.with_projection(columns).with_batch_size(ROWS_AT_ONCE).build()
+    };
+    let width = footer.schema().fields().len();
+    if !(1..=ROWS_AT_ONCE as i64).contains(&rows) || !(COLUMNS_AT_ONCE..=limits::COLUMNS).contains(&width) {
+        return container(source, "Parquet", reader(ProjectionMask::all()).map_err(damaged)?);
+    }
+    // A short and wide table is far smaller than the decoders of all its columns.
+    let whole = || {
+        let mut columns = Vec::with_capacity(width);
+        for start in (0..width).step_by(COLUMNS_AT_ONCE) {
+            let some = ProjectionMask::roots(footer.parquet_schema(), start..width.min(start + COLUMNS_AT_ONCE));
+            columns.extend(reader(some)?.next().transpose()?.iter().flat_map(RecordBatch::columns).cloned());
+        }
+        RecordBatch::try_new(footer.schema().clone(), columns)
+    };
+    let whole = whole().map_err(|error: ArrowError| Error::damaged(source.name(), error))?;
+    container(source, "Parquet", RecordBatchIterator::new([Ok(whole)], footer.schema().clone()))
 }
 
 pub(super) fn arrow_file(source: &Source) -> Result<Container> {
@@ -128,6 +156,7 @@ impl Records for Batches {
     }
 }
 
+#[derive(Clone)]
 struct ParquetFile {
     source: Source,
     size: u64,

@@ -88,7 +88,8 @@ impl Table {
     /// The column with the earliest of `names`. An exact match wins, so `x` and `X` stay apart; without one, case and
     /// punctuation are ignored.
     pub fn column(&self, names: &[&str]) -> Option<usize> {
-        names.iter().find_map(|name| self.matching(name).first().copied())
+        let aliased = |name: &str| self.aliases.iter().find(|(alias, _)| *alias == name).map(|&(_, column)| column);
+        names.iter().find_map(|name| aliased(name).or_else(|| self.matching(name).first().copied()))
     }
 
     /// As [`Table::column`], with an error that lists the columns there are.

@@ -4,10 +4,11 @@ use std::io::{self, Cursor, Read};
 
 use zip::ZipArchive;
 
+use super::compression::{Compression, THREAD_BYTES};
 use super::guard::guarded;
 use super::record::Records;
 use super::text::Text;
-use super::{Opening, columnar, gzip, workbook};
+use super::{Opening, columnar, workbook};
 use crate::error::listed;
 use crate::source::Reader;
 use crate::{Error, Result, Source, limits};
@@ -25,7 +26,7 @@ pub(super) struct Container {
 
 enum Kind {
     Text,
-    Gzip,
+    Compressed(Compression),
     Zip,
     Parquet,
     ArrowFile,
@@ -43,12 +44,9 @@ pub(super) fn open(source: &Source, opening: Opening<'_>) -> Result<Container> {
             Kind::Parquet => return guarded(name, || columnar::parquet(&source)),
             Kind::ArrowFile => return guarded(name, || columnar::arrow_file(&source)),
             Kind::ArrowStream => return guarded(name, || columnar::arrow_stream(&source)),
-            Kind::Gzip => {
-                match peek(
-                    name,
-                    gzip::unpack(name, bytes, opening.has_spare_thread && size >= gzip::THREAD_BYTES)
-                        .map_err(|error| Error::unreadable(name, error))?,
-                )? {
+            Kind::Compressed(compression) => {
+                let content = compression.unpack(name, bytes, opening.has_spare_thread && size >= THREAD_BYTES);
+                match peek(name, content.map_err(|error| Error::unreadable(name, error))?)? {
                     (Kind::Text, bytes) => return text(name, bytes),
                     (_, bytes) => Source::spool(name, bytes)?,
                 }
@@ -83,17 +81,13 @@ fn peek<R: Read>(name: &str, mut stream: R) -> Result<(Kind, impl Read + use<R>)
     let mut start = Vec::new();
     stream.by_ref().take(512).read_to_end(&mut start).map_err(|error| Error::from_stream(name, error))?;
     let refuse = |kind: &str, advice: &str| Err(Error::new(name, format!("this is {kind}"), advice));
-    let repack = "Decompress it, or compress it with gzip";
     let kind = match start.as_slice() {
-        [0x1f, 0x8b, ..] => Kind::Gzip,
         [b'P', b'K', 3, 4, ..] => Kind::Zip,
         // PAR1 is a gene's name too.
         [b'P', b'A', b'R', b'1', next, ..] if !next.is_ascii_graphic() && !next.is_ascii_whitespace() => Kind::Parquet,
         [b'A', b'R', b'R', b'O', b'W', b'1', 0, ..] => Kind::ArrowFile,
         [0xff, 0xff, 0xff, 0xff, ..] => Kind::ArrowStream,
-        [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => return refuse("compressed with bzip2", repack),
-        [0xfd, b'7', b'z', b'X', b'Z', ..] => return refuse("compressed with xz", repack),
-        [0x28, 0xb5, 0x2f, 0xfd, ..] => return refuse("compressed with zstd", repack),
+        [b'B', b'C', b'F', 2 | 4, ..] => return refuse("a BCF file", "Make it a VCF with `bcftools view`"),
         [0xd0, 0xcf, 0x11, 0xe0, ..] => {
             return refuse(
                 "an old or password-protected Excel workbook",
@@ -107,7 +101,7 @@ fn peek<R: Read>(name: &str, mut stream: R) -> Result<(Kind, impl Read + use<R>)
         start if start.get(257..262) == Some(b"ustar") => {
             return refuse("a tar archive", "Unpack it and name what is in it");
         }
-        _ => Kind::Text,
+        start => Compression::of(start).map_or(Kind::Text, Kind::Compressed),
     };
     Ok((kind, Cursor::new(start).chain(stream)))
 }

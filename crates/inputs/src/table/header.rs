@@ -27,8 +27,12 @@ pub(super) fn is_number(cell: &str) -> bool {
     !matches!(parse_number(cell, DecimalMark::Unknown), Ok(None) | Err(NumberError::Text))
 }
 
-/// `rows` has no blank rows, and of each run of comments only the last, which may be a header.
-pub(super) fn find(rows: &[Record]) -> Start {
+/// `rows` has no blank rows, and of each run of comments only the last, which may be a header. `named` are the
+/// columns that the user has named.
+pub(super) fn find(rows: &[Record], named: &[&str]) -> Start {
+    if let Some(row) = rows.iter().take(SEARCHED_ROWS).position(heads_vcf) {
+        return Start { row, header: Header::Known };
+    }
     let data: Vec<&Record> = rows.iter().filter(|row| !is_comment(row.get(0))).collect();
     let width = usual(data.iter().map(|row| row.width()));
     let filled = usual(data.iter().map(|row| row.filled()));
@@ -36,7 +40,7 @@ pub(super) fn find(rows: &[Record]) -> Start {
     let mut best = (0, 0);
     for (index, row) in rows.iter().enumerate().take(SEARCHED_ROWS) {
         // Below a MAF's header and first row, another header is a second file's, however many names it has.
-        if best.0 > 2 && index > best.1 + 1 && heads_maf(&rows[best.1]) {
+        if best.0 > 2 && index > best.1 + 1 && heads_mutations(&rows[best.1]) {
             break;
         }
         let fits = if is_comment(row.get(0)) {
@@ -55,6 +59,11 @@ pub(super) fn find(rows: &[Record]) -> Start {
             break;
         }
     }
+    // A row of data may say "gene", but it has fewer of the user's names than the header.
+    let keys: Vec<String> = named.iter().filter(|name| !is_digits(name)).map(|name| key(name)).collect();
+    let count_named = |row: &Record| keys.iter().filter(|name| row.iter().any(|cell| key(cell) == **name)).count();
+    let most_named = (0..rows.len().min(SEARCHED_ROWS)).rev().map(|row| (count_named(&rows[row]), row));
+    best = most_named.max_by_key(|&(names, _)| names).filter(|&(names, _)| names > best.0).unwrap_or(best);
     if best.0 > 0 {
         return Start { row: best.1, header: Header::Known };
     }
@@ -66,20 +75,25 @@ pub(super) fn find(rows: &[Record]) -> Start {
 }
 
 /// The most frequent value, and of equally frequent ones the largest.
-fn usual(values: impl Iterator<Item = usize>) -> usize {
+pub(super) fn usual(values: impl Iterator<Item = usize>) -> usize {
     let mut values: Vec<usize> = values.collect();
     values.sort_unstable();
     values.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).map_or(0, |run| run[0])
 }
 
-fn heads_maf(row: &Record) -> bool {
+pub(super) fn heads_vcf(row: &Record) -> bool {
+    let names = [row.get(0).trim_start_matches('#'), row.get(1), row.get(7), row.get(8)];
+    matches!(names, ["CHROM", "POS", "INFO", "FORMAT" | ""])
+}
+
+pub(super) fn heads_mutations(row: &Record) -> bool {
     row.iter().any(|cell| MAF_COLUMNS.contains(&&*key(cell)))
 }
 
 /// How many of a row's cells are known names of columns.
 fn known_names(row: &Record, rows: &[Record]) -> usize {
     // Files that were joined end to end repeat their header, and MAFs may change its columns.
-    let is_header = |other: &Record| other.iter().eq(row.iter()) || heads_maf(other);
+    let is_header = |other: &Record| other.iter().eq(row.iter()) || heads_mutations(other);
     let others: Vec<&Record> = rows.iter().filter(|other| !is_header(other) && !is_comment(other.get(0))).collect();
     let others = others.iter().copied();
     // A column of kinds may say "gene" or "protein" in many rows.

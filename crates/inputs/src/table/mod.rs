@@ -16,13 +16,15 @@
 
 mod columnar;
 mod columns;
+mod compression;
 mod container;
+mod derived;
 mod guard;
-mod gzip;
 mod header;
 mod ipc;
 mod record;
 mod row;
+mod separators;
 mod sniff;
 mod split;
 mod text;
@@ -33,6 +35,7 @@ mod workbook;
 use std::collections::VecDeque;
 
 pub use columns::Content;
+pub(crate) use compression::Compression;
 use header::Header;
 use record::{Record, Records, is_comment};
 pub use row::Row;
@@ -42,6 +45,8 @@ use crate::{Error, Result, Source};
 
 /// How many rows are read ahead to find the header and to see what each column holds.
 const PREVIEW_ROWS: usize = 200;
+/// How much of the `##` lines above a table is kept.
+const PREAMBLE_BYTES: usize = 32 << 20;
 
 /// The rows of a text, xlsx, Parquet or Arrow file, streamed. Blank rows, `#` lines and repeats of the header are
 /// passed over.
@@ -51,11 +56,15 @@ pub struct Table {
     columns: Vec<String>,
     /// The columns without case and punctuation.
     keys: Vec<String>,
+    /// Further names that the user has given to columns.
+    aliases: Vec<(&'static str, usize)>,
     /// The header as written, to know it when it comes again.
     header: Option<Record>,
     /// Whether the header has no known name, and was told only by how it differs from the rows.
     is_header_guessed: bool,
     titles: Vec<Record>,
+    /// The `##` lines, if this is a VCF.
+    vcf_header: Option<String>,
     mark: DecimalMark,
     preview: VecDeque<Record>,
     rest: Box<dyn Records>,
@@ -67,6 +76,11 @@ pub struct Table {
 pub(crate) struct Opening<'a> {
     pub sheet: Option<&'a str>,
     pub is_all_data: bool,
+    pub takes_vcf: bool,
+    /// Whether only the first rows matter, so that the file may break off after them.
+    pub is_glance: bool,
+    /// The columns that the user has named, which show the header where none of its names is known.
+    pub named: &'a [&'a str],
     /// Whether a core is free to decompress ahead of the parser.
     pub has_spare_thread: bool,
 }
@@ -89,15 +103,30 @@ impl Table {
 
     pub(crate) fn new(source: &Source, opening: Opening<'_>) -> Result<Self> {
         let mut container = container::open(source, opening)?;
-        let mut rows = read_ahead(container.records.as_mut())?;
+        let (mut rows, mut preamble) = (Vec::new(), String::new());
+        match read_ahead(container.records.as_mut(), &mut rows, &mut preamble) {
+            Err(_) if opening.is_glance && rows.len() > 2 => {}
+            outcome => outcome?,
+        }
+        let is_vcf = rows.iter().take(header::SEARCHED_ROWS).any(header::heads_vcf);
+        if !opening.takes_vcf && (is_vcf || preamble.starts_with("##fileformat=VCF")) {
+            return Err(Error::new(source.name(), "this is a VCF file, not a table", "Give it with --maf"));
+        }
+        if !is_vcf && preamble.starts_with("##fileformat=VCF") {
+            let cause = "this VCF has no #CHROM line, or one that is not separated as its records are";
+            return Err(Error::new(source.name(), cause, "Give the whole file, with tabs between its columns"));
+        }
         let (mut titles, mut header, mut is_header_guessed) = (Vec::new(), None, false);
         if !opening.is_all_data && container.columns.is_none() {
-            let start = header::find(&rows);
+            if !is_vcf {
+                separators::mend_header(source.name(), &mut rows)?;
+            }
+            let start = header::find(&rows, opening.named);
             titles = rows.drain(..start.row).filter(|row| !is_comment(row.get(0))).collect();
             header = (start.header != Header::Absent).then(|| rows.remove(0));
             is_header_guessed = start.header == Header::Guessed;
         }
-        rows.retain(|row| !is_comment(row.get(0)));
+        rows.retain(|row| !is_comment(row.get(0)) || (is_vcf && header::heads_vcf(row)));
         let data = rows.iter().filter(|row| !repeats(header.as_ref(), row));
 
         let mut columns = container.columns.unwrap_or_default();
@@ -106,7 +135,7 @@ impl Table {
             columns[0] = columns[0].trim_start_matches('#').trim_start().to_owned();
             if header.get(0) == "#" && data.clone().all(|row| row.cells.len() < columns.len()) {
                 columns.remove(0);
-            } else if header::omits_row_names(header, data) {
+            } else if !is_vcf && header::omits_row_names(header, data) {
                 columns.insert(0, String::new());
             }
         }
@@ -116,9 +145,12 @@ impl Table {
             format: container.format,
             keys: columns.iter().map(|name| vocabulary::key(name)).collect(),
             columns,
-            header,
+            aliases: Vec::new(),
+            // In a VCF, a header that comes again may be of other samples, so its reader must see it.
+            header: header.filter(|_| !is_vcf),
             is_header_guessed,
             titles,
+            vcf_header: is_vcf.then_some(preamble),
             mark: DecimalMark::of(rows.iter().flat_map(Record::iter)),
             preview: rows.into(),
             rest: container.records,
@@ -170,13 +202,20 @@ impl Table {
                     false
                 }
                 [] => self.current.width() > 0,
-                [b'#', ..] => !is_comment(self.current.get(0)),
+                [b'#', ..] => {
+                    !is_comment(self.current.get(0)) || (self.vcf_header.is_some() && header::heads_vcf(&self.current))
+                }
                 _ => true,
             };
             if is_data {
                 return Ok(Some(Row { table: self, record: &self.current }));
             }
         }
+    }
+
+    /// The `##` lines, if this is a VCF.
+    pub(crate) fn vcf_header(&self) -> Option<&str> {
+        self.vcf_header.as_deref()
     }
 
     /// The line that was taken for the header although it has no known name.
@@ -188,6 +227,7 @@ impl Table {
     pub(crate) fn adopt_header(&mut self) {
         self.columns = self.current.iter().map(str::to_owned).collect();
         self.keys = self.current.iter().map(vocabulary::key).collect();
+        self.aliases.clear();
         self.header = None;
     }
 
@@ -209,9 +249,9 @@ fn repeats(header: Option<&Record>, row: &Record) -> bool {
     header.is_some_and(|header| header.iter().eq(row.iter()))
 }
 
-/// The first rows that are not blank. Of a run of comments only the last is kept, since it may be the header.
-fn read_ahead(records: &mut dyn Records) -> Result<Vec<Record>> {
-    let mut rows: Vec<Record> = Vec::new();
+/// Reads the first rows that are not blank. Of a run of comments only the last is kept, since it may be the header.
+/// The `##` lines above all rows go to `preamble`.
+fn read_ahead(records: &mut dyn Records, rows: &mut Vec<Record>, preamble: &mut String) -> Result<()> {
     let mut record = Record::default();
     while rows.len() < PREVIEW_ROWS && records.read(&mut record)? {
         // Excel's `sep=;` line is no part of the table.
@@ -221,7 +261,12 @@ fn read_ahead(records: &mut dyn Records) -> Result<Vec<Record>> {
         if is_comment(record.get(0)) {
             rows.pop_if(|last| is_comment(last.get(0)));
         }
+        if rows.is_empty() && record.get(0).starts_with("##") && preamble.len() < PREAMBLE_BYTES {
+            // In a file saved as CSV, such a line has come apart at its commas.
+            preamble.push_str(&Vec::from_iter(record.iter().take(record.width())).join(","));
+            preamble.push('\n');
+        }
         rows.push(std::mem::take(&mut record));
     }
-    Ok(rows)
+    Ok(())
 }

@@ -67,8 +67,6 @@ pub(super) fn refuse_other_text(name: &str, text: &str) -> Result<()> {
     let begins = |prefixes: &[&str]| prefixes.iter().any(|prefix| start.starts_with(prefix));
     let (kind, advice) = if begins(&["##maf "]) || sample(text).take(2).any(|line| line.starts_with("a score=")) {
         ("a Multiple Alignment Format file", "Give a Mutation Annotation Format file, which shares the ending .maf")
-    } else if begins(&["##fileformat=vcf"]) {
-        ("a VCF file", "Annotate and convert it to MAF, with vcf2maf for example")
     } else if begins(&["<!doctype", "<html", "<?xml", "<graphml"]) {
         ("a web page or XML", "If it is a failed download, fetch it again; otherwise export it as TSV")
     } else if begins(&["version https://git-lfs"]) {

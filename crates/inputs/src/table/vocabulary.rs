@@ -43,8 +43,17 @@ pub(super) const GENE_COLUMNS: [&[&str]; 3] = [
 pub(crate) const P_VALUE_COLUMNS: [&str; 5] = ["p", "pvalue", "pval", "pvalues", "pvals"];
 pub(crate) const WEIGHT_COLUMNS: [&str; 6] =
     ["weight", "weights", "edgeweight", "combinedscore", "score", "confidence"];
-/// Unlike "gene" or "protein", these are never a value in a row of data.
-pub(super) const MAF_COLUMNS: [&str; 2] = ["variantclassification", "tumorsamplebarcode"];
+/// Names in the headers of mutations. Unlike "gene" or "protein", these are never a value in a row of data.
+pub(super) const MAF_COLUMNS: [&str; 8] = [
+    "variantclassification",
+    "tumorsamplebarcode",
+    "icgcdonorid",
+    "consequencetype",
+    "variantinfo",
+    "generefgene",
+    "exonicfuncrefgene",
+    "exonicfuncensgene",
+];
 
 /// Pairs of names for the two ends of an edge, besides a stem with 1 and 2 or A and B.
 const END_PAIRS: [[&str; 2]; 6] = [

@@ -1,8 +1,5 @@
 //! The gRPC methods.
 
-use std::path::PathBuf;
-
-use oncoprop_inputs::Pick;
 use oncoprop_proto::orchestrator_service_server::OrchestratorService;
 use oncoprop_proto::status::invalid;
 use oncoprop_proto::*;
@@ -14,7 +11,7 @@ use tonic::{Request, Response, Status, Streaming};
 use super::files::{self, Upload};
 use super::runs::{Submitter, position, run_id};
 use super::sharing::{Place, client};
-use super::{Orchestrator, atlas, execute, explain, validate};
+use super::{Orchestrator, atlas, execute, explain, folders, validate};
 use crate::records::from_work;
 use crate::worker::unread;
 
@@ -71,14 +68,7 @@ impl OrchestratorService for Orchestrator {
     }
 
     async fn choose_files(&self, request: Request<ChooseFilesRequest>) -> Answer<ChooseFilesResponse> {
-        let ChooseFilesRequest { role, folder, paths } = request.into_inner();
-        let role = role.parse().map_err(|error| invalid("role", error))?;
-        let picks = oncoprop_inputs::pick(role, folder.as_ref(), &Vec::from_iter(paths.iter().map(PathBuf::from)));
-        let picks = picks.map_err(|error| invalid("paths", error))?;
-        let those = |wanted| paths.iter().zip(&picks).filter(move |&(_, &pick)| pick == wanted);
-        let [chosen, undecided] =
-            [Pick::Yes, Pick::IfHeaderFits].map(|wanted| those(wanted).map(|(path, _)| path.clone()).collect());
-        Ok(Response::new(ChooseFilesResponse { chosen, undecided }))
+        folders::choose(request.into_inner()).await.map(Response::new)
     }
 
     async fn find_unread_files(&self, request: Request<FindUnreadFilesRequest>) -> Answer<FindUnreadFilesResponse> {

@@ -1,0 +1,150 @@
+//! Which of a VCF's samples are tumours, which normal belongs to each, and which tumours have a variant.
+
+use super::reads::{Reads, Values};
+use super::roles::{Name, declared};
+use super::{Call, Site};
+use crate::Result;
+use crate::error::counted;
+
+struct Tumour {
+    /// Empty if the file gives none.
+    name: String,
+    place: usize,
+    normal: Option<usize>,
+}
+
+pub(in crate::maf) struct Samples {
+    normals: usize,
+    tumours: Vec<Tumour>,
+    /// Whether there are two, and nothing says if they are two tumours or a tumour and its normal.
+    is_unclear: bool,
+}
+
+impl Samples {
+    /// `tumour` and `normal` are the places of those that the user has named.
+    pub fn new(names: Vec<String>, header: &str, tumour: Option<usize>, normal: Option<usize>) -> Self {
+        let stated_tumours = declared(header, &["tumor", "tumour"], "Derived");
+        let stated_normals = declared(header, &["normal"], "Original");
+        let read: Vec<Name> = names.iter().map(|name| Name::new(name)).collect();
+        let is_stated_tumour = |at: usize| tumour == Some(at) || stated_tumours.contains(&&*names[at]);
+        let is_stated_normal = |at: usize| {
+            let is_the_other =
+                names.len() == 2 && !is_stated_tumour(at) && is_stated_tumour(1 - at) && !read[at].is_tumour;
+            tumour != Some(at) && (normal == Some(at) || stated_normals.contains(&&*names[at]) || is_the_other)
+        };
+        let patients: foldhash::HashSet<&[String]> =
+            read.iter().filter(|name| !name.is_normal && !name.may_be_normal).map(|name| &name.patient[..]).collect();
+        let is_named_normal =
+            |name: &Name| name.is_normal || (name.may_be_normal && patients.contains(&name.patient[..]));
+        let is_normal = |&at: &usize| match normal {
+            Some(normal) if names.len() == 2 => at == normal,
+            _ => is_stated_normal(at) || (!is_stated_tumour(at) && is_named_normal(&read[at])),
+        };
+        let (normals, mut tumours): (Vec<usize>, Vec<usize>) = (0..names.len()).partition(is_normal);
+        tumours.retain(|&at| tumour.is_none_or(|own| own == at));
+
+        let by_patient: foldhash::HashMap<&[String], usize> =
+            normals.iter().map(|&at| (&read[at].patient[..], at)).collect();
+        let shared =
+            normals.first().copied().filter(|&at| normals.len() == 1 && (tumours.len() == 1 || is_stated_normal(at)));
+        let describe = |&place: &usize| {
+            let is_placeholder = ["tumor", "tumour"].iter().any(|word| names[place].eq_ignore_ascii_case(word));
+            let stated = stated_tumours.iter().find(|name| !name.eq_ignore_ascii_case(&names[place]));
+            let name = stated.filter(|_| is_placeholder).map_or(&*names[place], |name| name).to_owned();
+            Tumour { name, place, normal: shared.or_else(|| by_patient.get(&read[place].patient[..]).copied()) }
+        };
+        let is_unclear =
+            tumours.len() == 2 && names.len() == 2 && !(0..2).all(|at| read[at].is_tumour || is_stated_tumour(at));
+        Self { normals: normals.len(), tumours: tumours.iter().map(describe).collect(), is_unclear }
+    }
+
+    /// Settles an unclear pair by its records: a normal has next to no variants that its tumour lacks. `next` reads a
+    /// record and says whether it is whole, or gives none at the end.
+    pub fn find_normal(&mut self, mut next: impl FnMut(&mut Site) -> Result<Option<bool>>) -> Result<()> {
+        if !self.is_unclear {
+            return Ok(());
+        }
+        let (mut site, mut alone, mut shared) = (Site::default(), [0_usize; 2], 0_usize);
+        while let Some(is_whole) = next(&mut site)? {
+            // A caller's rejects include variants of the normal alone.
+            match &self.carriers(&site, 1, |tumour, _, _| tumour.place)[..] {
+                _ if !is_whole => {}
+                &[place] if site.is_passed() => alone[place] += 1,
+                [_, _] => shared += 1,
+                _ => {}
+            }
+        }
+        let normal = usize::from(alone[1] < alone[0]);
+        // A sample that lacks only one or two of the variants could as well be a second patient.
+        let is_telling = alone[1 - normal] >= if shared == 0 { 1 } else { 3 };
+        if is_telling && 50 * alone[normal] <= alone[1 - normal] {
+            self.normals = 1;
+            self.tumours.remove(normal);
+            self.tumours[0].normal = Some(normal);
+        }
+        Ok(())
+    }
+
+    /// Takes the name from the only tumour if it is none of its own.
+    pub fn forget_lone_name(&mut self, is_made_up: impl Fn(&str) -> bool) {
+        if let [only] = &mut self.tumours[..]
+            && is_made_up(&only.name)
+        {
+            only.name.clear();
+        }
+    }
+
+    pub fn has_tumours(&self) -> bool {
+        !self.tumours.is_empty()
+    }
+
+    /// For the report, which names no sample.
+    pub fn describe(&self) -> String {
+        match (self.tumours.len(), self.normals) {
+            (0, 0) => ", no samples".to_owned(),
+            (count, 0) => format!(", {}", counted(count, "tumour")),
+            (count, normals) => format!(", {} and {}", counted(count, "tumour"), counted(normals, "normal")),
+        }
+    }
+
+    /// Those of the tumours that have an allele, counted from 1.
+    pub fn calls(&self, site: &Site, allele: usize) -> Vec<Call> {
+        if self.has_tumours() || self.normals > 0 {
+            return self.carriers(site, allele, |tumour, values, reads| Call::new(&tumour.name, site, values, reads));
+        }
+        // LoFreq has its reads in the INFO column.
+        let text = site.info("DP4").unwrap_or_default();
+        let values = Values { keys: &["DP4"], text: &text };
+        vec![Call::new("", site, values, [values.reads(allele, ["", ""]), [None; 3]])]
+    }
+
+    fn carriers<T>(&self, site: &Site, allele: usize, each: impl Fn(&Tumour, Values<'_>, [Reads; 2]) -> T) -> Vec<T> {
+        let (samples, alternates) = (site.samples(), site.alternates());
+        let (keys, samples): (Vec<&str>, Vec<_>) = (samples.keys().iter().collect(), samples.iter().collect());
+        let values = |place: usize| Values { keys: &keys, text: samples.get(place).map_or("", AsRef::as_ref) };
+        let bases = [site.reference(), &alternates[allele - 1]];
+        let is_alone = self.tumours.len() == 1;
+        let call = |tumour: &Tumour| {
+            let own = values(tumour.place);
+            let genotype = own.has(allele);
+            if genotype == Some(false) && !(is_alone && alternates.len() == 1) {
+                return None;
+            }
+            let reads @ [reference, other, depth] = own.reads(allele, bases);
+            let has = match (genotype, other) {
+                // Mutect2 gives all of a patient's tumours the genotype of any.
+                (Some(true), Some(0)) => is_alone && alternates.len() == 1,
+                (Some(true), _) => true,
+                // The record of a lone tumour is its call, however faint. Among several, a stray read is no call.
+                (None, Some(other)) if is_alone => other > 0,
+                (None, Some(other)) => other >= 2 && other >= depth.or(reference).unwrap_or(0) / 50,
+                // Callers made for inherited variants give 0/0 to a tumour with few of its reads changed.
+                (Some(false), Some(other)) => other >= 5 && other >= depth.or(reference).unwrap_or(0) / 20,
+                (genotype, None) => genotype.is_none() && own.is_present(allele, is_alone),
+            };
+            let normal = || tumour.normal.map_or([None; 3], |place| values(place).reads(allele, bases));
+            has.then(|| each(tumour, own, [reads, normal()]))
+        };
+        self.tumours.iter().filter_map(call).collect()
+    }
+}
