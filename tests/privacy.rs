@@ -10,6 +10,7 @@ use oncoprop_proto::execute_request::Part::{Data, File, Spec};
 use oncoprop_proto::*;
 use rustix::process::Signal;
 use tokio_stream::StreamExt;
+use tokio_stream::wrappers::ReceiverStream;
 use tonic::Code;
 use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_client::HealthClient;
@@ -166,23 +167,29 @@ async fn an_execute_call_leaves_nothing_however_it_ends() {
 #[tokio::test(flavor = "multi_thread")]
 async fn half_a_file_is_never_stored() {
     let lab = Lab::new();
-    let server = lab.serve("--store store --max-transfers 1");
+    let server = lab.serve("--store store");
     let api = &mut server.link().orchestrator();
-    let piece = |file_id: &str| UploadFileRequest { data: "the first half".into(), file_id: file_id.into() };
-    let is_free = async |api: &mut Orchestrator| {
-        api.get_atlas(GetAtlasRequest { file_id: "x".into() }).await.unwrap_err().code() != Code::ResourceExhausted
-    };
+    for round in 0..5 {
+        // More than can be under way, so the server has begun to read by the time that the last piece is taken.
+        let (sender, pieces) = tokio::sync::mpsc::channel(1);
+        let send = async {
+            for _ in 0..9 {
+                sender
+                    .send(UploadFileRequest { data: vec![round; 1 << 20].into(), ..Default::default() })
+                    .await
+                    .unwrap();
+            }
+        };
+        tokio::select! { () = send => {}, ended = api.upload_file(ReceiverStream::new(pieces)) => panic!("{ended:?}") }
+        // Dropping the sender before the call is cancelled would end the file.
+        sender.closed().await;
+    }
+    let whole = upload(api, vec![9; 9 << 20]).await.unwrap();
+    assert_eq!(stored_files(&lab), [whole]);
 
-    let mut caller = api.clone();
-    let requests = move || tokio_stream::iter([piece("")]).chain(tokio_stream::pending());
-    let cancelled = tokio::spawn(async move { while caller.upload_file(requests()).await.is_err() {} });
-    while is_free(api).await {}
-    cancelled.abort();
-    while !is_free(api).await {}
-    assert_eq!(stored_files(&lab), [""; 0]);
-
-    let cut_short = api.upload_file(tokio_stream::iter([piece(&"0".repeat(64))])).await;
-    assert_eq!((cut_short.unwrap_err().code(), stored_files(&lab).len()), (Code::InvalidArgument, 0));
+    let cut_short = UploadFileRequest { data: "the first half".into(), file_id: "0".repeat(64) };
+    let refused = api.upload_file(tokio_stream::iter([cut_short])).await;
+    assert_eq!((refused.unwrap_err().code(), stored_files(&lab).len()), (Code::InvalidArgument, 1));
 }
 
 #[cfg(target_os = "linux")]
