@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 use oncoprop_base::columns::{Input, Texts};
 use oncoprop_base::{Error, Result};
-use oncoprop_genome::{Cohort, Effect, Mutation};
+use oncoprop_genome::{Cohort, Coverage, Effect, Mutation};
 use oncoprop_inputs::Study;
 use oncoprop_selection::{Elsewhere, Protein, Serial};
 use rayon::prelude::*;
@@ -16,7 +16,7 @@ use rayon::prelude::*;
 use crate::content::{self, FACTOR_STEP, Gene, NETWORK_STEP, Stored};
 use crate::known::Known;
 use crate::missense::Entry;
-use crate::{About, file, prior};
+use crate::{About, Content, file, prior};
 
 /// Log Bayes factors beyond these say no more, and a gene's way of driving is kept from the last up.
 const FACTORS: (f64, f64) = (-4.0, 40.0);
@@ -26,6 +26,11 @@ const LEAST_FOR_MODES: f64 = 2.0;
 pub fn build(study: &Study, network: &[(String, f64)]) -> Result<Vec<u8>> {
     let lacks = |what: &str| Error::bad_input(format!("an atlas needs {what}"));
     let all = Cohort::read(study.mutations.as_ref().ok_or_else(|| lacks("cohorts; give their MAFs with --maf"))?)?;
+    if study.panels.is_some() {
+        return Err(lacks(
+            "exomes or genomes, and some of these patients were sequenced on a panel; `oncoprop check` shows which",
+        ));
+    }
     let proteins = study.reference.get("proteins").ok_or_else(|| lacks("proteins.tsv; give it with --reference"))?;
     let input = Input::new("proteins", proteins);
     let sequences: Texts = input.required("sequence")?;
@@ -53,7 +58,8 @@ pub fn build(study: &Study, network: &[(String, f64)]) -> Result<Vec<u8>> {
         cohorts: names.into_iter().cloned().zip(patients).collect(),
         sources: sources::of(study, all.patients.iter().all(|name| is_barcode(name)), proteins),
     };
-    file::write(about, study.symbols().map(|symbols| &**symbols), &stored)
+    let content = Content::new(stored.clone()).ok_or_else(|| Error::failed("the atlas's parts disagree"))?;
+    file::write(about, &content.view(&[]).drivers(), study.symbols().map(|symbols| &**symbols), &stored)
 }
 
 fn is_barcode(patient: &str) -> bool {
@@ -93,14 +99,8 @@ fn summarise(name: &str, cohort: &Cohort, genes: &[Gene]) -> Result<(content::Co
         place: gene.place,
         elsewhere: Elsewhere::default(),
     });
-    let tested = oncoprop_selection::test(cohort, alone.collect(), &Serial)
+    let tested = oncoprop_selection::test(cohort, &Coverage::whole(cohort), alone.collect(), &Serial)
         .map_err(|error| error.within(format!("cohort {name}")))?;
-    if tested.is_panel {
-        let advice = "an atlas takes exomes and genomes only";
-        return Err(Error::bad_input(format!(
-            "the mutations of cohort {name} fall in few genes, as a panel's do; {advice}"
-        )));
-    }
     let mut barcodes: Vec<String> = cohort.patients.iter().filter(|name| is_barcode(name)).cloned().collect();
     barcodes.sort();
     let evident = (0..).zip(&tested.genes).filter(|(_, gene)| gene.log_factor >= LEAST_FOR_MODES);

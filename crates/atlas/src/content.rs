@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::known::Known;
 use crate::missense::{self, Missense};
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Stored {
     /// In the order of their names.
     pub genes: Vec<Gene>,
@@ -16,7 +16,7 @@ pub struct Stored {
     pub missense: missense::Packed,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Gene {
     pub name: String,
     pub composition: [u32; 20],
@@ -30,7 +30,7 @@ pub struct Gene {
 
 pub const NETWORK_STEP: f64 = 0.05;
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Cohort {
     pub name: String,
     /// Those of its patients' names that are TCGA's public barcodes, in order.

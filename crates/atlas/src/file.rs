@@ -1,10 +1,10 @@
-//! An atlas's file: a header, a checksum of all the rest, its description, and two compressed parts.
+//! An atlas's file: a header, a checksum of all the rest, its description, two compressed parts and its drivers.
 
 use std::borrow::Cow;
 use std::io::Read;
 
 use oncoprop_base::{Error, Result};
-use oncoprop_inputs::Symbols;
+use oncoprop_inputs::{Drivers, Symbols};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +37,8 @@ pub struct Source {
 
 pub struct Atlas {
     pub about: About,
+    /// Kept apart, because the checks of a cohort need nothing else.
+    pub drivers: Drivers,
     name: String,
     symbols: Cow<'static, [u8]>,
     content: Cow<'static, [u8]>,
@@ -59,9 +61,13 @@ impl Atlas {
             Some(_) => return Err(refusal(name, "is damaged, or was made by a later version of oncoprop")),
         };
         let sound = rest.split_first_chunk().filter(|(checksum, body)| blake3::hash(body) == **checksum);
-        let parts = sound.and_then(|(_, body)| postcard::from_bytes::<(About, &[u8], &[u8])>(body).ok());
-        let (about, symbols, content) = parts.ok_or_else(|| damaged(name))?;
-        Ok(Self { about, name: name.into(), symbols: keep(symbols), content: keep(content) })
+        let parts = sound.and_then(|(_, body)| {
+            postcard::from_bytes::<(About, &[u8], &[u8], Drivers)>(body).ok().or_else(|| {
+                postcard::from_bytes::<(About, &[u8], &[u8])>(body).ok().map(|(a, b, c)| (a, b, c, Drivers::default()))
+            })
+        }); // BOOTSTRAP
+        let (about, symbols, content, drivers) = parts.ok_or_else(|| damaged(name))?;
+        Ok(Self { about, drivers, name: name.into(), symbols: keep(symbols), content: keep(content) })
     }
 
     /// None if it was built without an HGNC table.
@@ -75,11 +81,16 @@ impl Atlas {
 }
 
 /// Gives `about` its version.
-pub fn write(mut about: About, symbols: Option<&Symbols>, content: &crate::content::Stored) -> Result<Vec<u8>> {
+pub fn write(
+    mut about: About,
+    drivers: &Drivers,
+    symbols: Option<&Symbols>,
+    content: &crate::content::Stored,
+) -> Result<Vec<u8>> {
     let (symbols, content) = rayon::join(|| pack(&symbols), || pack(content));
     let ((symbols, first), (content, second)) = (symbols?, content?);
     about.version = blake3::hash(&[*first.as_bytes(), *second.as_bytes()].concat()).to_hex()[..12].into();
-    let body = postcard::to_stdvec(&(about, symbols, content)).map_err(Error::failed)?;
+    let body = postcard::to_stdvec(&(about, symbols, content, drivers)).map_err(Error::failed)?;
     Ok([MAGIC, &[FORMAT], blake3::hash(&body).as_bytes(), &body].concat())
 }
 

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::content::Cohort;
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Known {
     /// Whether patients that the atlas does not have showed it to be a driver.
     is_independent: bool,

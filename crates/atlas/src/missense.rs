@@ -11,7 +11,7 @@ pub struct Entry {
     pub patients: u32,
 }
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Packed {
     /// Each gene's number of entries, and whether its positions fall as its residues rise.
     genes: Vec<(u32, bool)>,

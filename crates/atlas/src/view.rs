@@ -2,6 +2,7 @@
 
 use oncoprop_base::{RecordBatch, Result};
 use oncoprop_genome::{ByClass, Effect};
+use oncoprop_inputs::Drivers;
 use oncoprop_selection::{
     Elsewhere, Gene, MODES, Missense, Modes, Neighbours, Protein, Spectrum, USUAL_MODES, log_sum, probability, table,
 };
@@ -68,6 +69,14 @@ impl<'a> View<'a> {
 
     fn cohorts(&self) -> impl Iterator<Item = &'a Cohort> {
         self.content.cohorts.iter().zip(&self.is_kept).filter(|it| *it.1).map(|it| it.0)
+    }
+
+    pub(crate) fn drivers(&self) -> Drivers {
+        let genes = || self.content.genes.iter().zip(&self.selected);
+        Drivers {
+            selected: genes().filter(|(_, selected)| **selected > 0.5).map(|(gene, _)| gene.name.clone()).collect(),
+            listed: genes().filter(|(gene, _)| gene.known.is_some()).map(|(gene, _)| gene.name.clone()).collect(),
+        }
     }
 
     /// The input `atlas` of an extractor.
@@ -142,7 +151,7 @@ impl<'a> View<'a> {
             }
         }
         let totals = std::array::from_fn(|class| observed.iter().map(|gene| gene[class]).sum());
-        let proteins: Vec<Protein> = self.content.genes.iter().map(|gene| gene.protein()).collect();
+        let proteins: Vec<(Protein, f64)> = self.content.genes.iter().map(|gene| (gene.protein(), 1.0)).collect();
         (observed, Spectrum(spectrum).expected(&proteins, &totals))
     }
 

@@ -52,6 +52,13 @@ pub struct Sites {
 }
 
 impl Sites {
+    /// As in this share of a cohort.
+    pub fn scaled(self, share: f64) -> Self {
+        let [silent, missense, nonsense, splice] =
+            [self.silent, self.missense, self.nonsense, self.splice].map(|sites| sites.map(|count| count * share));
+        Self { silent, missense, nonsense, splice, bases: self.bases * share }
+    }
+
     pub fn altering(&self) -> ByType {
         std::array::from_fn(|kind| self.missense[kind] + self.nonsense[kind] + self.splice[kind])
     }

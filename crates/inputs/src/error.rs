@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+pub(crate) use oncoprop_checks::words::{counted, listed};
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A problem with the user's input. It displays as `file, line 7: cause. What to do.`
@@ -70,20 +72,4 @@ pub(crate) fn quoted(text: &str) -> String {
     const SHOWN: usize = 60;
     let shown: String = text.chars().take(SHOWN).map(|c| if c.is_control() { ' ' } else { c }).collect();
     format!("`{shown}{}`", if text.chars().nth(SHOWN).is_some() { "…" } else { "" })
-}
-
-/// The first `shown` items, and how many more there are.
-pub(crate) fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>, shown: usize) -> String {
-    let mut items = items.into_iter();
-    let first: Vec<String> =
-        items.by_ref().take(shown).map(|item| item.as_ref().replace(char::is_control, " ")).collect();
-    match items.count() {
-        0 => first.join(", "),
-        more => format!("{} and {more} more", first.join(", ")),
-    }
-}
-
-/// `1 row`, `2 rows`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -22,13 +22,15 @@ pub enum Role {
     NotNegative,
     Folds,
     Mutations,
+    Samples,
+    Panel,
     GeneSets,
     Symbols,
     Reference,
 }
 
 impl Role {
-    pub const ALL: [Role; 14] = [
+    pub const ALL: [Role; 16] = [
         Role::Network,
         Role::FunctionalNetwork,
         Role::Scores,
@@ -40,6 +42,8 @@ impl Role {
         Role::NotNegative,
         Role::Folds,
         Role::Mutations,
+        Role::Samples,
+        Role::Panel,
         Role::GeneSets,
         Role::Symbols,
         Role::Reference,
@@ -59,6 +63,8 @@ impl Role {
             Role::NotNegative => "not-negative",
             Role::Folds => "folds",
             Role::Mutations => "maf",
+            Role::Samples => "samples",
+            Role::Panel => "panel",
             Role::GeneSets => "gene-sets",
             Role::Symbols => "symbols",
             Role::Reference => "reference",
@@ -172,6 +178,8 @@ pub struct Options {
     pub maf_columns: Vec<String>,
     /// `--skip-check`: the checks that neither mend nor refuse.
     pub skipped_checks: Vec<Check>,
+    /// What the checks of a cohort know of other cancers.
+    pub drivers: crate::Drivers,
     /// `--sheet`: the sheet to read from workbooks that have several.
     pub sheet: Option<String>,
     /// `--symbols none`: use no HGNC table, even if the reference folder has one.

@@ -11,7 +11,7 @@ use crate::ledger::Ledger;
 use crate::table::Opening;
 use crate::{
     Build, Check, Error, Folds, Options, Result, Role, Source, Table, features, folds, frame, gene_sets, label_details,
-    limits, lists, maf, network, reference, scores,
+    limits, lists, maf, network, panels, reference, samples, scores,
 };
 
 /// What a reader keeps beside its ledger.
@@ -21,6 +21,8 @@ pub(crate) enum Parsed {
     List(Vec<label_details::Detail>),
     Folds(Folds),
     Mutations(maf::Maf),
+    Samples(Vec<oncoprop_checks::Listed>),
+    Panel(panels::Members),
     GeneSets(gene_sets::Members),
     Symbols(Hgnc),
     Reference(reference::Reference),
@@ -176,9 +178,10 @@ impl<'a> Readers<'a> {
         let [network_columns, label_column] =
             [&self.network_columns, &self.label_column].map(|choice| if is_standard { &unnamed } else { choice });
         let named = if role == Role::Mutations { self.mutations.named.names() } else { Vec::new() };
+        let is_of_properties = role == Role::Panel && panels::is_of_properties(source, options.sheet.as_deref())?;
         let opening = Opening {
             sheet: options.sheet.as_deref(),
-            is_all_data: role == Role::GeneSets,
+            is_all_data: role == Role::GeneSets || is_of_properties,
             takes_vcf: role == Role::Mutations,
             is_glance: false,
             named: &named,
@@ -203,6 +206,10 @@ impl<'a> Readers<'a> {
                 Role::Mutations => {
                     maf::read(table, &|| Table::new(source, opening), ledger, &self.mutations).map(Parsed::Mutations)
                 }
+                Role::Panel if !samples::has_header(&table) => {
+                    panels::read(table, ledger, is_of_properties).map(Parsed::Panel)
+                }
+                Role::Samples | Role::Panel => samples::read(table, ledger).map(Parsed::Samples),
                 Role::GeneSets => gene_sets::read(table, ledger).map(Parsed::GeneSets),
                 Role::Symbols | Role::Reference => Hgnc::read(table, ledger).map(Parsed::Symbols),
             }

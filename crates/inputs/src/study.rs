@@ -11,7 +11,7 @@ use crate::genes::{Hgnc, Identity, Symbols};
 use crate::ledger::Ledger;
 use crate::parse::{Parsed, parse};
 use crate::{
-    Build, Check, Finding, Folds, Options, Result, Role, Source, folds, frame, gene_sets, label_details, lists, maf,
+    Build, Check, Finding, Folds, Options, Result, Role, Source, cohort, folds, frame, gene_sets, label_details, lists, maf,
     network, reference, source,
 };
 
@@ -43,6 +43,11 @@ pub struct Study {
     pub mutations: Option<RecordBatch>,
     /// What could name one of their patients.
     pub identifiers: maf::Identifiers,
+    /// `patient`, `samples`, `cohort`, `panel`, `mutations` and `set_aside`, for each patient of `mutations` and each
+    /// who has none there.
+    pub patients: Option<RecordBatch>,
+    /// `panel` and `gene`. None if every gene was sequenced in every patient.
+    pub panels: Option<RecordBatch>,
     /// The genome build of `mutations`.
     pub build: Option<Build>,
     /// The reference tables in [`Options::references`], and the standard ones if there are mutations.
@@ -57,6 +62,7 @@ pub struct Study {
     /// Whether the genes are not human, and the user's reference describes them.
     pub is_other_species: bool,
 
+    too_small: Option<crate::Error>,
     pub(crate) identity: Identity,
     /// From [`Options::human_symbols`].
     pub(crate) human: Option<Arc<Hgnc>>,
@@ -116,7 +122,7 @@ impl Study {
         let identity = std::mem::take(&mut study.identity);
         let (networks, others) = rayon::join(
             || finish_each(networks, |edges, ledger| edges.finish(ledger, &identity)),
-            || study.add_others(others, &identity),
+            || study.add_others(others, &identity, options),
         );
         study.add_networks(networks)?;
         let columns = others?;
@@ -125,6 +131,18 @@ impl Study {
         study.collect_findings();
         study.check_leaks(columns)?;
         Ok(study)
+    }
+
+    /// [`Self::checks`] in the order of `checks.tsv`.
+    pub fn findings(&self) -> Vec<Finding> {
+        let mut findings = self.checks.clone();
+        findings.sort_by_key(|finding| finding.check);
+        findings
+    }
+
+    /// Refuses a cohort that is too small to find drivers in.
+    pub fn require_patients(&self) -> Result<()> {
+        self.too_small.clone().map_or(Ok(()), Err)
     }
 
     /// The table that the genes were resolved with: the user's, or else [`Options::fallback_symbols`].
@@ -159,11 +177,14 @@ impl Study {
         &mut self,
         files: Vec<(&mut Ledger, Parsed)>,
         identity: &Identity,
+        options: &Options,
     ) -> Result<Vec<Vec<frame::Column>>> {
+        let mut cohort = cohort::Parts::default();
         let (mut references, mut details) = (Vec::new(), label_details::Details::default());
-        let (mut scores, mut features, mut mafs, mut sets) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut scores, mut features, mut sets) = (Vec::new(), Vec::new(), Vec::new());
         let mut listed: BTreeMap<Role, Vec<&mut Ledger>> = BTreeMap::new();
         for (ledger, content) in files {
+            cohort.has_labels |= matches!(ledger.role, Role::Labels | Role::Folds);
             match content {
                 Parsed::Columns(columns) if ledger.role == Role::Scores => scores.push((ledger, columns)),
                 Parsed::Columns(columns) => features.push((ledger, columns)),
@@ -172,21 +193,26 @@ impl Study {
                     listed.entry(ledger.role).or_default().push(ledger);
                 }
                 Parsed::Folds(read) => self.folds = Some(folds::finish(read, ledger, identity)?),
-                Parsed::Mutations(maf) => mafs.push((ledger, maf)),
+                Parsed::Mutations(maf) => cohort.mafs.push((ledger, maf)),
+                Parsed::Samples(rows) => cohort.listed.extend(rows),
+                Parsed::Panel(members) => cohort.panels.push((ledger, members)),
                 Parsed::GeneSets(members) => sets.push((ledger, members)),
                 Parsed::Reference(table) => {
                     self.reference_files.insert(table.layout.name.clone(), ledger.name.clone());
+                    if ["proteins", "site_counts"].contains(&table.layout.name.as_str()) {
+                        cohort.genomes.push(ledger.meanings.iter().map(|meaning| meaning.gene).collect());
+                    }
                     references.push((ledger, table));
                 }
                 Parsed::Network(_) | Parsed::Symbols(_) => {}
             }
         }
-        self.identifiers = maf::Identifiers::of(mafs.iter().map(|(ledger, maf)| (ledger.name.as_str(), maf)));
+        self.identifiers = cohort.identifiers();
         let with_key = |table: reference::Reference, ledger: &mut _| {
             Ok((table.layout.name.clone(), reference::finish(table, ledger, identity)?))
         };
-        let (mutations, (references, joined)) = rayon::join(
-            || (!mafs.is_empty()).then(|| maf::merge(mafs, identity, &mut self.general_notes)),
+        let (cohort, (references, joined)) = rayon::join(
+            || cohort.check(identity, options, &mut self.general_notes),
             || rayon::join(|| finish_each(references, with_key), || frame::join(&mut scores, identity)),
         );
         self.reference = references.into_iter().map(|(_, table)| table).collect::<Result<_>>()?;
@@ -196,7 +222,11 @@ impl Study {
         }
         self.features = frame::join(&mut features, identity)?;
         self.gene_sets = gene_sets::join(sets, identity)?;
-        self.mutations = mutations.transpose()?;
+        if let Some(maf::Cohort { mutations, patients, panels, findings, too_small }) = cohort? {
+            (self.mutations, self.patients, self.panels, self.too_small) =
+                (Some(mutations), Some(patients), panels, too_small);
+            self.checks.extend(findings);
+        }
 
         let later = listed.remove(&Role::LaterLabels).unwrap_or_default();
         let names = frame::unique(later.iter().map(|ledger| source::stem(&ledger.name).to_owned()));

@@ -2,6 +2,7 @@
 
 mod accounting;
 mod checks;
+mod cohort;
 mod containers;
 mod damage;
 mod folders;

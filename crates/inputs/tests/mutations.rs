@@ -158,7 +158,7 @@ fn several_aliquots_count_once() {
 fn cases_whose_samples_have_one_name_stay_apart() {
     let rows = ["A1 Silent TUMOR case1 5", "A1 Silent TUMOR case2 5", "A1 Silent TUMOR _ 5", "A1 Silent TUMOR case1 6"];
     let study = read(Role::Mutations, maf("case_id Start_Position", &rows));
-    assert_eq!(fields(&study, &["patient"]), ["case1", "case2", "TUMOR", "case1"]);
+    assert_eq!(fields(&study, &["patient"]), ["case1", "case1", "case2", "maf0"]);
     // Nor is one row's patient taken for another row's sample.
     let study = read(Role::Mutations, maf("patient case_id", &["A1 Silent S1 P1 _", "A1 Silent P1 _ case2"]));
     assert_eq!(fields(&study, &["patient"]), ["P1", "case2"]);

@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashSet};
 
 use oncoprop_host::Registry;
 use oncoprop_inputs::Study;
-use oncoprop_plugin::{Error, FEATURES, Labels, Opened, Result, Settings, Tables};
+use oncoprop_plugin::{Error, FEATURES, FeatureKind, Labels, Opened, Result, Settings, Tables};
 use oncoprop_recipe::{Recipe, Step};
-use oncoprop_report::describe_inputs;
+use oncoprop_report::{checks_table, describe_inputs};
 use oncoprop_selection::table::NAME as ATLAS;
 
 use crate::evidence::genes_of;
@@ -48,9 +48,13 @@ impl Extraction {
         self.wants.contains(ATLAS)
     }
 
-    /// The method's tables, `features` first, and then the input rows that were `excluded`.
+    /// The method's tables, `features` first, then the input rows that were `excluded` and the `checks`.
     pub fn run(&self, runner: &Runner, mut inputs: Inputs, seed: u64) -> Result<Tables> {
         let Some((method, earlier)) = self.methods.split_last() else { return Err(Error::failed("no method to run")) };
+        // Counting the mutations of a few patients is still of use.
+        if method.description().features.iter().any(|feature| feature.kind == FeatureKind::PValue) {
+            inputs.study.require_patients().map_err(Error::bad_input)?;
+        }
         if self.uses_atlas() {
             let (atlas, cohort) = LoadedAtlas::of_run(runner, &mut inputs)?;
             let left_out = atlas.left_out(cohort.as_deref(), &[], false)?;
@@ -87,7 +91,7 @@ impl Extraction {
         };
         describe_inputs(&inputs.study).iter().for_each(|line| runner.note(line));
         tables.0.sort_by_key(|(name, _)| name != FEATURES);
-        Ok(tables.with("excluded", inputs.study.excluded()))
+        Ok(tables.with("excluded", inputs.study.excluded()).with("checks", checks_table(&inputs.study)?))
     }
 }
 

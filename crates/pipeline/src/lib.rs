@@ -17,6 +17,7 @@
 #![doc = include_str!("../examples/rank.rs")]
 //! ```
 
+mod check;
 mod evaluation;
 mod evidence;
 mod explanation;
@@ -32,6 +33,7 @@ mod shard;
 #[cfg(test)]
 mod tests;
 
+pub use check::check;
 pub use evaluation::Metric;
 pub use evidence::embedding::{self, Embedder};
 pub use evidence::extracted::Extracted;

@@ -7,7 +7,8 @@ mod tables;
 mod votes;
 
 use arrow_array::ArrayRef;
-use oncoprop_genome::Cohort;
+use oncoprop_genome::{Cohort, Coverage};
+use oncoprop_inputs::Study;
 use oncoprop_plugin::Result;
 use oncoprop_plugin::table::{of_counts, of_numbers};
 use oncoprop_report::{Folder, Request};
@@ -31,8 +32,9 @@ pub struct Finished<'a> {
 
 impl Finished<'_> {
     pub fn write(&self, runner: &Runner) -> Result<Folder> {
+        let coverage = self.cohort.map(|cohort| coverage(&self.inputs.study, cohort)).transpose()?;
         let (mut folder, ranking, methods) =
-            (Folder::default(), self.learned.ranking(self.cohort)?, self.learned.methods()?);
+            (Folder::default(), self.learned.ranking(self.cohort.zip(coverage.as_ref()))?, self.learned.methods()?);
         runner.stage("writing", 0, |_| self.put_tables(&mut folder, &ranking, &methods))?;
         runner.stage("reporting", 0, |_| self.put_page(runner, &mut folder, &ranking, &methods))?;
         self.plan.put_manifest(runner, &mut folder, self.inputs, self.request, manifest::of_learned(self.learned))?;
@@ -40,9 +42,19 @@ impl Finished<'_> {
     }
 }
 
-/// For each gene, the patients whose protein it alters, and their share of the cohort.
-pub fn patient_columns<'a>(cohort: &Cohort, genes: impl Iterator<Item = &'a str>) -> [(&'static str, ArrayRef); 2] {
-    let patients: Vec<usize> = genes.map(|gene| oncoprop_selection::altered_patients(cohort.of(gene))).collect();
-    let frequency = of_numbers(patients.iter().map(|&own| own as f64 / cohort.patients.len() as f64));
-    [("patients", of_counts(patients)), ("frequency", frequency)]
+pub fn coverage(study: &Study, cohort: &Cohort) -> Result<Coverage> {
+    Coverage::read(cohort, study.patients.as_ref(), study.panels.as_ref())
+}
+
+/// For each gene, the patients whose protein it alters, and their share of those in whom it was sequenced.
+pub fn patient_columns<'a>(
+    (cohort, coverage): (&Cohort, &Coverage),
+    genes: impl Iterator<Item = &'a str>,
+) -> [(&'static str, ArrayRef); 2] {
+    let of_gene = |gene| {
+        let patients = oncoprop_selection::altered_patients(cohort.of(gene));
+        (patients, coverage.of(gene).map(|reach| patients as f64 / reach.patients as f64))
+    };
+    let (patients, frequencies): (Vec<_>, Vec<_>) = genes.map(of_gene).unzip();
+    [("patients", of_counts(patients)), ("frequency", of_numbers(frequencies))]
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use oncoprop_genome::Cohort;
 use oncoprop_host::Registry;
+use oncoprop_inputs::{Finding, Study};
 use oncoprop_plugin::{Error, Result};
 use oncoprop_recipe::Recipe;
 use oncoprop_report::{Folder, Request, describe_inputs, drivers};
@@ -49,6 +50,7 @@ pub struct Summary {
     pub metrics: Vec<Metric>,
     /// The best genes that are not known drivers.
     pub candidates: Vec<Candidate>,
+    pub checks: Vec<Finding>,
     /// Of a prior times a test: what holds for the run, and the best of the called genes.
     pub drivers: Option<(drivers::Summary, Vec<drivers::Gene>)>,
 }
@@ -99,6 +101,7 @@ impl Plan {
         request: &Request,
         shard: Option<Shard>,
     ) -> Result<Option<Ranked>> {
+        inputs.study.require_patients().map_err(Error::bad_input)?;
         match &self.scorer {
             Scorer::Learned(learners) => self.learn(runner, learners, inputs, request, &Share::new(shard)),
             // It has no stage worth spreading, so any shard does it all.
@@ -133,11 +136,11 @@ impl Plan {
         let cohort = cohort.as_deref();
         let finished =
             Finished { plan: self, inputs, cohort, request, extracted, learned, evaluation: &evaluation, reasons };
-        Ok(Some(Ranked { folder: finished.write(runner)?, summary: summary(learned, evaluation.metrics) }))
+        Ok(Some(Ranked { folder: finished.write(runner)?, summary: summary(learned, evaluation.metrics, study) }))
     }
 }
 
-fn summary(learned: &Learned, metrics: Vec<Metric>) -> Summary {
+fn summary(learned: &Learned, metrics: Vec<Metric>, study: &Study) -> Summary {
     let new = (1..).zip(learned.order()).filter(|&(_, &row)| !learned.known[row]);
     let candidates = new.take(CANDIDATES).map(|(rank, &row)| Candidate {
         gene: learned.genes()[row].clone(),
@@ -146,5 +149,13 @@ fn summary(learned: &Learned, metrics: Vec<Metric>) -> Summary {
         called: learned.verdicts.consensus.calls[row],
     });
     let (genes, positives, splits) = (learned.known.len(), learned.positives(), learned.rounds());
-    Summary { genes, positives, splits, metrics, candidates: candidates.collect(), drivers: None }
+    Summary {
+        genes,
+        positives,
+        splits,
+        metrics,
+        candidates: candidates.collect(),
+        checks: study.findings(),
+        drivers: None,
+    }
 }

@@ -2,11 +2,13 @@
 
 use oncoprop_base::table::{self, of_texts};
 use oncoprop_base::{RecordBatch, Result};
-use oncoprop_inputs::{Report, Study};
+use oncoprop_inputs::{Report, Status, Study};
 
-/// Each input's match rate, then the input layer's notes.
+/// Each input's match rate, the input layer's notes, and what the checks did.
 pub fn describe_inputs(study: &Study) -> Vec<String> {
-    [match_rates(study), study.notes()].concat()
+    let acted = study.checks.iter().filter(|finding| matches!(finding.status, Status::Mended | Status::Skipped));
+    let acted = acted.map(|finding| format!("Check of {}: {}", finding.check, finding.detail));
+    [match_rates(study), study.notes(), acted.collect()].concat()
 }
 
 pub fn match_rates(study: &Study) -> Vec<String> {
@@ -27,6 +29,16 @@ pub fn match_rates(study: &Study) -> Vec<String> {
         }
     }
     lines
+}
+
+/// What was looked for in the inputs, what was found, and what was done about it.
+pub fn checks_table(study: &Study) -> Result<RecordBatch> {
+    let findings = study.findings();
+    table::new([
+        ("check", of_texts(findings.iter().map(|finding| finding.check.name()))),
+        ("status", of_texts(findings.iter().map(|finding| finding.status.name()))),
+        ("detail", of_texts(findings.iter().map(|finding| &finding.detail))),
+    ])
 }
 
 /// Each gene with each other name that an input gave it.

@@ -14,6 +14,8 @@ pub const DRIVERS: &str = "drivers.tsv";
 pub const SUMMARY: &str = "summary.json";
 pub const PAGE: &str = "report.html";
 pub const METHODS: &str = "methods.tsv";
+pub const CHECKS: &str = "checks.tsv";
+pub const PATIENTS: &str = "patients.tsv";
 pub const EXCLUDED: &str = "excluded.tsv";
 pub const RENAMED: &str = "renamed.tsv";
 pub const REASONS: &str = "reasons.parquet";
@@ -60,8 +62,10 @@ impl Folder {
         self.put(RANKING, parquet?)
     }
 
-    /// The input rows that were left out, and the genes that were renamed.
+    /// The checks of the inputs, the patients, the rows that were left out, and the genes that were renamed.
     pub fn put_accounts(&mut self, study: &Study) -> Result<()> {
+        self.put_table(CHECKS, &accounts::checks_table(study)?)?;
+        study.patients.iter().try_for_each(|patients| self.put_table(PATIENTS, patients))?;
         self.put_table(EXCLUDED, &study.excluded())?;
         self.put_table(RENAMED, &accounts::renamed(study)?)
     }

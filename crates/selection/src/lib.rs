@@ -4,7 +4,7 @@
 //! joins such factors with a prior.
 
 pub mod calls;
-mod coverage;
+
 mod excess;
 mod gene;
 mod model;
@@ -16,7 +16,7 @@ pub use excess::Excess;
 pub use gene::{Elsewhere, Gene, Missense, Neighbours, table};
 pub use model::{MODES, Modes, Role, USUAL_MODES};
 use oncoprop_base::{Error, Result};
-use oncoprop_genome::{ByClass, Cohort, Mutation};
+use oncoprop_genome::{ByClass, Cohort, Coverage, Mutation};
 pub use power::{Power, least_frequency};
 pub use protein::{Protein, Spectrum};
 pub use tally::{Hotspot, altered_patients};
@@ -51,10 +51,7 @@ fn each<T: Send>(threads: &impl Threads, count: usize, work: impl Fn(usize) -> T
 
 pub struct Tested<'a> {
     pub genes: Vec<Finding<'a>>,
-    /// Whether only the mutated genes were tested, since the mutations are too concentrated for an exome.
-    pub is_panel: bool,
     pub spectrum: Spectrum,
-
     pub power: Vec<Power>,
 }
 
@@ -64,6 +61,8 @@ pub struct Finding<'a> {
     pub log_factor: f64,
     /// Those with a protein-altering mutation.
     pub patients: usize,
+    /// Those in whom it was sequenced.
+    pub sequenced: usize,
     /// Distinct mutated sites.
     pub sites: ByClass,
     pub observed: ByClass,
@@ -77,14 +76,16 @@ pub struct Finding<'a> {
 }
 
 /// Tests those of `genes` that the cohort was sequenced for.
-pub fn test<'a>(cohort: &Cohort, genes: Vec<Gene<'a>>, threads: &impl Threads) -> Result<Tested<'a>> {
+pub fn test<'a>(
+    cohort: &Cohort,
+    coverage: &Coverage,
+    mut genes: Vec<Gene<'a>>,
+    threads: &impl Threads,
+) -> Result<Tested<'a>> {
+    genes.retain(|gene| coverage.of(gene.name).is_some());
     let own = each(threads, genes.len(), |gene| cohort.of(genes[gene].name))?;
     check(cohort, &own)?;
-    let is_panel = coverage::is_panel(&genes, &own);
-    // Spreading a panel's mutations over every gene would make each of its own look like a driver.
-    let (genes, own): (Vec<_>, Vec<_>) =
-        genes.into_iter().zip(own).filter(|(_, own)| !is_panel || !own.is_empty()).unzip();
-    let tallies = tally::Tallies::of(cohort, &genes, &own, threads)?;
+    let tallies = tally::Tallies::of(cohort, coverage, &genes, &own, threads)?;
     check_crowding(&genes, &tallies)?;
     let (model, evidence) = model::Model::fit(&genes, &tallies, threads)?;
     let mut intervals = excess::Intervals::default();
@@ -94,6 +95,7 @@ pub fn test<'a>(cohort: &Cohort, genes: Vec<Gene<'a>>, threads: &impl Threads) -
             gene: genes[index].name,
             log_factor: evidence.log_factor,
             patients: tally.patients,
+            sequenced: tally.reach.patients,
             sites: tally.counts,
             observed: tally.mutations,
             expected,
@@ -105,9 +107,7 @@ pub fn test<'a>(cohort: &Cohort, genes: Vec<Gene<'a>>, threads: &impl Threads) -
     };
     Ok(Tested {
         genes: evidence.into_iter().enumerate().map(finding).collect(),
-        is_panel,
-
-        power: power::curve(&model, cohort.patients.len()),
+        power: power::curve(&model, tallies.patients),
         spectrum: tallies.spectrum,
     })
 }

@@ -1,6 +1,6 @@
 //! How rare a driver the cohort could have shown.
 
-use oncoprop_genome::{ByClass, Effect};
+use oncoprop_genome::{ByClass, Effect, Reach};
 use oncoprop_stats::binomial_tail;
 
 use crate::model::Model;
@@ -23,7 +23,10 @@ pub fn curve(model: &Model, patients: usize) -> Vec<Power> {
     let counts =
         std::iter::successors(Some(1), |count| Some(count + 1 + count / 20)).take_while(|&count| count <= patients);
     counts
-        .map(|patients| Power { patients, log_factor: model.factor_of(&tally(&expected, patients), &expected) })
+        .map(|drivers| {
+            let tally = Tally { reach: Reach { patients, exposure: 1.0 }, ..tally(&expected, drivers) };
+            Power { patients: drivers, log_factor: model.factor_of(&tally, &expected) }
+        })
         .collect()
 }
 

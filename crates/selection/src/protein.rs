@@ -80,11 +80,12 @@ impl Spectrum {
         Self(counts)
     }
 
-    /// Shares out each class's total among the proteins, as if every gene had the cohort's rate.
-    pub fn expected(&self, proteins: &[Protein], totals: &ByClass) -> Vec<ByClass> {
+    /// Shares out each class's total among the proteins, as if every gene had the cohort's rate. Each comes with the
+    /// share of the cohort that it was sequenced in.
+    pub fn expected(&self, proteins: &[(Protein, f64)], totals: &ByClass) -> Vec<ByClass> {
         let mut residues = [0.0; 20];
-        for protein in proteins {
-            residues.iter_mut().zip(protein.composition).for_each(|(sum, count)| *sum += f64::from(count));
+        for (protein, share) in proteins {
+            residues.iter_mut().zip(protein.composition).for_each(|(sum, count)| *sum += share * f64::from(count));
         }
         let rate = |kind: usize| {
             let each = OPPORTUNITIES.iter().zip(residues).map(|(own, count)| count * (own[0][kind] + own[1][kind]));
@@ -92,14 +93,14 @@ impl Spectrum {
         };
         let rates: [f64; 6] = std::array::from_fn(rate);
         let per_residue = OPPORTUNITIES.map(|own| own.map(|types| types.iter().zip(rates).map(|(a, b)| a * b).sum()));
-        let exposure = |protein: &Protein| {
+        let exposure = |(protein, share): &(Protein, f64)| {
             let mut sums = [0.0; 3];
             for (own, count) in per_residue.iter().zip(protein.composition) {
                 sums.iter_mut().zip(own).for_each(|(sum, own): (_, &f64)| *sum += own * f64::from(count));
             }
             // The MAF's transcript may allow what this protein does not.
             let ([silent, missense, nonsense], length) = (sums.map(|sum| sum.max(sums[1] / 300.0)), protein.length());
-            [silent, missense, nonsense, length, length, length]
+            [silent, missense, nonsense, length, length, length].map(|sites| share * sites)
         };
         let mut expected: Vec<ByClass> = proteins.iter().map(exposure).collect();
         for class in 0..totals.len() {
@@ -126,7 +127,8 @@ mod tests {
     #[test]
     fn a_protein_twice_as_long_expects_twice_as_many() {
         let proteins = [Protein::of(b"MKRW").unwrap(), Protein::of(b"mkrwMKRW*").unwrap()];
-        let expected = Spectrum([5, 1, 1, 30, 4, 4]).expected(&proteins, &[2.9, 8.9, 2.9, 2.9, 5.9, 2.9]);
+        let expected =
+            Spectrum([5, 1, 1, 30, 4, 4]).expected(&proteins.map(|own| (own, 1.0)), &[2.9, 8.9, 2.9, 2.9, 5.9, 2.9]);
         for (short, share) in expected[0].iter().zip([1.0, 3.0, 1.0, 1.0, 2.0, 1.0]) {
             assert!((short - share).abs() < 1e-9, "{expected:?}");
         }

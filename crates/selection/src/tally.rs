@@ -4,7 +4,7 @@ mod places;
 mod weights;
 
 use oncoprop_base::Result;
-use oncoprop_genome::{ByClass, Cohort, Effect, Mutation, by_patient};
+use oncoprop_genome::{ByClass, Cohort, Coverage, Effect, Mutation, Reach, by_patient};
 pub use places::Place;
 use places::Places;
 use weights::Weights;
@@ -48,6 +48,7 @@ pub struct Tally {
     pub mutations: ByClass,
     /// Those with a protein-altering mutation.
     pub patients: usize,
+    pub reach: Reach,
     /// The sum of [`Place::hotspot`] over the protein.
     pub hotspots: f64,
     pub hotspot: Option<Hotspot>,
@@ -70,9 +71,18 @@ pub struct Tallies {
 
 impl Tallies {
     /// `own` has each gene's mutations.
-    pub fn of(cohort: &Cohort, genes: &[Gene], own: &[&[Mutation]], threads: &impl Threads) -> Result<Self> {
+    pub fn of(
+        cohort: &Cohort,
+        coverage: &Coverage,
+        genes: &[Gene],
+        own: &[&[Mutation]],
+        threads: &impl Threads,
+    ) -> Result<Self> {
         let (weights, locating) = (Weights::of(cohort), places::Locating::of(genes, own));
-        let tally = |gene: usize| Tally::of(own[gene], &Places::new(&genes[gene], locating), &weights, cohort);
+        let tally = |gene: usize| Tally {
+            reach: coverage.of(genes[gene].name).unwrap_or_default(),
+            ..Tally::of(own[gene], &Places::new(&genes[gene], locating), &weights, cohort)
+        };
         let mut genes = each(threads, genes.len(), tally)?;
         let (mut sums, mut counts) = (ByClass::default(), ByClass::default());
         for site in genes.iter().flat_map(|gene| &gene.sites) {
@@ -82,7 +92,8 @@ impl Tallies {
         for site in genes.iter_mut().flat_map(|gene| &mut gene.sites) {
             site.weight *= counts[site.class] / sums[site.class];
         }
-        Ok(Self { genes, patients: cohort.patients.len(), spectrum: Spectrum::of(cohort), supply: weights.supply })
+        let patients = coverage.patients.max(cohort.patients.len());
+        Ok(Self { genes, patients, spectrum: Spectrum::of(cohort), supply: weights.supply })
     }
 }
 

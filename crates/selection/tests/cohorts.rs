@@ -1,6 +1,7 @@
 //! The test on cohorts whose drivers and artefacts are planted.
 
-use oncoprop_genome::{Cohort, Effect, Mutation, Reads, Word};
+use oncoprop_base::table::{self, of_texts};
+use oncoprop_genome::{Cohort, Coverage, Effect, Mutation, Reads, Word};
 use oncoprop_selection::calls::{Calls, Evidence};
 use oncoprop_selection::{Elsewhere, Finding, Gene, Missense, Protein, Role, Serial, Tested, least_frequency};
 use rand::distr::weighted::WeightedIndex;
@@ -82,8 +83,12 @@ impl Study {
         self.names.iter().map(String::as_str).enumerate().map(gene).collect()
     }
 
+    fn test_of<'a>(&self, genes: Vec<Gene<'a>>) -> oncoprop_base::Result<Tested<'a>> {
+        oncoprop_selection::test(&self.cohort, &Coverage::whole(&self.cohort), genes, &Serial)
+    }
+
     fn test(&self) -> Tested<'_> {
-        oncoprop_selection::test(&self.cohort, self.genes(), &Serial).unwrap()
+        self.test_of(self.genes()).unwrap()
     }
 
     fn calls(&self) -> Vec<usize> {
@@ -237,32 +242,44 @@ fn a_site_that_recurs_elsewhere_counts_only_in_a_gene_that_is_selected_there() {
     let (mut genes, missense) = (study.genes(), Missense { positions: &[36], residues: &[12], patients: &[40] });
     genes[0].elsewhere = Elsewhere { selected: 1.0, missense, ..Elsewhere::default() };
     genes[120].elsewhere = Elsewhere { missense, ..Elsewhere::default() };
-    let genes = oncoprop_selection::test(&study.cohort, genes, &Serial).unwrap().genes;
+    let genes = study.test_of(genes).unwrap().genes;
     let [hotspot, unseen, artefact] = [0, 60, 120].map(|gene| genes[gene].log_factor);
     assert!(hotspot > unseen + 2.0 && artefact < unseen - 1.0, "{hotspot} {unseen} {artefact}");
 }
 
 #[test]
-fn a_panel_is_not_taken_for_an_exome_full_of_drivers() {
-    let mut study = Study::passengers(1000, 8);
-    study.suppressor(0, 0..100);
-    assert!(!study.test().is_panel);
-    study.cohort.genes.retain(|gene, _| gene.as_str() < "G0150");
-    assert!(study.test().is_panel);
-    assert_eq!(study.calls(), [0]);
+fn a_panels_genes_are_not_called_for_being_sequenced_in_more_patients() {
+    let (mut study, exomes) = (Study::passengers(1000, 8), 100);
+    study.suppressor(0, 50..150);
+    for (_, own) in study.cohort.genes.iter_mut().filter(|(gene, _)| gene.as_str() >= "G0150") {
+        own.retain(|mutation| mutation.patient < exomes);
+    }
+    let panel = of_texts((0..1000).map(|patient| if patient < exomes { "" } else { "small" }));
+    let patients = table::new([("patient", of_texts(&study.cohort.patients)), ("panel", panel)]).unwrap();
+    let panels = table::new([("panel", of_texts(["small"; 150])), ("gene", of_texts(&study.names[..150]))]).unwrap();
+    let coverage = Coverage::read(&study.cohort, Some(&patients), Some(&panels)).unwrap();
+    let genes = oncoprop_selection::test(&study.cohort, &coverage, study.genes(), &Serial).unwrap().genes;
+    let called = calls(&genes).called;
+    assert_eq!(Vec::from_iter((0..GENES).filter(|&gene| called[gene])), [0]);
+    assert_eq!([0, 149, 150].map(|gene| genes[gene].sequenced), [1000, 1000, exomes]);
+    let ratio = |genes: &[Finding]| {
+        genes.iter().map(|it| it.observed[1]).sum::<f64>() / genes.iter().map(|it| it.expected[1]).sum::<f64>()
+    };
+    assert!([&genes[1..150], &genes[150..]].map(ratio).iter().all(|ratio| (ratio - 1.0).abs() < 0.1));
 }
 
 #[test]
 fn a_large_panel_has_no_false_calls_and_one_that_fills_the_residues_is_refused() {
     assert_eq!(panel(3000).calls(), [0]);
     let full = panel(20_000);
-    let refusal = oncoprop_selection::test(&full.cohort, full.genes(), &Serial).err().unwrap();
+    let refusal = full.test_of(full.genes()).err().unwrap();
     assert!(refusal.to_string().starts_with("the cohort is so large"), "{refusal}");
 }
 
 /// Sixty genes, of which the first drives.
 fn panel(patients: usize) -> Study {
     let mut study = Study::passengers(0, 10);
+    study.names.truncate(60);
     let spread = LogNormal::new(0.0, 0.4).unwrap();
     let genes = WeightedIndex::new((0..60).map(|gene| length(gene) as f64 * spread.sample(&mut study.random))).unwrap();
     for patient in 0..patients {
@@ -285,7 +302,7 @@ fn a_few_genes_that_all_drive_are_refused_or_get_finite_results() {
         let mut study = Study::passengers(0, 11);
         study.cohort.patients = (0..100).map(|patient| format!("P{patient}")).collect();
         (0..genes).for_each(|gene| study.site(gene, Effect::Missense, gene..gene + 70));
-        match oncoprop_selection::test(&study.cohort, study.genes(), &Serial) {
+        match study.test_of(study.genes()) {
             Ok(tested) => {
                 assert!(tested.genes.iter().all(|it| it.log_factor.is_finite() && it.excess.high.is_finite()))
             }
@@ -315,7 +332,7 @@ fn a_driver_at_the_stated_least_frequency_is_found_about_four_times_in_five() {
 fn too_little_is_refused_with_the_cause() {
     let refusal = |study: &Study, genes: usize| {
         let genes = study.genes()[..genes].to_vec();
-        oncoprop_selection::test(&study.cohort, genes, &Serial).err().unwrap().to_string()
+        study.test_of(genes).err().unwrap().to_string()
     };
     assert!(refusal(&Study::passengers(4, 1), GENES).starts_with("too few patients: 4 "));
     let mut study = Study::passengers(50, 1);

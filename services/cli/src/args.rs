@@ -8,7 +8,9 @@ use oncoprop_base::{Error, Result};
 use oncoprop_proto::{EmbedOptions, PathRule, Recipe};
 
 use crate::backend::Backend;
-use crate::commands::{apply, atlas, data, demo, embed, explain, extract, plugins, rank, recipes, runs, serve, worker};
+use crate::commands::{
+    apply, atlas, check, data, demo, embed, explain, extract, plugins, rank, recipes, runs, serve, worker,
+};
 
 /// Finds the genes that drive a cancer cohort.
 ///
@@ -28,6 +30,8 @@ pub enum Command {
     Demo(demo::Args),
     /// Find a cohort's driver genes, or rank genes by their likeness to known drivers
     Rank(rank::Args),
+    /// Check a cohort, and say what a run would leave out or join
+    Check(check::Args),
     /// Say why a gene has its place in a ranking
     Explain(explain::Args),
     /// Write the MoPro feature table of a network and gene scores

@@ -2,6 +2,7 @@
 
 pub mod apply;
 pub mod atlas;
+pub mod check;
 pub mod data;
 pub mod demo;
 pub mod embed;

@@ -59,6 +59,12 @@ pub struct InputFlags {
     /// Somatic mutations: MAF files, folders of them, or pulled studies as cbioportal:ID
     #[arg(long, value_name = "PATH", num_args = 1..)]
     pub maf: Vec<PathBuf>,
+    /// A table of samples that says whose each is, and which panel it had
+    #[arg(long, value_name = "FILE")]
+    pub samples: Vec<PathBuf>,
+    /// The genes that were sequenced: gene lists, or cBioPortal's panel files and matrix [default: inferred]
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    pub panel: Vec<PathBuf>,
     /// A weighted functional linkage network [default: pulled]
     #[arg(long, value_name = "FILE", num_args = 1..)]
     pub functional_network: Vec<PathBuf>,
@@ -157,6 +163,8 @@ impl InputFlags {
             }
         }
         let others = open(&[
+            (Role::Samples, &self.samples),
+            (Role::Panel, &self.panel),
             (Role::FunctionalNetwork, &self.functional_network),
             (Role::Features, &self.features),
             (Role::GeneSets, &self.gene_sets),

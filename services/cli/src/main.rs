@@ -60,6 +60,7 @@ fn run(Cli { command, backend }: Cli) -> Result<()> {
             Command::Embed(args) => commands::embed::run(args, &backend).await,
             Command::Extract(args) => commands::extract::run(args, &backend).await,
             Command::Rank(args) => commands::rank::run(args, &backend).await,
+            Command::Check(args) => commands::check::run(args, &backend).await,
             Command::Explain(args) => commands::explain::run(args, &backend).await,
             Command::Apply(args) => commands::apply::run(args, &backend).await,
             Command::Atlas(args) => commands::atlas::run(args, &backend).await,

@@ -18,7 +18,7 @@ from .records import Plugin, Recipe, Run
 from .result import Result, Table
 from .runs import Runs
 from .server import LocalServer
-from .specs import ApplyOptions, AtlasOptions, EmbedOptions, ExtractOptions, Job, RankOptions
+from .specs import ApplyOptions, AtlasOptions, CheckOptions,  EmbedOptions, ExtractOptions, Job, RankOptions
 from .tables import converter
 from .v1 import orchestrator_pb2 as api
 
@@ -98,6 +98,11 @@ class Client(Generic[Table]):
     ) -> dict[str, Table]:
         """Runs one method on inputs as for `rank`. Gives its tables by name: `features`, any others, `excluded`."""
         result = self._run(specs.extract(method, settings or {}, options), progress)
+        return {name.removesuffix(".parquet"): result.table(name) for name in result.run.files}
+
+    def check(self, *, progress: Progress = True, **options: Unpack[CheckOptions]) -> dict[str, Table]:
+        """Only checks the inputs. Gives `checks`, the cleaned cohort's `patients` and `mutations`, and `excluded`."""
+        result = self._run(specs.check(options), progress)
         return {name.removesuffix(".parquet"): result.table(name) for name in result.run.files}
 
     def apply(

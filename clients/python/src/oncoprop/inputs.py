@@ -21,7 +21,7 @@ class ArrowStream(Protocol):
 Input: TypeAlias = "PathLike | ArrowStream | polars.LazyFrame | Iterable[Any]"
 """A path, a table, a Series, a dict, a list of genes or of edges; or a list or dict of several inputs."""
 
-_GENE_LISTS = {"labels", "later-labels", "genes", "negatives", "not-negative"}
+_GENE_LISTS = {"labels", "later-labels", "genes", "negatives", "not-negative", "panel"}
 
 
 def files(connection: Connection, role: str, value: Any, name: str | None = None) -> list[File]:

@@ -42,6 +42,11 @@ class Result(Generic[Table]):
         ranking = self._arrow("ranking")
         return self._convert(ranking.filter(ranking["called"]))
 
+    @cached_property
+    def checks(self) -> Table:
+        """`check status detail`: what was looked for in the inputs, and what was done about it."""
+        return self.table("checks")
+
     @property
     def summary(self) -> Drivers:
         """A `drivers` run's headlines: how many calls may be false, the cohort's power, the atlas."""

@@ -45,6 +45,8 @@ class EmbedOptions(_NetworkOptions, total=False):
 class AtlasOptions(_NetworkOptions, total=False):
     labels: "Input | None"
     maf: "Input | None"
+    samples: "Input | None"
+    panel: "Input | None"
     functional_network: "Input | None"
     gene_sets: "Input | None"
     seed: int | None
@@ -55,7 +57,11 @@ class AtlasOptions(_NetworkOptions, total=False):
     maf_columns: Mapping[str, str] | None
 
 
-class ExtractOptions(AtlasOptions, ApplyOptions, total=False):
+class CheckOptions(AtlasOptions, ApplyOptions, total=False):
+    pass
+
+
+class ExtractOptions(CheckOptions, total=False):
     imports: "Mapping[str, Input] | None"
     recipe: PathLike | None
 
@@ -73,8 +79,8 @@ class RankOptions(ExtractOptions, EmbedOptions, total=False):
 
 # In the command line's order, so that both list their inputs alike.
 _INPUTS = (
-    *("network", "scores", "reference", "symbols", "labels", "maf", "functional_network", "features", "gene_sets"),
-    *("genes", "negatives", "not_negative", "folds", "later_labels", "atlas"),
+    *("network", "scores", "reference", "symbols", "labels", "maf", "samples", "panel", "functional_network"),
+    *("features", "gene_sets", "genes", "negatives", "not_negative", "folds", "later_labels", "atlas"),
 )
 
 
@@ -103,6 +109,10 @@ def rank(options: RankOptions) -> Job:
 
 def build_atlas(options: AtlasOptions) -> Job:
     return _job(run_pb2.RunSpec(build_atlas=run_pb2.BuildAtlasTask()), options, AtlasOptions.__optional_keys__)
+
+
+def check(options: CheckOptions) -> Job:
+    return _job(run_pb2.RunSpec(check=run_pb2.CheckTask()), options, CheckOptions.__optional_keys__)
 
 
 def embed(options: EmbedOptions) -> Job:

@@ -53,7 +53,7 @@ impl Cohort {
             (input.optional("reference_reads")?, input.optional("alternate_reads")?);
 
         let (mut patients, mut words) = (Numbering::default(), Numbering::default());
-        let (mut cohorts, mut latest) = (Vec::new(), None);
+        let mut cohorts = Vec::new();
         // Counting first saves growing twenty thousand lists a row at a time.
         let (names, places) = numbered(input.genes()?.map(|(_, gene)| gene));
         let mut sizes = vec![0; names.len()];
@@ -64,10 +64,8 @@ impl Cohort {
                 return Err(Error::bad_input(format!("a mutation of {gene} lacks its patient or its effect")));
             };
             let patient = patients.number(patient);
-            // A patient who is in several cohorts belongs to the last.
-            if latest.replace(patient) != Some(patient) {
-                cohorts.resize(patients.texts.len(), "");
-                cohorts[patient] = cohort.get(row).unwrap_or_default();
+            if patient == cohorts.len() {
+                cohorts.push(cohort.get(row).unwrap_or_default());
             }
             let effect = match Effect::named(effect) {
                 Some(Effect::Noncoding) => continue,

@@ -2,8 +2,6 @@
 
 mod intake;
 
-use std::ops::Range;
-
 use crate::genes::{Basis, Chromosome, Identity, Meaning, Names, Short};
 use crate::{Error, Finding, Result, Role};
 
@@ -136,17 +134,6 @@ impl Ledger {
     /// The indices of the rows still in use.
     pub fn used(&self) -> impl Iterator<Item = usize> + Clone {
         self.rows.iter().enumerate().filter(|(_, row)| row.is_used()).map(|(index, _)| index)
-    }
-
-    /// The rows still in use, as runs.
-    pub fn used_ranges(&self) -> Vec<Range<usize>> {
-        let mut start = 0;
-        let range = |run: &[Entry]| {
-            let range = start..start + run.len();
-            start = range.end + 1;
-            range
-        };
-        self.rows.split(|row| !row.is_used()).map(range).filter(|range| !range.is_empty()).collect()
     }
 
     /// Leaves one row to each gene: the one of lowest `rank`, and of those the first. Returns the genes that had more.

@@ -3,7 +3,7 @@
 use crate::number::{DecimalMark, SEPARATORS, is_digits, is_grouped, is_missing, parse_number, unguarded};
 
 /// The patient that a barcode names, where its scheme is known: TCGA's, TARGET's or MSK's.
-pub(super) fn patient_of(barcode: &str) -> Option<String> {
+pub(crate) fn patient_of(barcode: &str) -> Option<String> {
     // R turns the hyphens into dots.
     let parts: Vec<&str> = barcode.split(['-', '.', '_']).collect();
     let length = match parts[..] {
@@ -14,10 +14,6 @@ pub(super) fn patient_of(barcode: &str) -> Option<String> {
         _ => return None,
     };
     Some(parts[..length].join("-").to_uppercase())
-}
-
-pub(super) fn is_not_somatic(status: &str) -> bool {
-    ["Germline", "LOH", "Wildtype"].iter().any(|other| other.eq_ignore_ascii_case(status))
 }
 
 pub(super) fn chromosome(cell: &str) -> String {

@@ -6,22 +6,10 @@ use super::columns::ABSENT;
 use super::memo::Memo;
 use super::{NO_COUNT, fields};
 use crate::genes::Names;
-use crate::number::{DecimalMark, is_missing, parse_number};
-use crate::table::vocabulary::key;
+use crate::number::{DecimalMark, is_missing, parse_flag, parse_number};
+use crate::table::vocabulary::{PATIENT_COLUMNS, key};
 use crate::{Row, Table};
 
-const PATIENT: [&str; 10] = [
-    "patient",
-    "patient_id",
-    "patient_barcode",
-    "bcr_patient_barcode",
-    "participant_id",
-    "individual_id",
-    "subject_id",
-    "icgc_donor_id",
-    "donor_id",
-    "case_submitter_id",
-];
 /// The frequency of the variant among people. A bare `AF` is as often its share of the tumour's reads.
 const FREQUENCIES: [&str; 16] = [
     "gnomAD_AF",
@@ -52,10 +40,12 @@ pub(super) struct Marks {
     pub frequency: f32,
     /// The normal's reads, as the tumour's.
     pub normal_reads: [i32; 3],
+    pub is_canonical: bool,
 }
 
 impl Marks {
-    pub const NONE: Self = Self { filter: 0, status: 0, validation: 0, frequency: 0.0, normal_reads: [NO_COUNT; 3] };
+    pub const NONE: Self =
+        Self { filter: 0, status: 0, validation: 0, frequency: 0.0, normal_reads: [NO_COUNT; 3], is_canonical: false };
 }
 
 pub(super) struct MarkColumns {
@@ -64,6 +54,7 @@ pub(super) struct MarkColumns {
     texts: [usize; 3],
     frequencies: Vec<usize>,
     normal_reads: [usize; 3],
+    canonical: usize,
 }
 
 /// What the cells of those columns mean.
@@ -77,20 +68,23 @@ impl MarkColumns {
     /// `patient` is the column that the user named.
     pub fn find(table: &Table, patient: Option<usize>) -> Self {
         let optional = |names: &[&str]| table.column(names).unwrap_or(ABSENT);
+        // Beside the continents' own, it is VEP's frequency in the 1000 Genomes.
+        let of_vep = table.column(&["AFR_AF"]).map(|_| &"AF");
         let normal = [
             ["n_ref_count", "i_n_ref_count", "normal_ref_count", "normal_ref_reads"],
             ["n_alt_count", "i_n_alt_count", "normal_alt_count", "normal_var_reads"],
             ["n_depth", "i_n_depth", "normal_depth", "n_total_count"],
         ];
         Self {
-            patient: patient.unwrap_or_else(|| optional(&PATIENT)),
+            patient: patient.unwrap_or_else(|| optional(&PATIENT_COLUMNS)),
             case: optional(&["case_id"]),
             texts: [
                 optional(&["FILTER", "FILTERS"]),
                 optional(&["Mutation_Status", "Variant_Status", "Somatic_Status"]),
                 optional(&["Validation_Status"]),
             ],
-            frequencies: FREQUENCIES.iter().filter_map(|name| table.column(&[name])).collect(),
+            frequencies: FREQUENCIES.iter().chain(of_vep).filter_map(|name| table.column(&[name])).collect(),
+            canonical: optional(&["CANONICAL", "PICK"]),
             normal_reads: normal.map(|names| optional(&names)),
         }
     }
@@ -111,7 +105,10 @@ impl MarkColumns {
     /// None if the file has no such column.
     #[inline]
     pub fn marks(&self, row: &Row<'_>, memos: &mut Memos, words: &mut Names) -> Option<Marks> {
-        if self.texts == [ABSENT; 3] && self.frequencies.is_empty() && self.normal_reads == [ABSENT; 3] {
+        if [self.texts, self.normal_reads] == [[ABSENT; 3]; 2]
+            && self.frequencies.is_empty()
+            && self.canonical == ABSENT
+        {
             return None;
         }
         // `None` is a status, and not a missing one.
@@ -121,7 +118,8 @@ impl MarkColumns {
         });
         let frequency = self.frequencies.iter().map(|&column| frequency(row.get(column))).fold(0.0, f32::max);
         let normal_reads = self.normal_reads.map(|column| fields::count(row.get(column)).unwrap_or(NO_COUNT));
-        Some(Marks { filter, status, validation, frequency, normal_reads })
+        let is_canonical = self.canonical != ABSENT && parse_flag(row.get(self.canonical)) == Some(true);
+        Some(Marks { filter, status, validation, frequency, normal_reads, is_canonical })
     }
 }
 

@@ -1,42 +1,93 @@
-//! Joins the MAFs of a study into one table, in which a patient has each mutation once.
+//! Joins the MAFs of a study, and has them checked as one cohort.
 
-use arrow_array::RecordBatch;
-use foldhash::{HashSet, HashSetExt};
-use rayon::prelude::*;
+use foldhash::HashMap;
+use oncoprop_checks::{Call, Calls, Cleaned, Given, Marks, Refusal, Sample};
+use oncoprop_genome::Reads;
 
-use super::{Maf, Mutations, output};
+use super::{Annotation, Maf, naming, output};
 use crate::error::{counted, listed};
 use crate::genes::{Identity, Names};
 use crate::ledger::Ledger;
-use crate::{Error, Result, source};
+use crate::{Error, Result};
 
-pub(super) type Files<'a> = Vec<(&'a mut Ledger, Maf)>;
+pub(crate) type Files<'a> = Vec<(&'a mut Ledger, Maf)>;
 
-pub(crate) fn merge(mut files: Files<'_>, identity: &Identity, notes: &mut Vec<String>) -> Result<RecordBatch> {
+/// Texts in order, and the place of each, so that nothing depends on which was read first.
+pub(crate) struct Sorted<'a> {
+    pub texts: Vec<&'a str>,
+    pub places: Vec<u32>,
+}
+
+impl<'a> Sorted<'a> {
+    pub fn new(texts: impl Iterator<Item = &'a str>) -> Self {
+        let mut texts: Vec<(&str, usize)> = texts.zip(0..).collect();
+        texts.sort_unstable();
+        let mut places = vec![0; texts.len()];
+        (0..).zip(&texts).for_each(|(place, &(_, number))| places[number] = place);
+        Self { texts: texts.into_iter().map(|(text, _)| text).collect(), places }
+    }
+
+    pub fn genes(identity: &'a Identity) -> Self {
+        Self::new((0..identity.len() as u32).map(|gene| identity.name(gene)))
+    }
+}
+
+/// The rows in use of all the files, by the numbers that their calls have.
+pub(super) struct Rows<'a> {
+    files: Vec<&'a Maf>,
+    origins: Vec<(u32, u32)>,
+    /// For each file, the place of each of its words among everyone's.
+    words: Vec<Vec<u32>>,
+}
+
+/// `genes` are the study's, as `given` numbers them.
+pub(crate) fn merge(
+    mut files: Files<'_>,
+    genes: &Sorted,
+    given: &Given,
+    notes: &mut Vec<String>,
+) -> Result<output::Cohort> {
     if files.iter().all(|(ledger, _)| ledger.used().next().is_none()) {
         files.iter().filter(|(ledger, _)| ledger.rows_read() > 0).try_for_each(|(ledger, _)| ledger.require_used())?;
         let name = files.first().map_or("--maf", |(ledger, _)| &ledger.name);
         return Err(Error::new(name, "no mutations are in it, or in any other MAF", "Check the step that wrote it"));
     }
-    for (ledger, Maf { words, mutations, .. }) in &mut files {
-        for (patient, sample) in mutations.patients.iter_mut().zip(&mutations.samples).filter(|(it, _)| **it == 0) {
-            *patient = *sample;
-        }
-        for (row, status) in mutations.marks.iter().map(|marks| words.get(marks.status)).enumerate() {
-            if super::fields::is_not_somatic(status) {
-                ledger.exclude(row, &format!("not somatic: the mutation status is {status}"));
-            }
+    take_notes(&mut files, notes);
+    let name = match &files[..] {
+        [(ledger, _)] => ledger.name.clone(),
+        _ => format!("The {} files of --maf", files.len()),
+    };
+    let refuse = |Refusal { cause, advice }| Error::new(&name, cause, advice);
+
+    let mut all = Names::default();
+    let numbers: Vec<Vec<u32>> =
+        files.iter().map(|(_, maf)| maf.words.iter().map(|it| all.add(it)).collect()).collect();
+    let words = Sorted::new(all.iter());
+    let renumber = |own: Vec<u32>| own.into_iter().map(|word| words.places[word as usize]).collect();
+    let (mut ledgers, mafs): (Vec<&mut Ledger>, Vec<Maf>) = files.into_iter().unzip();
+    let mut rows =
+        Rows { files: mafs.iter().collect(), origins: Vec::new(), words: numbers.into_iter().map(renumber).collect() };
+    let (calls, samples) = rows.calls(&ledgers, genes);
+    let calls =
+        Calls { calls, samples, genes: genes.texts.clone(), words: words.texts.clone(), marks: &|row| rows.marks(row) };
+    let mut cleaned: Cleaned = oncoprop_checks::clean(calls, given).map_err(refuse)?;
+
+    for (reason, own) in &cleaned.left_out {
+        for (file, row) in own.iter().map(|&row| rows.origins[row as usize]) {
+            ledgers[file as usize].exclude(row as usize, reason);
         }
     }
-    let words = share_words(&mut files);
-    drop_repeats(&mut files, &words, notes);
+    let too_small = cleaned.too_small.take().map(refuse);
+    output::Cohort::new(&name, cleaned, too_small, &rows, &genes.texts, &words.texts)
+}
 
+fn take_notes(files: &mut Files<'_>, notes: &mut Vec<String>) {
     let empty: Vec<&str> =
         files.iter().filter(|(ledger, _)| ledger.rows_read() == 0).map(|(ledger, _)| &*ledger.name).collect();
     if !empty.is_empty() {
         notes.push(format!("{} without any mutation: {}.", counted(empty.len(), "MAF"), listed(empty, 3)));
     }
-    for (ledger, maf) in &mut files {
+    for (ledger, maf) in files {
         if let Some((count, line)) = maf.overlong {
             ledger.note(format!("there are more cells than the header has names in {}, first on line {line}; the extra cells are ignored", counted(count, "row")));
         }
@@ -47,100 +98,100 @@ pub(crate) fn merge(mut files: Files<'_>, identity: &Identity, notes: &mut Vec<S
             ));
         }
     }
-    output::table(&files, &words, identity)
 }
 
-/// A file's cohort is its name. A file of one patient, or with cBioPortal's fixed name, belongs to its folder's.
-fn cohort_of<'a>(name: &'a str, maf: &Maf, is_alone: bool) -> &'a str {
-    let is_uuid = |part: &str| part.len() == 36 && part.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
-    let stem = source::stem(name);
-    let folder = source::components(name).skip(1).find(|part| !is_uuid(part));
-    let is_one_patient = maf.mutations.patients.windows(2).all(|pair| pair[0] == pair[1]);
-    if stem.starts_with("data_mutations") {
-        folder.unwrap_or(stem)
-    } else if is_one_patient && !is_alone {
-        let sample = stem.split('.').next().unwrap_or(stem);
-        // Pipelines often give each sample a folder of its own name.
-        let mut folders = source::components(name).skip(1);
-        folders.find(|part| !is_uuid(part) && *part != sample).unwrap_or("cohort")
-    } else {
-        stem
-    }
-}
-
-/// Renumbers every file's words into one list, so that rows of different files can be compared.
-fn share_words(files: &mut Files<'_>) -> Names {
-    let mut words = Names::default();
-    words.add("");
-    let is_alone = files.len() == 1;
-    let renumber = |(ledger, maf): &(&mut Ledger, Maf)| {
-        let numbers: Vec<u32> = maf.words.iter().map(|word| words.add(word)).collect();
-        (numbers, words.add(cohort_of(&ledger.name, maf, is_alone)))
-    };
-    let numbers: Vec<_> = files.iter().map(renumber).collect();
-    files.par_iter_mut().zip(numbers).for_each(|((_, maf), (numbers, cohort))| {
-        let Mutations { patients, chromosomes, references, alternates, cohorts, .. } = &mut maf.mutations;
-        for column in [patients, chromosomes, references, alternates, cohorts] {
-            column.iter_mut().for_each(|word| *word = numbers[*word as usize]);
-        }
-        maf.cohort = cohort;
-    });
-    words
-}
-
-/// Excludes a mutation that its patient already has, as from another aliquot or an overlapping file.
-fn drop_repeats(files: &mut Files<'_>, words: &Names, notes: &mut Vec<String>) {
-    // Each patient's rows, as runs of a file and a range.
-    let mut runs: Vec<Vec<(u32, u32, u32)>> = vec![Vec::new(); words.len()];
-    for (file, (_, maf)) in files.iter().enumerate() {
-        let mut start = 0;
-        for run in maf.mutations.patients.chunk_by(|a, b| a == b) {
-            runs[run[0] as usize].push((file as u32, start, start + run.len() as u32));
-            start += run.len() as u32;
-        }
-    }
-    let shared = &*files;
-    let repeats_of = |runs: &Vec<(u32, u32, u32)>| {
-        let mut seen = HashSet::with_capacity(runs.iter().map(|(_, start, end)| (end - start) as usize).sum());
-        let mut repeats = Vec::new();
-        for &(file, start, end) in runs {
-            let (ledger, maf) = &shared[file as usize];
-            for row in (start as usize..end as usize).filter(|&row| ledger.rows[row].is_used()) {
-                if site(&maf.mutations, row, ledger.meaning(row).gene).is_some_and(|site| !seen.insert(site)) {
-                    repeats.push((file as usize, row));
-                }
+impl Rows<'_> {
+    fn calls(&mut self, ledgers: &[&mut Ledger], genes: &Sorted) -> (Vec<Call>, Vec<Sample>) {
+        let names =
+            naming::of_files(&Vec::from_iter(ledgers.iter().map(|it| &*it.name).zip(self.files.iter().copied())));
+        let mut calls = Vec::with_capacity(ledgers.iter().map(|ledger| ledger.rows.len()).sum());
+        let mut samples = Vec::new();
+        for (file, ((ledger, maf), names)) in ledgers.iter().zip(&self.files).zip(names).enumerate() {
+            let (own, mut seen) = (&maf.mutations, HashMap::default());
+            let word = |word: u32| self.words[file][word as usize];
+            for row in ledger.used() {
+                let whose = [own.samples[row], own.patients[row], own.cohorts.get(row).copied().unwrap_or(0)];
+                let owner = *seen.entry(whose).or_insert_with(|| {
+                    samples.push(names.sample(whose.map(|word| maf.words.get(word))));
+                    samples.len() as u32 - 1
+                });
+                calls.push(Call {
+                    row: self.origins.len() as u32,
+                    owner,
+                    gene: genes.places[ledger.meaning(row).gene as usize],
+                    chromosome: word(own.chromosomes[row]),
+                    position: own.positions[row],
+                    reference: word(own.references[row]),
+                    alternate: word(own.alternates[row]),
+                    effect: own.effects[row],
+                    residue: own.protein_positions[row],
+                    replacement: own.residues[row],
+                    is_canonical: own.marks.get(row).is_some_and(|marks| marks.is_canonical),
+                    fraction: maf.reads(row).fraction().map_or(f32::NAN, |share| share as f32),
+                    precedence: maf.precedence(row),
+                });
+                self.origins.push((file as u32, row as u32));
             }
         }
-        repeats
-    };
-    let repeats: Vec<(usize, usize)> = runs.par_iter().flat_map_iter(repeats_of).collect();
-
-    let cohort = |&(file, start, _): &(u32, u32, u32)| shared[file as usize].1.cohort(start as usize);
-    let in_several = |(_, runs): &(&str, &Vec<_>)| runs.iter().any(|run| cohort(run) != cohort(&runs[0]));
-    let patients: Vec<&str> = words.iter().zip(&runs).filter(in_several).map(|(patient, _)| patient).collect();
-    if !patients.is_empty() {
-        let count = counted(patients.len(), "patient name");
-        notes.push(format!(
-            "Several cohorts share {count} ({}), and each name is taken for one patient.",
-            listed(patients, 3)
-        ));
+        let (samples, places) = naming::distinct(samples);
+        calls.iter_mut().for_each(|call| call.owner = places[call.owner as usize]);
+        (calls, samples)
     }
-    for (file, row) in repeats {
-        files[file].0.exclude(row, "the patient already has this mutation, from another aliquot or row");
+
+    fn origin(&self, row: u32) -> (&Maf, usize) {
+        let (file, row) = self.origins[row as usize];
+        (self.files[file as usize], row as usize)
+    }
+
+    fn marks(&self, row: u32) -> Marks {
+        let ((maf, own), words) = (self.origin(row), &self.words[self.origins[row as usize].0 as usize]);
+        let Some(marks) = maf.mutations.marks.get(own) else {
+            return Marks { tumour: maf.reads(own), ..Marks::default() };
+        };
+        let [filter, status, validation] = [marks.filter, marks.status, marks.validation].map(|it| words[it as usize]);
+        Marks {
+            filter,
+            status,
+            validation,
+            frequency: marks.frequency,
+            tumour: maf.reads(own),
+            normal: reads(marks.normal_reads),
+        }
+    }
+
+    pub fn reads(&self, row: u32) -> Reads {
+        let (maf, row) = self.origin(row);
+        maf.reads(row)
+    }
+
+    pub fn annotation(&self, row: u32) -> &Annotation {
+        let (maf, row) = self.origin(row);
+        maf.mutations.annotations.get(row).unwrap_or(&Annotation::NONE)
+    }
+
+    pub fn has_annotations(&self) -> bool {
+        self.files.iter().any(|maf| !maf.mutations.annotations.is_empty())
     }
 }
 
-/// What makes two of a patient's mutations the same, if enough is known to tell.
-#[inline]
-fn site(mutations: &Mutations, row: usize, gene: u32) -> Option<(u128, u64)> {
-    let place = match mutations.positions[row] {
-        0 => {
-            let position = Some(mutations.protein_positions[row]).filter(|&position| position > 0)?;
-            let [residue, new_residue] = mutations.residues[row];
-            u64::from_be_bytes([1, mutations.effects[row] as u8, residue, new_residue, 0, 0, 0, 0]) | position as u64
-        }
-        base => u64::from(base),
-    };
-    let words = [gene, mutations.chromosomes[row], mutations.references[row], mutations.alternates[row]];
-    Some((words.into_iter().fold(0, |all, word| all << 32 | u128::from(word)), place))
+fn reads(counts: [i32; 3]) -> Reads {
+    let [reference, alternate, depth] = counts.map(|count| u32::try_from(count).ok());
+    Reads { reference, alternate, depth }
+}
+
+impl Maf {
+    fn reads(&self, row: usize) -> Reads {
+        self.mutations.reads.get(row).copied().map(reads).unwrap_or_default()
+    }
+
+    /// The row with more reads of the variant goes first. The rest only has to be the same in any order of the rows.
+    fn precedence(&self, row: usize) -> u64 {
+        let Reads { reference, alternate, depth } = self.reads(row);
+        let Annotation { context, sift, polyphen } = self.mutations.annotations.get(row).unwrap_or(&Annotation::NONE);
+        let counts = [reference, depth].map(|count| count.map_or(0, |count| u64::from(count) + 1));
+        let scores = [sift, polyphen].map(|score| if score.is_nan() { 0 } else { score.to_bits() + 1 });
+        let rest = counts.into_iter().chain(scores).chain(context.bases().iter().map(|&base| base.into()));
+        let mixed = rest.fold(0, |all: u64, part| (all.rotate_left(5) ^ part).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        alternate.map_or(0, |count| u64::from(count) + 1) << 32 | mixed >> 32
+    }
 }

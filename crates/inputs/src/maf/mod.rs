@@ -12,6 +12,7 @@ mod marks;
 mod memo;
 mod merge;
 mod named;
+mod naming;
 mod output;
 mod protein;
 mod reader;
@@ -20,12 +21,14 @@ mod vcf;
 
 pub(crate) use build::agree_on_build;
 use fields::Context;
+pub(crate) use fields::patient_of;
 pub use identifiers::Identifiers;
 pub(crate) use layout::{Shared, holds_mutations, read};
 pub(crate) use lost::check_rows;
-pub(crate) use merge::merge;
+pub(crate) use merge::{Files, Sorted, merge};
 pub(crate) use named::Named;
 use oncoprop_genome::Effect;
+pub(crate) use output::Cohort;
 
 use crate::Build;
 use crate::genes::{Chromosome, Names};
@@ -69,8 +72,6 @@ impl Annotation {
 pub(crate) struct Maf {
     words: Names,
     mutations: Mutations,
-    /// The cohort of rows that name none, once the files are merged.
-    cohort: u32,
     /// Each build that the file states, and the first line that does.
     builds: Vec<(Build, u32)>,
     /// How many positions a spreadsheet has rounded, and the first line with one.
@@ -91,9 +92,5 @@ impl Maf {
         let mut known = vec![None; self.words.len()];
         let of = |&word: &u32| *known[word as usize].get_or_insert_with(|| Chromosome::of(self.words.get(word)));
         self.mutations.chromosomes.iter().map(of).collect()
-    }
-
-    fn cohort(&self, row: usize) -> u32 {
-        self.mutations.cohorts.get(row).copied().filter(|&cohort| cohort != 0).unwrap_or(self.cohort)
     }
 }

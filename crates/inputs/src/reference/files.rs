@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use oncoprop_base::Reference;
+use oncoprop_genome::coverage::{PANELS, PATIENTS};
 use oncoprop_genome::references::standard;
 
 use crate::error::listed;
@@ -28,7 +29,7 @@ pub fn is_reference_name(name: &str) -> bool {
     let is_numbered_network = name.strip_prefix("network_").is_some_and(crate::number::is_digits);
     name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c))
         && !is_numbered_network
-        && !["labels", "files"].contains(&name)
+        && !["labels", "files", PATIENTS, PANELS].contains(&name)
         && USER_TABLES.iter().all(|(table, _)| *table != name)
 }
 

@@ -1,9 +1,6 @@
 //! What columns are called.
 
-/// A column's name without case, spaces or punctuation: `Tumour Types(Somatic)` and `TUMOUR_TYPES_SOMATIC` agree.
-pub(crate) fn key(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
+pub(crate) use oncoprop_checks::words::key;
 
 /// Names of a gene column. A later group counts only if no column is named from an earlier one.
 pub(super) const GENE_COLUMNS: [&[&str]; 3] = [
@@ -40,6 +37,29 @@ pub(super) const GENE_COLUMNS: [&[&str]; 3] = [
     &["id", "name", "identifier", "node", "protein"],
 ];
 
+pub(crate) const SAMPLE_COLUMNS: [&str; 8] = [
+    "sampleid",
+    "tumorsamplebarcode",
+    "tumoursamplebarcode",
+    "sample",
+    "samplename",
+    "samplebarcode",
+    "sampleidentifier",
+    "icgcsampleid",
+];
+pub(crate) const PATIENT_COLUMNS: [&str; 11] = [
+    "patient",
+    "patientid",
+    "patientidentifier",
+    "patientbarcode",
+    "bcrpatientbarcode",
+    "participantid",
+    "individualid",
+    "subjectid",
+    "icgcdonorid",
+    "donorid",
+    "casesubmitterid",
+];
 pub(crate) const P_VALUE_COLUMNS: [&str; 5] = ["p", "pvalue", "pval", "pvalues", "pvals"];
 pub(crate) const WEIGHT_COLUMNS: [&str; 6] =
     ["weight", "weights", "edgeweight", "combinedscore", "score", "confidence"];
@@ -92,7 +112,7 @@ pub(super) fn is_column_name(name: &str) -> bool {
     let key = key(name);
     GENE_COLUMNS
         .into_iter()
-        .chain([&P_VALUE_COLUMNS[..], &WEIGHT_COLUMNS, &MAF_COLUMNS, &OTHERS])
+        .chain([&P_VALUE_COLUMNS[..], &WEIGHT_COLUMNS, &MAF_COLUMNS, &SAMPLE_COLUMNS, &PATIENT_COLUMNS, &OTHERS])
         .any(|group| group.contains(&&*key))
 }
 

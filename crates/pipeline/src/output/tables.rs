@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use arrow_array::{ArrayRef, LargeBinaryArray, StringArray};
-use oncoprop_genome::Cohort;
+use oncoprop_genome::{Cohort, Coverage};
 use oncoprop_plugin::table::{self, of_counts, of_flags, of_numbers, of_texts};
 use oncoprop_plugin::{RecordBatch, Result, json};
 use oncoprop_protocol::Split;
@@ -64,7 +64,7 @@ impl Learned {
         of_texts(rows.into_iter().map(|row| &self.evidence.genes[row]))
     }
 
-    pub(super) fn ranking(&self, cohort: Option<&Cohort>) -> Result<RecordBatch> {
+    pub(super) fn ranking(&self, cohort: Option<(&Cohort, &Coverage)>) -> Result<RecordBatch> {
         let order = self.order();
         let numbers = |values: &[f64]| of_numbers(order.iter().map(|&row| values[row]));
         let flags = |values: &[bool]| of_flags(order.iter().map(|&row| values[row]));

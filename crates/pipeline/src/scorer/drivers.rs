@@ -16,7 +16,7 @@ use oncoprop_report::{Folder, Request, describe_inputs};
 use oncoprop_selection::calls::{Calls, Evidence, LEAST_FACTOR, LEAST_SCORE};
 use oncoprop_selection::least_frequency;
 
-use crate::output::manifest;
+use crate::output::{coverage, manifest};
 use crate::rank::CANDIDATES;
 use crate::{Candidate, Given, Inputs, Plan, Ranked, Runner, Summary};
 pub use atlas::{AtlasBuild, LoadedAtlas};
@@ -27,8 +27,16 @@ const LISTED: usize = 1000;
 
 /// Refuses whatever would have no effect, since the user expects it to have one.
 pub fn check(recipe: &Recipe, given: &Given) -> Result<()> {
-    const USED: [Role; 6] =
-        [Role::Mutations, Role::Scores, Role::Labels, Role::Network, Role::Reference, Role::Symbols];
+    const USED: [Role; 8] = [
+        Role::Mutations,
+        Role::Samples,
+        Role::Panel,
+        Role::Scores,
+        Role::Labels,
+        Role::Network,
+        Role::Reference,
+        Role::Symbols,
+    ];
     let has = |role| given.roles.contains(&role);
     let unused = given.flags_besides(&USED);
     if !unused.is_empty() {
@@ -78,8 +86,16 @@ impl Plan {
         );
         let calls = calls.unwrap_or_else(|| flat.clone());
         let priors: Vec<f64> = odds.iter().map(|&odds| calls.prior(odds)).collect();
-        let scored =
-            table::Scored { cohort, tested: &tested, beliefs: &beliefs, priors: &priors, calls: &calls, flat: &flat };
+        let coverage = cohort.map(|cohort| coverage(study, cohort)).transpose()?;
+        let sequenced = cohort.zip(coverage.as_ref());
+        let scored = table::Scored {
+            cohort: sequenced,
+            tested: &tested,
+            beliefs: &beliefs,
+            priors: &priors,
+            calls: &calls,
+            flat: &flat,
+        };
         let (ranking, given) =
             scored.ranking(study.scores.as_ref().filter(|_| cohort.is_some()), atlas.about().is_some())?;
 
@@ -94,12 +110,12 @@ impl Plan {
             rule: Rule { fdr: settings.fdr, least_score: LEAST_SCORE, least_bayes_factor: LEAST_FACTOR },
             typical_prior: median(priors),
             prior_scales: calls.scales,
-            cohort: cohort.map(|cohort| report::Cohort {
-                patients: cohort.patients.len(),
+            cohort: sequenced.map(|(cohort, coverage)| report::Cohort {
+                patients: coverage.patients,
                 mutations: cohort.all().count(),
                 is_power_known: !tested.power.is_empty(),
-                detectable_known: detectable(prior.typical_known(), cohort.patients.len()).filter(|_| positives > 0),
-                detectable_new: detectable(0.0, cohort.patients.len()),
+                detectable_known: detectable(prior.typical_known(), coverage.patients).filter(|_| positives > 0),
+                detectable_new: detectable(0.0, coverage.patients),
             }),
             atlas: atlas.about().cloned(),
             left_out,
@@ -139,7 +155,14 @@ impl Plan {
         let listed = (0..run.genes).filter(|&place| calls.called[calls.order[place]]).take(LISTED);
         let listed = listed.map(|place| Gene::at(&ranking, place, &run)).collect();
         let (genes, candidates) = (run.genes, new.map(candidate).collect());
-        let summary = Summary { genes, positives, candidates, drivers: Some((run, listed)), ..Summary::default() };
+        let summary = Summary {
+            genes,
+            positives,
+            candidates,
+            checks: study.findings(),
+            drivers: Some((run, listed)),
+            ..Summary::default()
+        };
         Ok(Ranked { folder, summary })
     }
 }

@@ -9,7 +9,7 @@ let unpacked;
 const details = () => (unpacked ??= Promise.all(["featured", "mutations"].map(unpack)));
 
 const percent = (share) => `${d3.format(share >= 0.095 ? ".0f" : ".2~r")(100 * share)}\u00a0%`;
-const frequency = (place) => ranking.patients[place] / data.patients;
+const frequency = (place) => ranking.patients[place] / (ranking.sequenced?.[place] ?? data.patients);
 const rough = (x) =>
   d3
     .format(x >= 0.001 && x < 1e6 ? ",.2~r" : ".1~e")(x)

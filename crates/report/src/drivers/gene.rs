@@ -36,6 +36,8 @@ pub struct Gene {
 pub struct Counts {
     /// Those with a protein-altering mutation.
     pub patients: usize,
+    /// Those in whom it was sequenced, if the test tells.
+    pub sequenced: Option<usize>,
     pub frequency: f64,
     /// The residue, and the patients with a mutation there.
     pub hotspot: Option<(String, usize)>,
@@ -76,6 +78,7 @@ impl Gene {
         let given = run.given.iter().filter(|name| row.cell(name).is_some());
         let counts = row.cell("patients").map(|_| Counts {
             patients: row.count("patients") as usize,
+            sequenced: row.cell("sequenced").map(|_| row.count("sequenced") as usize),
             frequency: row.number("frequency"),
             hotspot: text("hotspot").map(|residue| (residue, row.count("hotspot_patients") as usize)),
             excess: row.cell("excess").map(|_| Excess {

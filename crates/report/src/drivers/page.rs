@@ -18,8 +18,21 @@ use crate::ranking::Ranking;
 use crate::{Command, FEATURED, checks, page};
 
 /// What the page keeps of every gene. The rest of a row is only there for the featured ones.
-const COLUMNS: [&str; 12] =
-    ["gene", "score", "known", "called", "patients", "p", "q", "prior", "bayes_factor", "role", "hotspot", "excess"];
+const COLUMNS: [&str; 13] = [
+    "gene",
+    "score",
+    "known",
+    "called",
+    "patients",
+    "sequenced",
+    "p",
+    "q",
+    "prior",
+    "bayes_factor",
+    "role",
+    "hotspot",
+    "excess",
+];
 const ONCOPLOT_GENES: usize = 30;
 
 pub struct Page<'a> {
@@ -84,7 +97,7 @@ impl Page<'_> {
         let runs = self.cohort.map(|cohort| oncoplot::runs(cohort, &genes)).unwrap_or_default();
         let cautions = places.map(|place| (place, super::gene::cautions(ranking.genes[place], ranking.known[place])));
         json!({
-            "patients": self.cohort.map(|cohort| cohort.patients.len()),
+            "patients": self.summary.cohort.as_ref().map(|cohort| cohort.patients),
             "has_known": self.summary.known.is_some(),
             "floor": FLOOR,
             "given": self.summary.given,

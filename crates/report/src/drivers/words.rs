@@ -88,7 +88,7 @@ impl Gene {
         let given: Vec<String> = self.given.iter().map(|(name, value)| format!("{name} = {}", rough(*value))).collect();
         statements([
             ("Result", Some(self.result(run.rule))),
-            ("Mutations", counts.map(|counts| counts.in_words(patients))),
+            ("Mutations", counts.map(|counts| counts.in_words(counts.sequenced.unwrap_or(patients)))),
             ("Excess", counts.filter(|counts| counts.patients > 0).and_then(|counts| counts.excess).map(excess)),
             ("Role", role),
             ("Prior", Some(self.prior_in_words(run))),
@@ -259,7 +259,14 @@ mod tests {
             bayes_factor: 1e300,
             q_without_prior: 0.3,
             role: None,
-            counts: Some(Counts { patients: 24, frequency: 0.3, hotspot: None, excess: None, effects }),
+            counts: Some(Counts {
+                patients: 24,
+                sequenced: None,
+                frequency: 0.3,
+                hotspot: None,
+                excess: None,
+                effects,
+            }),
             p: None,
             network_score: None,
             other_cancers: None,

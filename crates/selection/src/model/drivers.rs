@@ -78,7 +78,7 @@ impl Role {
 pub struct Drivers {
     /// For each mode, how its driver mutations divide among the classes in this cohort.
     shares: [ByClass; MODES],
-    /// The expected driver mutations at each frequency, and its log prior.
+    /// Each frequency, and its log prior.
     strengths: [(f64, f64); FREQUENCIES],
 }
 
@@ -91,7 +91,7 @@ impl Drivers {
         let frequencies: [f64; FREQUENCIES] = std::array::from_fn(|step| RAREST * f64::from(1 << step));
         let weight = |frequency: f64| 1.0 / ((frequency / COMMONEST).powi(-3) + (frequency / COMMONEST).powf(0.7));
         let all: f64 = frequencies.map(weight).iter().sum();
-        Self { shares, strengths: frequencies.map(|it| (it * tallies.patients as f64, (weight(it) / all).ln())) }
+        Self { shares, strengths: frequencies.map(|it| (it, (weight(it) / all).ln())) }
     }
 
     /// The log Bayes factor on one background, and the probability of each mode if the gene is a driver.
@@ -123,7 +123,8 @@ impl Drivers {
             spreads[MISSENSE] += tally.hotspots;
 
             let (mut sum, mut last) = (f64::NEG_INFINITY, f64::NEG_INFINITY);
-            for (mutations, prior) in self.strengths {
+            for (frequency, prior) in self.strengths {
+                let mutations = frequency * tally.reach.patients as f64;
                 let (mut again, mut more) = (ByClass::default(), ByClass::default());
                 for class in MISSENSE..shares.len() {
                     let each = (mutations + least * expected[class]) * shares[class] / spreads[class];

@@ -23,7 +23,8 @@ pub struct Rates {
 /// Each gene's expected sites, were its rate the cohort's.
 pub fn even(genes: &[Gene], tallies: &Tallies) -> Vec<ByClass> {
     let totals = std::array::from_fn(|class| tallies.genes.iter().map(|gene| gene.counts[class]).sum());
-    tallies.spectrum.expected(&genes.iter().map(|gene| gene.protein).collect::<Vec<_>>(), &totals)
+    let exposed = genes.iter().zip(&tallies.genes).map(|(gene, tally)| (gene.protein, tally.reach.exposure));
+    tallies.spectrum.expected(&exposed.collect::<Vec<_>>(), &totals)
 }
 
 impl Rates {

@@ -49,7 +49,7 @@ impl Method for Burden {
     fn describe() -> Description {
         let summary = "More mutations, or more truncating ones, than the gene's background rate explains";
         let covariates = "The standard four (expression, replication time, Hi-C, GC content), all, or none";
-        mutations::describe_limit(describe_test("burden", summary, 0.1), 1000)
+        mutations::describe_limit(describe_test("burden", summary, 0.1))
             .citation("In place of MutSig: Lawrence et al., Nature 499:214, 2013")
             .input("site_counts", sites::SITE_COUNTS_HELP)
             .reference(references::site_counts())

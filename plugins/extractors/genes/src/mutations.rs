@@ -1,16 +1,28 @@
-//! The input `mutations`, and the setting that leaves hypermutated tumours out of it.
+//! The inputs that describe the cohort, and the setting that leaves more of its tumours out than its checks did.
 
-use oncoprop_genome::Cohort;
+use oncoprop_genome::coverage::{PANELS, PATIENTS};
+use oncoprop_genome::{Cohort, Coverage};
 use oncoprop_plugin::{Content, Description, Error, Host, RecordBatch, Result, Settings, Shared, Tables, table};
 
 pub fn read(inputs: &Tables) -> Result<Shared<Cohort>> {
     Cohort::shared(inputs.get("mutations")?)
 }
 
-/// Describes what [`read_within_limit`] takes and gives.
-pub fn describe_limit(description: Description, default: u64) -> Description {
-    let help = "Set aside tumours with this many coding mutations or more; 0 keeps them all";
-    description.integer("hypermutated", default, 0, 1_000_000_000, help).output_of(
+/// Describes what [`coverage`] takes.
+pub fn describe_coverage(description: Description) -> Description {
+    description
+        .optional_input(PATIENTS, "Every patient, with the panel of each")
+        .optional_input(PANELS, "The genes of each panel")
+}
+
+pub fn coverage(inputs: &Tables, cohort: &Cohort) -> Result<Coverage> {
+    Coverage::read(cohort, inputs.find(PATIENTS), inputs.find(PANELS))
+}
+
+/// Describes what [`read_within_limit`] takes and gives, and [`coverage`] too.
+pub fn describe_limit(description: Description) -> Description {
+    let help = "Also set aside tumours with this many coding mutations or more; 0 keeps all that passed the checks";
+    describe_coverage(description).integer("hypermutated", 0, 0, 1_000_000_000, help).output_of(
         Content::TumoursSetAside,
         "set_aside",
         "The hypermutated tumours that were left out",

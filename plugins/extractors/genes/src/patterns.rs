@@ -30,13 +30,16 @@ impl Method for Patterns {
             .optional_input("site_counts", sites::SITE_COUNTS_HELP)
             .reference(references::site_counts())
             .number("fdr", 0.1, 0.0, 1.0, "A role needs a q-value below this");
-        let description = mutations::describe_limit(description, 1000);
+        let description = mutations::describe_limit(description);
         names().fold(description, |description, name| description.feature(name, FeatureKind::Score))
     }
 
     fn run(inputs: &Tables, settings: &Settings, _: u64, host: &Host) -> Result<Tables> {
         let (cohort, set_aside) = mutations::read_within_limit(inputs, settings, host)?;
-        let sites = Input::find(inputs, "site_counts").map(|_| sites::all(inputs)).transpose()?.unwrap_or_default();
+        let sites = Input::find(inputs, "site_counts")
+            .map(|_| sites::sequenced(inputs, &cohort))
+            .transpose()?
+            .unwrap_or_default();
         let genes: BTreeSet<&str> = cohort.genes.keys().map(String::as_str).chain(sites.keys().copied()).collect();
         let (classes, types) = (Classes::new(&cohort, &sites), TumourTypes::new(&cohort));
 

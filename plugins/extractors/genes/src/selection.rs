@@ -26,7 +26,8 @@ impl Threads for HostThreads<'_> {
 
 impl Method for Selection {
     fn describe() -> Description {
-        describe("selection", "The Bayes factor that a gene drives this cohort, against passengers and artefacts")
+        let summary = "The Bayes factor that a gene drives this cohort, against passengers and artefacts";
+        mutations::describe_coverage(describe("selection", summary))
             .optional_input(atlas::NAME, "Each gene's protein, and its rates and hotspots in other cohorts")
             .optional_input("proteins", "Protein sequences, which add to the atlas's or replace them")
             .reference(references::proteins())
@@ -37,13 +38,18 @@ impl Method for Selection {
 
     fn run(inputs: &Tables, settings: &Settings, _: u64, host: &Host) -> Result<Tables> {
         let cohort = mutations::read(inputs)?;
-        let tested = oncoprop_selection::test(&cohort, genes(inputs)?, &HostThreads(host))?;
+        let tested = oncoprop_selection::test(
+            &cohort,
+            &mutations::coverage(inputs, &cohort)?,
+            genes(inputs)?,
+            &HostThreads(host),
+        )?;
         warn_of_untested(&cohort, &tested, host);
         let power = table::new([
             ("patients", of_counts(tested.power.iter().map(|point| point.patients))),
             ("log_bayes_factor", of_numbers(tested.power.iter().map(|point| point.log_factor))),
         ])?;
-        let features = features(&tested.genes, cohort.patients.len(), settings.number("fdr")?)?;
+        let features = features(&tested.genes, settings.number("fdr")?)?;
         Ok(Tables::default().with(FEATURES, features).with("power", power))
     }
 }
@@ -63,12 +69,6 @@ fn genes(inputs: &Tables) -> Result<Vec<Gene<'_>>> {
 }
 
 fn warn_of_untested(cohort: &Cohort, tested: &Tested, host: &Host) {
-    if tested.is_panel {
-        let genes = tested.genes.len();
-        host.warn(&format!(
-            "the mutations fall in few genes, as a panel's do, so only the {genes} mutated genes are tested"
-        ));
-    }
     let is_tested = |gene: &str| tested.genes.binary_search_by_key(&gene, |finding| finding.gene).is_ok();
     let is_common = |own| oncoprop_selection::altered_patients(own) >= (cohort.patients.len() / 20).max(5);
     let missed: Vec<&str> =
@@ -78,20 +78,21 @@ fn warn_of_untested(cohort: &Cohort, tested: &Tested, host: &Host) {
     }
 }
 
-fn features(genes: &[Finding], patients: usize, fdr: f64) -> Result<RecordBatch> {
-    let frequency = |gene: &Finding| gene.patients as f64 / patients as f64;
+fn features(genes: &[Finding], fdr: f64) -> Result<RecordBatch> {
+    let frequency = |gene: &Finding| gene.patients as f64 / gene.sequenced as f64;
     let (logs, frequencies): (Vec<f64>, Vec<f64>) = genes.iter().map(|gene| (gene.log_factor, frequency(gene))).unzip();
     let calls = Calls::without_prior(Evidence { log_factors: &logs, frequencies: &frequencies }, fdr);
     let rows = || calls.order.iter().map(|&row| &genes[row]);
     let numbers = |value: &dyn Fn(&Finding) -> f64| of_numbers(rows().map(value));
     let hotspots = || rows().map(|gene| gene.hotspot.as_ref());
-    let columns: [(&str, ArrayRef); 12] = [
+    let columns: [(&str, ArrayRef); 13] = [
         ("gene", of_texts(rows().map(|gene| gene.gene))),
         ("log_bayes_factor", numbers(&|gene| gene.log_factor)),
         ("q", of_numbers(calls.order.iter().map(|&row| calls.q[row]))),
         ("called", of_flags(calls.order.iter().map(|&row| calls.called[row]))),
         ("patients", of_counts(rows().map(|gene| gene.patients))),
         ("frequency", numbers(&frequency)),
+        ("sequenced", of_counts(rows().map(|gene| gene.sequenced))),
         ("role", Arc::new(rows().map(|gene| gene.role.map(|role| role.name())).collect::<StringArray>())),
         ("hotspot", Arc::new(hotspots().map(|it| it.map(|it| &it.name)).collect::<StringArray>())),
         ("hotspot_patients", Arc::new(hotspots().map(|it| it.map(|it| it.patients as i64)).collect::<Int64Array>())),

@@ -29,7 +29,7 @@ struct Detail {
 impl Method for Simon {
     fn describe() -> Description {
         let summary = "Frequent and severe mutations, allowing for each tumour's own mutation rate";
-        mutations::describe_limit(describe_test("simon", summary, 0.05), 0)
+        mutations::describe_limit(describe_test("simon", summary, 0.05))
             .citation("Youn and Simon, Bioinformatics 27:175, 2011")
             .input("site_counts", sites::SITE_COUNTS_HELP)
             .reference(references::site_counts())

@@ -54,7 +54,7 @@ pub fn spec(spec: &RunSpec) -> Result<String, Status> {
     let title = match spec
         .task
         .as_ref()
-        .ok_or_else(|| invalid("spec.task", "the spec needs rank, embed, extract, apply or build_atlas"))?
+        .ok_or_else(|| invalid("spec.task", "the spec needs rank, embed, extract, apply, check or build_atlas"))?
     {
         Task::Rank(task) => {
             format!("rank {}", recipes::of_rank(task, spec).map_err(|error| invalid("spec.rank", error))?.name)
@@ -65,6 +65,7 @@ pub fn spec(spec: &RunSpec) -> Result<String, Status> {
             format!("extract {}", task.method)
         }
         Task::Embed(task) => format("spec.embed.format", &task.format).map(|()| "embed".into())?,
+        Task::Check(task) => format("spec.check.format", &task.format).map(|()| "check".into())?,
         Task::BuildAtlas(_) => "build atlas".into(),
         Task::Apply(task) => {
             if !task.run_id.is_empty() {

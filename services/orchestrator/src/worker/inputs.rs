@@ -6,7 +6,7 @@ use std::sync::Arc;
 use oncoprop_atlas::Atlas;
 use oncoprop_base::{Error, Result};
 use oncoprop_data::{Needs, Supply, Taken};
-use oncoprop_inputs::{Options, Source};
+use oncoprop_inputs::{Options, Role, Source};
 use oncoprop_pipeline::{Given, Inputs, LoadedAtlas, Runner};
 use oncoprop_proto::run_spec::Task;
 use oncoprop_proto::{ATLAS_ROLE, IMPORT_ROLE, InputFile, MODEL_ROLE, ReadOptions, RunSpec};
@@ -60,7 +60,14 @@ impl Worker {
             }
             let given = spec.read.clone().unwrap_or_default();
             let cache = self.data.as_ref().filter(|_| needs.is_some() && !given.no_data);
-            let options = given.resolve().map_err(|status| Error::bad_input(status.message()))?;
+            let mut options = given.resolve().map_err(|status| Error::bad_input(status.message()))?;
+            // A new atlas owes nothing to the old one.
+            if sources.iter().any(|(role, _)| *role == Role::Mutations)
+                && !matches!(spec.task, Some(Task::BuildAtlas(_)))
+            {
+                options.drivers =
+                    atlas.map_or_else(|| Atlas::built_in().map(|own| own.drivers), |own| Ok(own.drivers.clone()))?;
+            }
             let study = || {
                 let symbols = |atlas: &Atlas| atlas.symbols().map(|own| Arc::new(own.unwrap_or_default()));
                 let built_in = Atlas::built_in()?;

@@ -5,7 +5,9 @@ use oncoprop_data::Needs;
 use oncoprop_pipeline::{AtlasBuild, Extraction, LoadedAtlas, Plan, Ranked, Runner, embedding, saved};
 use oncoprop_plugin::Settings;
 use oncoprop_proto::run_spec::Task;
-use oncoprop_proto::{ApplyTask, Candidate, EmbedTask, ExtractTask, Metric, RankTask, RunSpec, Summary};
+use oncoprop_proto::{
+    ApplyTask, Candidate, CheckTask, EmbedTask, ExtractTask, Finding, Metric, RankTask, RunSpec, Summary,
+};
 use oncoprop_report::{Folder, describe_inputs};
 use serde_json::Value;
 
@@ -34,6 +36,7 @@ impl Worker {
             Some(Task::Extract(task)) => self.extract(runner, task, spec),
             Some(Task::Apply(task)) => self.apply(runner, task, spec),
             Some(Task::Embed(task)) => self.embed(runner, task, spec),
+            Some(Task::Check(task)) => self.check(runner, task, spec),
             Some(Task::BuildAtlas(_)) => self.build_atlas(runner, spec),
             None => Err(Error::bad_input("the run has no task")),
         }
@@ -79,6 +82,16 @@ impl Worker {
         Results::of_tables(Tables::default().with("scores", scores), &task.format)
     }
 
+    /// With the symbols that a `drivers` run has.
+    fn check(&self, runner: &Runner, task: &CheckTask, spec: &RunSpec) -> Result<Results> {
+        let study = self.read_with(runner, spec, Some(Needs::default()), Some(&self.atlas(spec)?))?.inputs.study;
+        let summary = summary(oncoprop_pipeline::Summary { checks: study.findings(), ..Default::default() });
+        Ok(Results {
+            summary: Some(summary),
+            ..Results::of_tables(oncoprop_pipeline::check(runner, &study)?, &task.format)?
+        })
+    }
+
     fn build_atlas(&self, runner: &Runner, spec: &RunSpec) -> Result<Results> {
         let (build, mut folder) = (AtlasBuild::new(&given(spec))?, Folder::default());
         let needs = Needs { tables: build.wants.clone(), ..Needs::default() };
@@ -111,7 +124,13 @@ fn summary(own: oncoprop_pipeline::Summary) -> Summary {
         score,
         called,
     };
+    let finding = |oncoprop_inputs::Finding { check, status, detail }| Finding {
+        check: check.name().into(),
+        status: status.name().into(),
+        detail,
+    };
     Summary {
+        checks: own.checks.into_iter().map(finding).collect(),
         genes: own.genes as u64,
         positives: own.positives as u64,
         splits: own.splits as u64,

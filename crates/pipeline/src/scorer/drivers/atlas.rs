@@ -113,8 +113,14 @@ pub struct AtlasBuild {
 
 impl AtlasBuild {
     pub fn new(given: &Given) -> Result<Self> {
-        let unused =
-            given.flags_besides(&[Role::Mutations, Role::Labels, Role::Network, Role::Reference, Role::Symbols]);
+        let unused = given.flags_besides(&[
+            Role::Mutations,
+            Role::Samples,
+            Role::Labels,
+            Role::Network,
+            Role::Reference,
+            Role::Symbols,
+        ]);
         if !unused.is_empty() {
             return Err(Error::bad_input(format!(
                 "an atlas has no use for {unused}; it is made from --maf, --reference, --symbols, --labels and --network"

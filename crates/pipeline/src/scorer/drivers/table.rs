@@ -6,7 +6,7 @@ use std::sync::Arc;
 use arrow_array::{Array, ArrayRef, StringArray, UInt32Array};
 use arrow_select::take::take;
 use oncoprop_atlas::Belief;
-use oncoprop_genome::Cohort;
+use oncoprop_genome::{Cohort, Coverage};
 use oncoprop_plugin::table::{self, of_counts, of_flags, of_numbers};
 use oncoprop_plugin::{RecordBatch, Result};
 use oncoprop_selection::calls::Calls;
@@ -19,7 +19,7 @@ const MOST_FACTOR: f64 = 1e300;
 
 /// Each list is in the order of the test's table.
 pub struct Scored<'a> {
-    pub cohort: Option<&'a Cohort>,
+    pub cohort: Option<(&'a Cohort, &'a Coverage)>,
     pub tested: &'a Tested,
     pub beliefs: &'a [Belief],
     pub priors: &'a [f64],

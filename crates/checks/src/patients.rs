@@ -1,0 +1,116 @@
+//! Who is a patient: what the user or a column says, and otherwise the samples that share their mutations.
+
+mod listing;
+mod naming;
+mod sharing;
+
+use std::collections::BTreeMap;
+
+use crate::cleaning::Cleaning;
+use crate::words::counted;
+use crate::{Check, Patient, Refusal, repeats};
+
+/// Samples join their nearest relatives first, and those groups each other.
+const MOST_ROUNDS: usize = 6;
+
+pub fn settle(cohort: &mut Cleaning) -> Result<(), Refusal> {
+    let mut said = listing::apply(cohort)?;
+    let mut numbers: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+    for (place, sample) in cohort.samples.iter().enumerate() {
+        numbers.entry(sample.patient.as_ref().unwrap_or(&sample.name)).or_default().push(place);
+    }
+    let mut patients: Vec<(String, Vec<usize>)> = numbers.into_iter().map(|(name, own)| (name.into(), own)).collect();
+    let stated = patients.len();
+    let is_checked = cohort.does(Check::Patients);
+    if is_checked {
+        join(cohort, &mut patients);
+    }
+
+    let owners = owners(&patients, cohort.samples.len());
+    cohort.calls.iter_mut().for_each(|call| call.owner = owners[call.owner as usize]);
+    let patient = |(name, samples): (String, Vec<usize>)| {
+        let first = samples.iter().map(|&sample| &cohort.samples[sample].cohort).min();
+        Patient { name, cohort: first.cloned().unwrap_or_default(), samples, ..Patient::default() }
+    };
+    cohort.patients = patients.into_iter().map(patient).collect();
+    cohort.sort();
+    let (milder, repeated) =
+        if cohort.given.skipped.contains(&Check::Transcripts) { (0, 0) } else { repeats::keep_one(cohort) };
+
+    let is_across = |it: &&Patient| it.samples.iter().any(|&sample| cohort.samples[sample].cohort != it.cohort);
+    let (samples, patients) = (cohort.samples.len(), cohort.patients.len());
+    said.insert(0, format!("There are {} of {}.", counted(samples, "sample"), counted(patients, "patient")));
+    if patients < stated {
+        said.push(format!(
+            "No column says whose they are, so samples that share their mutations were joined, which left {patients} \
+             of {stated}; patients.tsv lists them, and --samples can say otherwise."
+        ));
+    }
+    if let across @ 1.. = cohort.patients.iter().filter(is_across).count() {
+        said.push(format!(
+            "Several cohorts share {}, and each is taken for one patient.",
+            counted(across, "patient name")
+        ));
+    }
+    if milder + repeated > 0 {
+        said.push(format!("Left out {} that the patient has in another sample.", counted(milder + repeated, "call")));
+    }
+    let finding = if patients < samples {
+        Check::Patients.mended(said.join(" "))
+    } else {
+        Check::Patients.passed(said.join(" "))
+    };
+    cohort.findings.extend(is_checked.then_some(finding));
+    Ok(())
+}
+
+/// Each sample's place among the patients.
+fn owners(patients: &[(String, Vec<usize>)], samples: usize) -> Vec<u32> {
+    let mut owners = vec![0; samples];
+    (0..).zip(patients).for_each(|(place, (_, own))| own.iter().for_each(|&sample| owners[sample] = place));
+    owners
+}
+
+/// Joins those of whom nothing is stated. Each group keeps the first of its names.
+fn join(cohort: &Cleaning, patients: &mut Vec<(String, Vec<usize>)>) {
+    let is_open = |samples: &[usize]| samples.iter().all(|&sample| cohort.samples[sample].patient.is_none());
+    for _ in 0..MOST_ROUNDS {
+        let open: Vec<bool> = patients.iter().map(|(_, samples)| is_open(samples)).collect();
+        if !open.contains(&true) {
+            return;
+        }
+        let pairs = sharing::pairs(&cohort.calls, &owners(patients, cohort.samples.len()), &open);
+        if pairs.is_empty() {
+            break;
+        }
+        unite(patients, pairs);
+    }
+    let names = patients
+        .iter()
+        .enumerate()
+        .filter(|(_, (_, samples))| is_open(samples))
+        .flat_map(|(place, (_, own))| own.iter().map(move |&sample| (cohort.samples[sample].name.as_str(), place)));
+    let pairs = naming::pairs(&names.collect::<Vec<_>>());
+    unite(patients, pairs);
+}
+
+fn unite(patients: &mut Vec<(String, Vec<usize>)>, pairs: Vec<(usize, usize)>) {
+    let mut parents: Vec<usize> = (0..patients.len()).collect();
+    let root = |parents: &mut [usize], mut member: usize| {
+        while parents[member] != member {
+            parents[member] = parents[parents[member]];
+            member = parents[member];
+        }
+        member
+    };
+    for (a, b) in pairs {
+        let (a, b) = (root(&mut parents, a), root(&mut parents, b));
+        parents[a.max(b)] = a.min(b);
+    }
+    for member in 0..patients.len() {
+        let samples = std::mem::take(&mut patients[member].1);
+        patients[root(&mut parents, member)].1.extend(samples);
+    }
+    patients.retain(|(_, samples)| !samples.is_empty());
+    patients.iter_mut().for_each(|(_, samples)| samples.sort_unstable());
+}

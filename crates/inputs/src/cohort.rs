@@ -1,0 +1,72 @@
+//! Gathers what a study knows of its cohort, for the checks.
+
+use std::collections::BTreeSet;
+
+use oncoprop_checks::{EXOME_GENES, Given, Listed};
+
+use crate::genes::Identity;
+use crate::ledger::{Ledger, NONE};
+use crate::maf::{self, Sorted};
+use crate::{Error, Options, Result, panels};
+
+/// Genes that drive some cancer. No site that recurs in one is taken for an artefact.
+#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Drivers {
+    /// Other cohorts' mutations show it.
+    pub selected: Vec<String>,
+    /// A list says so. A study that has labels does without these, since a gene's label must not touch its evidence.
+    pub listed: Vec<String>,
+}
+
+#[derive(Default)]
+pub(crate) struct Parts<'a> {
+    pub mafs: maf::Files<'a>,
+    pub listed: Vec<Listed>,
+    pub panels: Vec<(&'a mut Ledger, panels::Members)>,
+    /// The genes of each reference table that is about every gene.
+    pub genomes: Vec<BTreeSet<u32>>,
+    pub has_labels: bool,
+}
+
+impl Parts<'_> {
+    pub fn identifiers(&self) -> maf::Identifiers {
+        let mut found = maf::Identifiers::of(self.mafs.iter().map(|(ledger, maf)| (ledger.name.as_str(), maf)));
+        found.names.extend(self.listed.iter().flat_map(|row| row.sample.iter().chain(&row.patient)).cloned());
+        found
+    }
+
+    pub fn check(self, identity: &Identity, options: &Options, notes: &mut Vec<String>) -> Result<Option<maf::Cohort>> {
+        if self.mafs.is_empty() {
+            let unused =
+                [("--samples", self.listed.len()), ("--panel", self.panels.len())].into_iter().find(|it| it.1 > 0);
+            return unused
+                .map_or(Ok(None), |(flag, _)| Err(Error::new(flag, "there are no mutations", "Give --maf too")));
+        }
+        let genes = Sorted::genes(identity);
+        let panels = self.panels.iter().map(|(ledger, members)| panels::finish(members, ledger, &genes));
+        let panels = panels.collect::<Result<Vec<_>>>()?.concat();
+        let (genome, drivers) = (self.genome(), self.drivers(identity, &genes, options));
+        let given = Given { listed: self.listed, panels, genome, drivers, skipped: &options.skipped_checks };
+        maf::merge(self.mafs, &genes, &given, notes).map(Some)
+    }
+
+    /// The size of the largest reference table that has most of the mutated genes, as another species' or a simulation's.
+    fn genome(&self) -> usize {
+        let mutated =
+            || self.mafs.iter().flat_map(|(ledger, _)| &ledger.meanings).map(|it| it.gene).filter(|&it| it != NONE);
+        let fits = |own: &&BTreeSet<u32>| 2 * mutated().filter(|gene| own.contains(gene)).count() > mutated().count();
+        self.genomes.iter().filter(fits).map(BTreeSet::len).max().map_or(EXOME_GENES, |genes| genes.min(EXOME_GENES))
+    }
+
+    /// Empty if the study has none of them, and so is not of human genes.
+    fn drivers(&self, identity: &Identity, genes: &Sorted, options: &Options) -> Vec<bool> {
+        let Drivers { selected, listed } = &options.drivers;
+        let names = selected.iter().chain(listed.iter().filter(|_| !self.has_labels));
+        let mut drivers = Vec::new();
+        for gene in names.filter_map(|name| identity.find(identity.spelling(name))) {
+            drivers.resize(genes.texts.len(), false);
+            drivers[genes.places[gene as usize] as usize] = true;
+        }
+        drivers
+    }
+}
