@@ -3,7 +3,9 @@
 mod faults;
 mod mirror;
 mod providers;
+mod real_data;
 mod runs;
+mod studies;
 mod tables;
 
 use std::collections::HashMap;

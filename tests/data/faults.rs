@@ -132,6 +132,24 @@ fn uniprots_pages_must_be_all_there_and_of_one_release() {
 }
 
 #[test]
+fn an_answer_that_uniprot_broke_off_is_asked_for_again_and_never_counted() {
+    let site = Site::with("uniprot");
+    let (whole, page) = (site.record("uniprot")["files"].clone(), site.mirror.page("cursor"));
+    // The message takes the place of one entry, so the count of lines is right.
+    let broken = |words: &str| {
+        let text = String::from_utf8(page.body.clone()).unwrap();
+        let body = format!("{}\n\n\n{words}\n", text.trim_end().rsplit_once('\n').unwrap().0);
+        Fault::Instead(Page { body: body.into(), ..page.clone() })
+    };
+    let words = "Error encountered when streaming data. Please try again later.";
+    site.mirror.fail("cursor", [broken(words)]);
+    assert!(site.pull("uniprot --update").ok().err.contains("trying again"));
+    assert_eq!(site.record("uniprot")["files"], whole);
+    site.survives("uniprot", "cursor", [broken(words), broken(words)], &["broke off its answer"]);
+    site.survives("uniprot", "cursor", [broken("Something else went wrong")], &["not an entry"]);
+}
+
+#[test]
 fn an_archive_that_reaches_outside_itself_or_explodes_is_refused() {
     let site = Site::with("intogen cbioportal:sim_2024");
     let (maf, absolute) = (site.lab.read("cohort.maf"), site.lab.path("x").display().to_string());

@@ -75,6 +75,10 @@ impl Mirror {
         self.state.lock().unwrap().pages[&address].clone()
     }
 
+    pub fn put(&self, address: &str, body: impl Into<Vec<u8>>) {
+        self.state.lock().unwrap().pages.insert(address.into(), Page::file(body));
+    }
+
     /// Applies to the next requests, one each.
     pub fn fail(&self, part: &str, faults: impl IntoIterator<Item = Fault>) {
         let address = self.address(part);

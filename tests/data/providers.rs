@@ -171,7 +171,7 @@ pub fn coding(protein: &str) -> String {
 /// Each gene has four transcripts: the canonical one, one of 30 bases more that only GRCh37 takes, a longer one that
 /// is incomplete, and a longer one that decays. All have introns after bases 8 and 100, and odd genes are reversed.
 fn ensembl(proteins: &[Row]) -> Pages {
-    let release = |(folder, assembly, release): (&str, &str, u32)| {
+    let release = |(folder, assembly, release, sequences): (&str, &str, u32, u32)| {
         let (mut gtf, mut fasta) = (format!("#!genome-build {assembly}\n#!genome-version {assembly}\n"), String::new());
         for row in proteins {
             let (gene, protein, n) = (&row["gene"], &row["sequence"], number(&row["gene"]));
@@ -203,13 +203,19 @@ fn ensembl(proteins: &[Row]) -> Pages {
                 fasta.extend(bases.as_bytes().chunks(60).flat_map(|line| [str::from_utf8(line).unwrap(), "\n"]));
             }
         }
-        let base = format!("ftp.ensembl.org/{folder}/release-{release}");
+        let base = format!("ftp.ensembl.org/{folder}");
         [
-            (format!("{base}/gtf/homo_sapiens/Homo_sapiens.{assembly}.{release}.gtf.gz"), Page::file(gzip(gtf))),
-            (format!("{base}/fasta/homo_sapiens/cds/Homo_sapiens.{assembly}.cds.all.fa.gz"), Page::file(gzip(fasta))),
+            (
+                format!("{base}/release-{release}/gtf/homo_sapiens/Homo_sapiens.{assembly}.{release}.gtf.gz"),
+                Page::file(gzip(gtf)),
+            ),
+            (
+                format!("{base}/release-{sequences}/fasta/homo_sapiens/cds/Homo_sapiens.{assembly}.cds.all.fa.gz"),
+                Page::file(gzip(fasta)),
+            ),
         ]
     };
-    [("pub", "GRCh38", 113), ("pub/grch37", "GRCh37", 87)].into_iter().flat_map(release).collect()
+    [("pub", "GRCh38", 113, 113), ("pub/grch37", "GRCh37", 87, 99)].into_iter().flat_map(release).collect()
 }
 
 /// The cohort on GRCh37, with a second sample of each patient that has the same mutations.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Site;
-use super::providers::coding;
+use super::providers::{coding, gzip};
 
 impl Site {
     fn columns(&self, path: &str, names: &[&str]) -> BTreeSet<Vec<String>> {
@@ -21,6 +21,20 @@ fn strings_links_come_once_by_symbol_and_above_the_cut_off() {
         assert_eq!(site.columns(&path, &["gene1", "gene2", "weight"]), kept);
         assert!(site.lab.rows(&path).len() == kept.len() && kept.len() < all.len());
     }
+}
+
+#[test]
+fn a_second_protein_in_string_is_not_a_second_gene() {
+    let site = Site::new();
+    let address =
+        |kind| format!("stringdb-downloads.org/download/protein.{kind}.v12.0/9606.protein.{kind}.v12.0.txt.gz");
+    let info = "#string_protein_id\tpreferred_name\n9606.A\tFOXP1\n9606.B\tFOXP1-2\n9606.C\tNKX2-2\n";
+    let links = "protein1 protein2 combined_score\n9606.A 9606.B 999\n9606.A 9606.C 500\n9606.B 9606.C 800\n";
+    site.mirror.put(&address("info"), gzip(info));
+    site.mirror.put(&address("physical.links"), gzip(links));
+    site.pull("string-physical").ok();
+    let pulled = site.lab.read(&site.file("string-physical", "string_physical.tsv"));
+    assert_eq!(pulled, "gene1\tgene2\tweight\nFOXP1\tNKX2-2\t0.800\n");
 }
 
 #[test]

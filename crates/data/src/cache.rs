@@ -56,6 +56,7 @@ pub struct Stored {
     pub name: String,
     /// What it is to a run, such as `network` or `site_counts`.
     pub table: String,
+    /// 0 for a file that is kept unchanged.
     pub rows: u64,
     pub blake3: String,
 }
@@ -83,6 +84,12 @@ impl Pulled {
     /// Fails unless every file is as it was pulled.
     pub fn verify(&self) -> Result<()> {
         (0..self.sources.len()).try_for_each(|place| self.checked(place).map(drop))
+    }
+
+    /// Each file that gives `table`, verified.
+    pub fn all(&self, table: &str) -> Result<Vec<Source>> {
+        let places = (0..self.sources.len()).filter(|&place| self.record.files[place].table == table);
+        places.map(|place| self.checked(place)).collect()
     }
 
     /// The file that gives `table`, verified.

@@ -63,6 +63,16 @@ enum Fault {
     /// Another attempt may succeed, after the pause that the server asked for, if any.
     Passing(String, Option<Duration>),
     Lasting(String),
+    /// The server has no such file.
+    Missing(String),
+}
+
+/// What to download.
+pub(crate) struct Wanted<'a> {
+    pub address: &'a str,
+    pub most_bytes: u64,
+    /// The words with which this provider breaks off an answer after it has sent status 200.
+    pub broken_off: Option<&'a str>,
 }
 
 impl From<reqwest::Error> for Fault {
@@ -110,15 +120,15 @@ impl Client {
         Url::parse(mirrored.as_deref().unwrap_or(address)).map_err(|error| Error::failed(format!("{address}: {error}")))
     }
 
-    /// Fills the empty `file` from a provider's `address`.
-    pub(crate) fn get(&self, address: &str, most_bytes: u64, file: &mut File, watcher: &dyn Watcher) -> Result<Answer> {
-        let url = self.locate(address)?;
+    /// Fills the empty `file` from a provider. The inner error says that the provider has no such file.
+    pub(crate) fn get(&self, wanted: &Wanted, file: &mut File, watcher: &dyn Watcher) -> Result<Result<Answer>> {
+        let url = self.locate(wanted.address)?;
         let mut shown = url.clone();
         _ = (shown.set_username(""), shown.set_password(None));
         let (mut answer, mut failures) = (Answer::default(), 0);
         loop {
-            let cause = match self.runtime.block_on(self.attempt(&url, most_bytes, file, &mut answer, watcher)) {
-                Ok(()) => return Ok(answer),
+            let cause = match self.runtime.block_on(self.attempt(&url, wanted, file, &mut answer, watcher)) {
+                Ok(()) => return Ok(Ok(answer)),
                 Err(Fault::Passing(cause, asked)) if failures < self.retries && asked <= Some(LONGEST_PAUSE) => {
                     let pause = asked.unwrap_or((FIRST_PAUSE * (1 << failures.min(16))).min(LONGEST_PAUSE));
                     watcher.note(&format!("{shown}: {cause}; trying again in {:.1} s", pause.as_secs_f32()));
@@ -128,6 +138,7 @@ impl Client {
                 }
                 Err(Fault::Passing(cause, _)) => format!("{cause}. Check the network, or try again later"),
                 Err(Fault::Lasting(cause)) => cause,
+                Err(Fault::Missing(cause)) => return Ok(Err(Error::failed(format!("{shown}: {cause}.")))),
             };
             return Err(Error::failed(format!("{shown}: {cause}.")));
         }
@@ -137,7 +148,7 @@ impl Client {
     async fn attempt(
         &self,
         url: &Url,
-        most_bytes: u64,
+        &Wanted { most_bytes, broken_off, .. }: &Wanted<'_>,
         file: &mut File,
         answer: &mut Answer,
         watcher: &dyn Watcher,
@@ -180,6 +191,15 @@ impl Client {
             watcher.progress(name, done, total);
         }
 
+        let mut end = Vec::new();
+        file.seek(io::SeekFrom::Start(done.saturating_sub(512)))?;
+        file.read_to_end(&mut end)?;
+        if let Some(words) = broken_off.filter(|words| String::from_utf8_lossy(&end).contains(words)) {
+            // There is nothing to resume.
+            *answer = Answer::default();
+            return Err(Fault::Passing(format!("the server broke off its answer with `{words}`"), None));
+        }
+
         // Told by content, since servers give files all sorts of types.
         let mut start = Vec::new();
         file.rewind()?;
@@ -205,7 +225,7 @@ fn refusal(status: StatusCode, answer: &Answer) -> Fault {
             Fault::Passing(cause, answer.header(header::RETRY_AFTER).and_then(pause))
         }
         // S3 answers 403 for a file that it lacks.
-        403 | 404 | 410 => Fault::Lasting(format!("{cause}. Check the name and any mirror; the file may have moved")),
+        403 | 404 | 410 => Fault::Missing(format!("{cause}. Check the name and any mirror; the file may have moved")),
         _ => Fault::Lasting(cause),
     }
 }

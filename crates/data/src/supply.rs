@@ -161,6 +161,9 @@ impl Taken {
             Role::Reference => file.table.clone(),
             role => format!("--{role}"),
         });
-        format!("Took {} from the pulled data: {} ({})", what.collect::<Vec<_>>().join(", "), self.name, self.version)
+        let Self { name, version, licence, .. } = self;
+        // The other data sets are all open.
+        let terms = if Dataset::study(name).is_some() { format!(". Licence: {licence}") } else { String::new() };
+        format!("Took {} from the pulled data: {name} ({version}){terms}", what.collect::<Vec<_>>().join(", "))
     }
 }

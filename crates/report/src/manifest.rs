@@ -41,6 +41,7 @@ pub struct Command {
 pub struct DataSet {
     pub name: String,
     pub version: String,
+    pub licence: String,
     pub citation: String,
     /// Whatever else the manifest is to record.
     #[serde(flatten)]
@@ -75,6 +76,14 @@ impl Folder {
         let parts: Vec<Value> = parts.into_iter().chain([common]).collect();
         let manifest: BTreeMap<_, _> = parts.iter().filter_map(Value::as_object).flatten().collect();
         self.put(MANIFEST, serde_json::to_vec_pretty(&manifest).map_err(Error::failed)?)
+    }
+}
+
+impl DataSet {
+    /// How a page's methods credit it.
+    pub fn credit(&self, references: &mut crate::References) -> Value {
+        let Self { name, version, licence, citation, .. } = self;
+        json!({ "name": format!("{name} {version}"), "reference": references.number(citation), "licence": licence })
     }
 }
 

@@ -1,80 +1,88 @@
-//! A study of cBioPortal's datahub, as a MAF that names each sample's patient.
+//! A study of cBioPortal's datahub, as a MAF that names each sample's patient, with its samples and their panels.
 
-use std::collections::HashMap;
-use std::io::Read;
+mod licence;
+mod panels;
+mod parts;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use oncoprop_base::{Error, Result};
-use oncoprop_inputs::{Source, Table, limits};
+use oncoprop_inputs::{Table, limits};
 
+use self::parts::Parts;
 use super::for_rows;
-use crate::archive::{damaged, spool, untar};
+use crate::Stored;
 use crate::pull::{Derived, Pull};
 
-const META_BYTES: u64 = 64 << 10;
-const MOST_META_FILES: usize = 1000;
-
-/// The `key: value` lines of a meta file.
-type Meta = HashMap<String, String>;
+/// What a file is to a run when it is only kept as the study has it.
+const AS_PUBLISHED: &str = "as_published";
 
 pub fn pull(pull: &mut Pull, id: &str) -> Result<Derived> {
     let address = format!("https://datahub.assets.cbioportal.org/{id}.tar.gz");
     let (archive, answer) = pull.download(&address, limits::FILE_BYTES)?;
-    let metas = meta_files(&archive)?;
-    let stated = |key: &str| metas.iter().find_map(|meta| meta.get(key));
-    // A study's files may have any names; its meta files tell what each is.
-    let file_of = |key: &str, value: &str, usual: &'static str| {
-        let mut fitting = metas.iter().filter(|meta| meta.get(key).is_some_and(|own| own == value));
-        fitting.find_map(|meta| meta.get("data_filename")?.rsplit('/').next()).unwrap_or(usual)
-    };
-    let names = [
-        file_of("genetic_alteration_type", "MUTATION_EXTENDED", "data_mutations.txt"),
-        file_of("datatype", "SAMPLE_ATTRIBUTES", "data_clinical_sample.txt"),
-    ];
-    let mut files = [None, None];
-    untar(&archive, |name, entry| {
-        if let Some(place) = names.iter().position(|&own| own == name).filter(|&place| files[place].is_none()) {
-            files[place] = Some(spool(&archive, name, entry, pull.scratch()?)?);
-        }
-        Ok(())
-    })?;
-    let [Some(mutations), samples] = files else {
-        return Err(Error::bad_input(format!("the study has no mutations: its archive lacks {}", names[0])));
-    };
+    let parts = Parts::of(&archive, pull)?;
 
     // Otherwise a patient's several samples would count as independent tumours.
-    let mut patients = HashMap::new();
-    if let Some(samples) = &samples {
+    let mut patients = BTreeMap::new();
+    if let Some(samples) = &parts.samples {
         for_rows(samples, ["SAMPLE_ID", "PATIENT_ID"], |[sample, patient], _| {
             patients.insert(sample.to_owned(), patient.to_owned());
             Ok(())
         })?;
     }
-    let mut table = Table::open(&mutations).map_err(Error::failed)?;
+    let (mutations, mut sequenced) = mutations(pull, id, &parts, &patients)?;
+    let mut files = vec![mutations];
+    // Without the list, a sample that has no mutation may as well not have been sequenced.
+    sequenced.extend(parts.sequenced_samples()?);
+    if sequenced.iter().any(|sample| patients.contains_key(sample)) {
+        let mut sheet = pull.sheet("sequenced_samples.tsv", "samples", &["SAMPLE_ID", "PATIENT_ID"])?;
+        let patient = |sample| patients.get(sample).map_or("NA", String::as_str);
+        sequenced.iter().try_for_each(|sample| sheet.row([sample, patient(sample)]))?;
+        files.push(sheet.finish()?);
+    }
+    files.extend(panels::derive(pull, &parts, &sequenced)?);
+
+    for (name, source) in [
+        ("data_clinical_sample.txt", &parts.samples),
+        ("cases_sequenced.txt", &parts.sequenced),
+        ("data_gene_panel_matrix.txt", &parts.matrix),
+        ("LICENSE", &parts.licence),
+    ] {
+        files.extend(source.as_ref().map(|source| pull.keep(name, AS_PUBLISHED, source)).transpose()?);
+    }
+    let terms = parts.licence.as_ref().map(parts::text).transpose()?;
+    Ok(Derived {
+        version: answer.day(),
+        citation: parts.study.get("citation").cloned(),
+        licence: Some(licence::of(parts.study.get("description").map_or("", String::as_str), terms.as_deref())),
+        files,
+    })
+}
+
+/// The MAF, and the samples that it has.
+fn mutations(
+    pull: &Pull,
+    id: &str,
+    parts: &Parts,
+    patients: &BTreeMap<String, String>,
+) -> Result<(Stored, BTreeSet<String>)> {
+    let mut table = Table::open(&parts.mutations).map_err(Error::failed)?;
     table.require(&["Variant_Classification", "Consequence"]).map_err(Error::failed)?;
     let sample = table.require(&["Tumor_Sample_Barcode"]).map_err(Error::failed)?;
-    let build = stated("reference_genome").filter(|_| table.column(&["NCBI_Build"]).is_none()).map(String::as_str);
+    let build = [&parts.study, &parts.profile].into_iter().find_map(|meta| meta.get("reference_genome"));
+    let build = build.filter(|_| table.column(&["NCBI_Build"]).is_none()).map(String::as_str);
     let own = table.columns().iter().map(String::as_str);
     let header: Vec<&str> = ["patient"].into_iter().chain(build.map(|_| "NCBI_Build")).chain(own).collect();
     let (width, mut sheet) = (table.width(), pull.sheet(&format!("{id}.maf.gz"), "mutations", &header)?);
+    let mut samples = BTreeSet::new();
     while let Some(row) = table.next_row().map_err(Error::failed)? {
-        let patient = patients.get(row.get(sample)).map_or("NA", String::as_str);
+        let sample = row.get(sample);
+        if !sample.is_empty() && !samples.contains(sample) {
+            samples.insert(sample.to_owned());
+        }
+        let patient = patients.get(sample).map_or("NA", String::as_str);
         sheet
             .row([patient].into_iter().chain(build).chain((0..width.max(row.width())).map(|column| row.get(column))))?;
     }
-    Ok(Derived { citation: stated("citation").cloned(), ..Derived::new(answer.day(), [sheet])? })
-}
-
-fn meta_files(archive: &Source) -> Result<Vec<Meta>> {
-    let mut metas = Vec::new();
-    untar(archive, |name, entry| {
-        if name.contains("meta") && !name.starts_with(['.', '_']) && metas.len() < MOST_META_FILES {
-            let mut bytes = Vec::new();
-            entry.take(META_BYTES).read_to_end(&mut bytes).map_err(|error| damaged(archive, error))?;
-            let text = String::from_utf8_lossy(&bytes);
-            let pairs = text.lines().filter_map(|line| line.split_once(':'));
-            metas.push(pairs.map(|(key, value)| (key.trim().into(), value.trim().into())).collect());
-        }
-        Ok(())
-    })?;
-    Ok(metas)
+    Ok((sheet.finish()?, samples))
 }

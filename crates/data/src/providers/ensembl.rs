@@ -18,20 +18,23 @@ pub struct Release {
     folder: &'static str,
     assembly: &'static str,
     number: u32,
+    /// The release whose folder has the coding sequences.
+    sequences: u32,
     file: &'static str,
 }
 
-pub const GRCH38: Release = Release { folder: "pub", assembly: "GRCh38", number: 113, file: "site_counts_hg38.tsv" };
-/// The gene set of GRCh37 has not changed since.
+pub const GRCH38: Release =
+    Release { folder: "pub", assembly: "GRCh38", number: 113, sequences: 113, file: "site_counts_hg38.tsv" };
+/// The gene set of GRCh37 has not changed since 87, so the sequences of a later release are those of its transcripts.
 pub const GRCH37: Release =
-    Release { folder: "pub/grch37", assembly: "GRCh37", number: 87, file: "site_counts_hg19.tsv" };
+    Release { folder: "pub/grch37", assembly: "GRCh37", number: 87, sequences: 99, file: "site_counts_hg19.tsv" };
 
-pub fn pull(pull: &mut Pull, &Release { folder, assembly, number, file }: &Release) -> Result<Derived> {
-    let base = format!("https://ftp.ensembl.org/{folder}/release-{number}");
+pub fn pull(pull: &mut Pull, &Release { folder, assembly, number, sequences, file }: &Release) -> Result<Derived> {
+    let base = format!("https://ftp.ensembl.org/{folder}");
     // The sequences alone do not tell where their introns are, nor which transcript stands for a gene.
-    let gtf = format!("{base}/gtf/homo_sapiens/Homo_sapiens.{assembly}.{number}.gtf.gz");
+    let gtf = format!("{base}/release-{number}/gtf/homo_sapiens/Homo_sapiens.{assembly}.{number}.gtf.gz");
     let transcripts = annotation::read(&pull.download(&gtf, MOST_BYTES)?.0)?;
-    let fasta = format!("{base}/fasta/homo_sapiens/cds/Homo_sapiens.{assembly}.cds.all.fa.gz");
+    let fasta = format!("{base}/release-{sequences}/fasta/homo_sapiens/cds/Homo_sapiens.{assembly}.cds.all.fa.gz");
     let (fasta, _) = pull.download(&fasta, MOST_BYTES)?;
 
     let mut best = BTreeMap::new();

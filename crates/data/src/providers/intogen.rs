@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use oncoprop_base::{Error, Result};
 use oncoprop_inputs::Source;
-use oncoprop_inputs::sources::tcga_code;
+use oncoprop_inputs::sources::{is_chosen_type, tcga_code};
 
 use super::{MOST_BYTES, for_rows};
 use crate::archive::unzip;
@@ -63,7 +63,7 @@ impl TumourTypes {
                 self.listed(fewest)
             ))
         };
-        let is = |codes: &[String; 2], name: &String| codes.iter().any(|code| code.eq_ignore_ascii_case(name.trim()));
+        let is = |codes: &[String; 2], name: &String| codes.iter().any(|code| is_chosen_type(code, name));
         if let Some(unknown) = chosen.iter().find(|name| !self.0.keys().any(|codes| is(codes, name))) {
             return Err(refuse(format!("IntOGen has no tumour type `{unknown}`")));
         }

@@ -1,7 +1,8 @@
 //! STRING's human links, keyed by symbol.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use oncoprop_base::{Error, Result};
+use oncoprop_inputs::sources::string_original;
 use oncoprop_inputs::{Source, Table};
 
 use super::{MOST_BYTES, for_rows};
@@ -28,10 +29,15 @@ fn address(kind: &str) -> String {
 
 /// Each protein's symbol. The header of this file is written as a comment.
 fn symbols(info: &Source) -> oncoprop_inputs::Result<HashMap<String, String>> {
-    let (mut table, mut symbols) = (Table::open(info)?, HashMap::default());
+    let (mut table, mut symbols) = (Table::open(info)?, HashMap::<String, String>::default());
     let (id, symbol) = (table.require(&["string_protein_id"])?, table.require(&["preferred_name"])?);
     while let Some(row) = table.next_row()? {
         symbols.insert(row.get(id).into(), row.get(symbol).into());
+    }
+    // A gene's second protein has a name such as `FOXP1-2`, which would split the gene in two.
+    let names: HashSet<String> = symbols.values().cloned().collect();
+    for name in symbols.values_mut() {
+        name.truncate(string_original(name).filter(|gene| names.contains(*gene)).map_or(name.len(), str::len));
     }
     Ok(symbols)
 }

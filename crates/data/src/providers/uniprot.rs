@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 use oncoprop_base::{Error, Result};
 
 use super::{for_rows, require_last_line};
+use crate::archive::damaged;
+use crate::http::Wanted;
 use crate::pull::{Derived, Pull};
 
 const SEARCH: &str = "https://rest.uniprot.org/uniprotkb/search";
@@ -15,6 +17,8 @@ const COLUMNS: [&str; 6] = ["Entry", "Gene Names (primary)", "Sequence", "Region
 /// There are about 41, of less than 1 MiB each.
 const MOST_PAGES: usize = 200;
 const PAGE_BYTES: u64 = 16 << 20;
+/// UniProt sends the status before the entries, so it can only report a later failure in the text.
+const BROKEN_OFF: &str = "Error encountered when streaming data";
 const PHOSPHORYLATED: [(&str, &str); 3] = [("Phosphoserine", "S"), ("Phosphothreonine", "T"), ("Phosphotyrosine", "Y")];
 
 #[derive(Clone)]
@@ -64,14 +68,19 @@ fn fetch(pull: &mut Pull) -> Result<(String, BTreeMap<String, Entry>)> {
     let (mut query, mut first) = (QUERY.to_owned(), None);
     let (mut accessions, mut entries) = (HashSet::new(), BTreeMap::<String, Entry>::new());
     for _ in 0..MOST_PAGES {
-        let (page, answer) = pull.download(&format!("{SEARCH}?{query}"), PAGE_BYTES)?;
+        let address = &format!("{SEARCH}?{query}");
+        let (page, answer) =
+            pull.fetch(&Wanted { address, most_bytes: PAGE_BYTES, broken_off: Some(BROKEN_OFF) })??;
         require_last_line(&page)?;
         let stated = ["x-uniprot-release", "x-total-results"].map(|name| answer.header(name).map(String::from));
         if *first.get_or_insert_with(|| stated.clone()) != stated {
             return Err(Error::failed("UniProt's release changed between two pages. Pull it again."));
         }
-        for_rows(&page, COLUMNS, |cells, _| {
+        for_rows(&page, COLUMNS, |cells, row| {
             let [accession, genes, sequence, regions, residues, domains] = cells.map(String::from);
+            if sequence.is_empty() {
+                return Err(damaged(&page, format_args!("line {} is not an entry with a sequence", row.line())));
+            }
             accessions.insert(accession.clone());
             let entry = Entry { accession, sequence, regions, residues, domains };
             let is_better =

@@ -35,10 +35,7 @@ pub fn facts(Finished { plan, inputs, request, learned: run, evaluation, reasons
         methods.iter().filter(ran).partition(|method| used.contains(&&*method.step.name));
     let is_baseline = |method: &&Method| run.verdicts.baselines.iter().any(|b| columns[b.column].is_from(method));
 
-    let data = request.data.iter().map(
-        |set| json!({ "name": format!("{} {}", set.name, set.version), "reference": references.number(&set.citation) }),
-    );
-    let data: Vec<Value> = data.collect();
+    let data: Vec<Value> = request.data.iter().map(|set| set.credit(&mut references)).collect();
     let embedding = embedding.map(|own| {
         let reference = references.number(MOPRO);
         json!({ "hops": own.hops.all(), "steps": own.steps.all(), "path": own.path.all(), "reference": reference })

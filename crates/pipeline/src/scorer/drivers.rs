@@ -133,6 +133,7 @@ impl Plan {
                 recipe: &self.recipe.name,
                 prior: prior::grounds(&beliefs, study),
                 citation: &tested.citation,
+                data: &request.data,
                 notes: manifest::notes(runner, study),
                 command: self.command(runner, &request.command, &[]),
                 command_by_folder: self.command(runner, &request.command_by_folder, &[]),

@@ -47,6 +47,8 @@ pub struct Page<'a> {
     pub prior: Vec<String>,
     /// The citation of the test, if it has one.
     pub citation: &'a str,
+    /// The pulled studies among the inputs.
+    pub data: &'a [crate::DataSet],
     pub notes: Vec<String>,
     pub command: Command,
     pub command_by_folder: Command,
@@ -128,6 +130,7 @@ impl Page<'_> {
     /// What the methods paragraph says of the test's and the atlas's sources.
     fn credits(&self) -> BTreeMap<&str, Value> {
         let mut references = crate::References::default();
+        let data: Vec<Value> = self.data.iter().map(|set| set.credit(&mut references)).collect();
         let test = references.number(self.citation);
         let sources = self.summary.atlas.iter().flat_map(|atlas| &atlas.sources);
         let credit = |source: &Source| match references.number(&source.citation) {
@@ -138,6 +141,7 @@ impl Page<'_> {
         let licences =
             sources.filter(|own| !own.licence.is_empty()).map(|own| format!("{}, {}", own.name, own.licence));
         BTreeMap::from([
+            ("data", json!(data)),
             ("test", json!(test)),
             ("credits", json!(credits)),
             ("licences", json!(Vec::from_iter(licences))),

@@ -98,23 +98,35 @@ fn pull(cache: &Cache, datasets: &[Dataset], update: bool, client: &Client) -> R
 
 fn list(cache: &Cache) -> Result<()> {
     let mut rows = vec![["name", "version", "pulled", "gives", "licence"].map(String::from).to_vec()];
-    let (mut citations, mut faults) = (Vec::new(), Vec::new());
+    let (mut citations, mut terms, mut faults) = (Vec::new(), Vec::new(), Vec::new());
     for dataset in cache.datasets() {
         let (name, about) = (dataset.to_string(), dataset.about());
         let whole = |pulled: Pulled| pulled.verify().map(|()| pulled.record);
+        let mut licence = about.licence.to_owned();
         let (version, day, citation) = match cache.open(&dataset).and_then(|pulled| pulled.map(whole).transpose()) {
-            Ok(Some(record)) => (record.version, record.pulled.chars().take(10).collect(), record.citation),
+            Ok(Some(record)) => {
+                licence = record.licence;
+                (record.version, record.pulled.chars().take(10).collect(), record.citation)
+            }
             Ok(None) => (String::new(), "no".into(), about.citation.into()),
             Err(error) => {
                 faults.push(error.to_string());
                 (String::new(), "damaged".into(), about.citation.into())
             }
         };
-        rows.push(vec![name.clone(), version, day, about.gives.into(), about.licence.into()]);
+        // Whole sentences would stretch the table.
+        if licence.len() > about.licence.len() {
+            terms.push(vec![name.clone(), std::mem::replace(&mut licence, "Its own; see below".into())]);
+        }
+        rows.push(vec![name.clone(), version, day, about.gives.into(), licence]);
         citations.push(vec![name, citation]);
     }
     print(&format!("Data in {}:", cache.folder().display()));
     print_table(&rows);
+    if !terms.is_empty() {
+        print("\nTerms of their own:");
+        print_table(&terms);
+    }
     print("\nPlease cite:");
     print_table(&citations);
     print("\n`oncoprop data pull starter` pulls all but studies, and `oncoprop data pull cbioportal:ID` a study.");
@@ -129,7 +141,8 @@ fn show(cache: &Cache, dataset: &Dataset) -> Result<()> {
     facts.extend([("licence", licence.clone()), ("cite", citation.clone())]);
     for file in files {
         let path = pulled.folder.join(&file.name);
-        facts.push(("file", format!("{} ({} rows, BLAKE3 {})", path.display(), file.rows, file.blake3)));
+        let rows = if file.rows > 0 { format!("{} rows, ", file.rows) } else { String::new() };
+        facts.push(("file", format!("{} ({rows}BLAKE3 {})", path.display(), file.blake3)));
     }
     for download in downloads {
         facts.push(("from", format!("{} ({} bytes, BLAKE3 {})", download.address, download.bytes, download.blake3)));

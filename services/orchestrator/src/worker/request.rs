@@ -42,6 +42,8 @@ impl Command {
             } else {
                 // Only a study is ever given by its pulled name.
                 let study = |name| dataset_named(name).filter(|set| matches!(set, Dataset::Study(_)));
+                // Its samples and panels come with its mutations.
+                let names = names.filter(|name| role == Role::Mutations.name() || study(*name).is_none());
                 self.add(role, names.map(|name| study(name).map_or(name.into(), |study| study.to_string())));
             }
         }
