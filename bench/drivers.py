@@ -1,7 +1,9 @@
 #!/usr/bin/env python3
 """Measures the `drivers` recipe: its calls on real cohorts, its error rate on simulated ones, and its speed.
 
-bench/drivers.py DATA [--development] [--simulations 200] [benchmark] [others] [artefacts] [simulated] [speed]
+bench/drivers.py DATA [--development] [--simulations 200] [SECTION ...]
+
+The sections are benchmark, others, artefacts, panels, simulated, speed and checks.
 """
 
 import argparse
@@ -19,6 +21,8 @@ from harness.process import PROGRAM, Timing, measure, median
 SEED = 1
 DIRTY = ["firehose/COAD", "firehose/PAAD", "firehose/STAD", "pancanatlas/LAML", "other/paad_utsw_2015"]
 TIMED = ["pancanatlas/UVM", "other/brca_sanger", "pancanatlas/LGG", "pancanatlas/HNSC", "firehose/LUAD", "gdc/BRCA"]
+
+COHORT_CHECKS = "rows,names,marked,transcripts,patients,inherited,artefacts,panel,silent,hypermutated,size"
 
 
 class Bench:
@@ -101,6 +105,20 @@ def artefacts(bench: Bench) -> None:
         md.row(cohort, " ".join(calls[:10]), str(len(calls)), str(len(set(calls) - bench.evidence.listed)))
 
 
+def panels(bench: Bench, cohorts: list[str]) -> None:
+    md.heading("Exomes cut down to a panel", "IMPACT410, without silent calls.")
+    md.header("Cohort", "Exome's calls on the panel", "Given: of those", "Others", "Inferred: of those", "Others")
+    panel, labels, rows = bench.data / "panels/IMPACT410.txt", ["--labels", bench.data / "labels/census_2015.txt"], []
+    genes = bench.evidence.today(panel.read_text().split())
+    for cohort in cohorts:
+        maf = altered.on_panel(bench.evidence.maf(f"pancanatlas/{cohort}"), genes)
+        exome = genes.intersection(bench.calls(f"pancanatlas/{cohort}", *labels))
+        given, inferred = set(bench.calls(maf, *labels, "--panel", panel)), set(bench.calls(maf, *labels))
+        rows.append([len(own) for own in [exome, given & exome, given - exome, inferred & exome, inferred - exome]])
+        md.row(cohort, *map(str, rows[-1]))
+    md.row("All", *map(str, np.sum(rows, axis=0)))
+
+
 def simulated(bench: Bench, count: int) -> None:
     md.heading(
         "Simulated cohorts", "The false discovery rate is the mean, over the cohorts, of the share of false calls."
@@ -141,6 +159,19 @@ def speed(bench: Bench) -> None:
         )
 
 
+def checks(bench: Bench) -> None:
+    md.heading("The cost of the checks", "The median of five runs, with every check of the cohort and with none.")
+    md.header("Command", "Patients", "Rows", "Without, s", "With, s", "MiB")
+    hnsc, thca = bench.evidence.maf("pancanatlas/HNSC"), bench.evidence.maf("pancanatlas/THCA")
+    grown = [("check", altered.grown(thca, patients, SEED)) for patients in [5_000, 50_000]]
+    for command, maf in [("rank", hnsc), *grown]:
+        out = ["--out", bench.scratch / "run"] if command == "rank" else []
+        run = partial(measure, PROGRAM, command, "--maf", bench.file(maf), *out)
+        off, on = (median(partial(run, *flags), 5).checked() for flags in [["--skip-check", COHORT_CHECKS], []])
+        sizes = maf["Tumor_Sample_Barcode"].nunique(), len(maf)
+        md.row(f"`{command}`", *(f"{size:,}" for size in sizes), md.seconds(off), md.seconds(on), md.mib(on))
+
+
 def main() -> None:
     cli = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     cli.add_argument("data", type=Path)
@@ -149,13 +180,15 @@ def main() -> None:
     cli.add_argument("--simulations", type=int, default=200)
     args = cli.parse_intermixed_args()
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(args.data, Path(scratch))
+        bench, cohorts = Bench(args.data, Path(scratch)), DEVELOPMENT if args.development else list(TYPES)
         sections = {
-            "benchmark": lambda: benchmark(bench, DEVELOPMENT if args.development else list(TYPES)),
+            "benchmark": lambda: benchmark(bench, cohorts),
             "others": lambda: others(bench.evidence),
             "artefacts": lambda: artefacts(bench),
+            "panels": lambda: panels(bench, cohorts),
             "simulated": lambda: simulated(bench, args.simulations),
             "speed": lambda: speed(bench),
+            "checks": lambda: checks(bench),
         }
         for name in args.sections or sections:
             sections[name]()

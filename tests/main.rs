@@ -2,6 +2,7 @@
 
 mod api;
 mod bad_input;
+mod checks;
 #[cfg(target_os = "linux")]
 mod crowds;
 mod damage;

@@ -12,6 +12,24 @@ def half(maf: pd.DataFrame) -> pd.DataFrame:
     return maf[patients.isin(sorted(set(patients))[::2])]
 
 
+def on_panel(maf: pd.DataFrame, genes: set[str]) -> pd.DataFrame:
+    """As a clinical laboratory reports: the panel's genes, and only the calls that alter a protein."""
+    unreported = maf["Variant_Classification"].str.contains("Silent|UTR|Flank|Intron|RNA|IGR")
+    return maf[maf["Hugo_Symbol"].isin(genes) & ~unreported]
+
+
+def grown(maf: pd.DataFrame, patients: int, seed: int) -> pd.DataFrame:
+    """So many unrelated patients with the cohort's load. The hotspots stay, and every other call moves."""
+    random, load = np.random.default_rng(seed), len(maf) // maf["Tumor_Sample_Barcode"].nunique()
+    is_hotspot = maf.groupby("Start_Position")["Hugo_Symbol"].transform("size").to_numpy() > 2
+    rows = random.integers(len(maf), size=patients * load)
+    shifts = np.where(is_hotspot[rows], 0, random.integers(100_000, size=len(rows)))
+    return maf.iloc[rows].assign(
+        Start_Position=maf["Start_Position"].astype(int).to_numpy()[rows] + shifts,
+        Tumor_Sample_Barcode=[f"S{row // load}" for row in range(len(rows))],
+    )
+
+
 def twins(maf: pd.DataFrame, genes: set[str], evidence: Evidence, seed: int) -> dict[str, str]:
     """For each of `genes`, an unlisted gene of its own with a like length and number of silent mutations."""
     random, all_genes = np.random.default_rng(seed), evidence.proteins.index

@@ -40,7 +40,10 @@ class Evidence:
         self._intogen = self._table("labels/intogen_2023.tsv.gz", "SYMBOL")
         self.proteins = self._table("reference/proteins.tsv.gz", "gene").drop_duplicates("gene").set_index("gene")
         lists = [(data / "labels" / name).read_text().split() for name in ["census_2023.txt", "ncg7.txt"]]
-        self.listed = {self._today.get(gene, gene) for genes in lists for gene in genes}
+        self.listed = self.today([gene for genes in lists for gene in genes])
+
+    def today(self, genes: list[str]) -> set[str]:
+        return {self._today.get(gene, gene) for gene in genes}
 
     def _table(self, path: str, genes: str) -> pd.DataFrame:
         table = pd.read_csv(self.data / path, sep="\t", dtype=str, na_filter=False)

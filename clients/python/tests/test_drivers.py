@@ -51,3 +51,17 @@ def test_what_the_recipe_lacks_is_said(client, cohort, study, tmp_path):
     assert result.summary.atlas == atlas and all(source.licence and source.citation for source in atlas.sources)
     with pytest.raises(oncoprop.InputError, match="no model to apply"):
         client.apply(result.save(tmp_path / "run"), features=result.ranking)
+
+
+def test_check_gives_the_cohort_that_a_run_gets(server, cohort):
+    maf = pandas.read_csv(cohort.maf, sep="\t")
+    relapses = maf.assign(Tumor_Sample_Barcode=maf["Tumor_Sample_Barcode"] + "-relapse")
+    names = maf["Tumor_Sample_Barcode"].unique()
+    samples = pandas.DataFrame({"sample": [*names, *(f"{name}-relapse" for name in names)], "patient": [*names] * 2})
+    panel = ["LOST", "HOT", *sorted(set(maf["Hugo_Symbol"]) - {"LOST", "HOT"})[:330]]
+    inputs = {"maf": [maf, relapses], "reference": cohort.reference, "samples": samples, "panel": panel}
+    with oncoprop.Client(server, tables="pandas") as client:
+        checked, result = client.check(**inputs), client.rank(**inputs)
+        assert result.checks.equals(checked["checks"])
+    assert set(checked["patients"]["patient"]) == set(names) and set(result.ranking["gene"]) == set(panel)
+    assert len(checked["mutations"]) == maf["Hugo_Symbol"].isin(panel).sum()

@@ -11,8 +11,8 @@ use crate::genes::{Hgnc, Identity, Symbols};
 use crate::ledger::Ledger;
 use crate::parse::{Parsed, parse};
 use crate::{
-    Build, Check, Finding, Folds, Options, Result, Role, Source, cohort, folds, frame, gene_sets, label_details, lists, maf,
-    network, reference, source,
+    Build, Check, Finding, Folds, Options, Result, Role, Source, cohort, folds, frame, gene_sets, label_details, lists,
+    maf, network, reference, source,
 };
 
 /// The inputs as tables. A gene has one spelling in all of them, so they join on exact strings.

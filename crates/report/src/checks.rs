@@ -1,10 +1,10 @@
-//! What became of the inputs: match rates, excluded rows and tumours.
+//! What became of the inputs: the checks, match rates, excluded rows and tumours.
 
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
 use oncoprop_base::table;
-use oncoprop_inputs::{Report, Role, Study};
+use oncoprop_inputs::{Finding, Report, Role, Study};
 use serde_json::{Value, json};
 
 use crate::Run;
@@ -27,16 +27,25 @@ pub fn of(run: &Run, mutations: Option<&Mutations>, privacy: &Privacy) -> Value 
             "median": loads.get(loads.len() / 2).unwrap_or(&0), "most": loads.last().unwrap_or(&0),
         })
     });
+    let mut checks = of_study(run.study, privacy);
+    (checks["tumours"], checks["set_aside"]) = (json!(tumours), set_aside.collect());
+    checks
+}
+
+/// What every page says of its inputs.
+pub fn of_study(study: &Study, privacy: &Privacy) -> Value {
+    let finding = |it: Finding| json!({ "check": it.check.name(), "status": it.status.name(), "detail": it.detail });
+    let reasons = study.patients.iter().flat_map(|patients| table::texts(patients, "set_aside")).flatten();
     json!({
-        "roles": roles(run.study, privacy),
-        "excluded": excluded(run.study),
-        "tumours": tumours,
-        "set_aside": Vec::from_iter(set_aside),
+        "findings": Vec::from_iter(study.findings().into_iter().map(finding)),
+        "hypermutated": reasons.flatten().count(),
+        "roles": roles(study, privacy),
+        "excluded": excluded(study),
     })
 }
 
 /// The files of each role. MAFs that may be named after patients are only counted.
-pub fn roles(study: &Study, privacy: &Privacy) -> Vec<Value> {
+fn roles(study: &Study, privacy: &Privacy) -> Vec<Value> {
     let mut reports = study.reports();
     reports.sort_by_key(|report| report.role);
     let most = |role| if privacy.hides_mafs && role == Role::Mutations { 0 } else { FILES };
@@ -75,7 +84,7 @@ fn in_general(reason: &str) -> &str {
 }
 
 /// The commonest reasons.
-pub fn excluded(study: &Study) -> Value {
+fn excluded(study: &Study) -> Value {
     let rows = study.excluded();
     let column = |name| table::texts(&rows, name).into_iter().flatten().map(Option::unwrap_or_default);
     let mut reasons: HashMap<&str, (usize, Vec<&str>)> = HashMap::default();

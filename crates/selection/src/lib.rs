@@ -4,7 +4,6 @@
 //! joins such factors with a prior.
 
 pub mod calls;
-
 mod excess;
 mod gene;
 mod model;

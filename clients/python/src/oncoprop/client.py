@@ -18,7 +18,7 @@ from .records import Plugin, Recipe, Run
 from .result import Result, Table
 from .runs import Runs
 from .server import LocalServer
-from .specs import ApplyOptions, AtlasOptions, CheckOptions,  EmbedOptions, ExtractOptions, Job, RankOptions
+from .specs import ApplyOptions, AtlasOptions, CheckOptions, EmbedOptions, ExtractOptions, Job, RankOptions
 from .tables import converter
 from .v1 import orchestrator_pb2 as api
 

@@ -9,8 +9,8 @@ use super::{Maf, fields};
 use crate::source;
 
 /// What converters and callers write for a sample whose name they were not told.
-const PLACEHOLDERS: [&str; 9] =
-    ["unknown", "tumor", "tumour", "sample", "tumorsample", "tumoursample", "unnamed", "default", "primary"];
+const PLACEHOLDERS: [&str; 10] =
+    ["unknown", "tumor", "tumour", "sample", "sample1", "tumorsample", "tumoursample", "unnamed", "default", "primary"];
 /// So many files that all name one sample, and only that one, are not one patient's.
 const FILES_OF_ONE_SAMPLE: usize = 5;
 /// One sample's files differ by these words.

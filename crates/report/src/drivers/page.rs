@@ -88,8 +88,7 @@ impl Page<'_> {
             ("notes", json!(self.notes)),
             ("command", json!(privacy.command(&self.command, &self.command_by_folder))),
         ]);
-        let checks = json!({ "roles": checks::roles(self.study, privacy), "excluded": checks::excluded(self.study) });
-        page::render(page::DRIVERS, &json!(run), &checks, &parts, privacy, ranking)
+        page::render(page::DRIVERS, &json!(run), &checks::of_study(self.study, privacy), &parts, privacy, ranking)
     }
 
     fn overview(&self, ranking: &Ranking) -> Value {
