@@ -61,11 +61,7 @@ impl Atlas {
             Some(_) => return Err(refusal(name, "is damaged, or was made by a later version of oncoprop")),
         };
         let sound = rest.split_first_chunk().filter(|(checksum, body)| blake3::hash(body) == **checksum);
-        let parts = sound.and_then(|(_, body)| {
-            postcard::from_bytes::<(About, &[u8], &[u8], Drivers)>(body).ok().or_else(|| {
-                postcard::from_bytes::<(About, &[u8], &[u8])>(body).ok().map(|(a, b, c)| (a, b, c, Drivers::default()))
-            })
-        }); // BOOTSTRAP
+        let parts = sound.and_then(|(_, body)| postcard::from_bytes::<(About, &[u8], &[u8], Drivers)>(body).ok());
         let (about, symbols, content, drivers) = parts.ok_or_else(|| damaged(name))?;
         Ok(Self { about, drivers, name: name.into(), symbols: keep(symbols), content: keep(content) })
     }
