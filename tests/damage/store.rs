@@ -106,6 +106,24 @@ fn a_record_that_is_cut_short_fails_its_run_and_can_be_restored() {
 }
 
 #[test]
+fn a_sound_record_of_any_task_outlasts_a_restart() {
+    let lab = Lab::new().with_cohort();
+    let commands = [
+        "check --maf cohort.maf --reference reference",
+        "rank --maf cohort.maf --reference reference --atlas none --out drivers",
+        "extract random-walk --network network.tsv --scores scores.tsv --out heat.tsv",
+    ];
+    let server = lab.serve("--store store");
+    for command in commands {
+        lab.run(&format!("{command} --server {}", server.url)).ok();
+    }
+    drop(server);
+    let server = lab.serve("--store store");
+    let listed = lab.run(&format!("runs list --server {}", server.url)).ok().out;
+    assert_eq!(listed.matches("succeeded").count(), commands.len(), "{listed}");
+}
+
+#[test]
 fn an_upload_that_is_damaged_while_its_run_waits_is_sent_again() {
     let (lab, flags) = small_lab();
     lab.compile("tests/plugins/faulty.c");

@@ -61,7 +61,7 @@ const UNSEALED: u8 = 0x0a;
 
 pub trait Record: Message + Default {
     fn name(id: &str) -> String;
-    /// Whether it is this run's, with all its parts. That is all that can be asked of one without a checksum.
+    /// Whether a record from before the checksums is this run's, with all the parts that such a record had.
     fn is_whole(&self, id: &str) -> bool;
 }
 
@@ -98,11 +98,10 @@ pub async fn write<R: Record>(store: &Store, id: &str, record: &R) -> oncoprop_s
 pub async fn read<R: Record>(store: &Store, id: &str) -> oncoprop_store::Result<Option<R>> {
     let name = R::name(id);
     let Some(stored) = store.get(&name).await? else { return Ok(None) };
-    let bytes = match stored.strip_prefix(&SEAL).and_then(|rest| rest.split_at_checked(blake3::OUT_LEN)) {
-        Some((checksum, bytes)) => (seal(&name, bytes) == *checksum).then_some(bytes),
-        None => stored.starts_with(&[UNSEALED]).then_some(&stored[..]),
+    let record = match stored.strip_prefix(&SEAL).and_then(|rest| rest.split_at_checked(blake3::OUT_LEN)) {
+        Some((checksum, bytes)) => R::decode(bytes).ok().filter(|_| seal(&name, bytes) == *checksum),
+        None => R::decode(&stored[..]).ok().filter(|record| stored.starts_with(&[UNSEALED]) && record.is_whole(id)),
     };
-    let record = bytes.and_then(|bytes| R::decode(bytes).ok()).filter(|record| record.is_whole(id));
     record.map(Some).ok_or(oncoprop_store::Error::Damaged(name))
 }
 
