@@ -23,14 +23,16 @@ pub struct Pieces {
 }
 
 impl Pieces {
-    /// An object with another hash gives [`Error::Damaged`] in place of its last piece.
+    /// An object with another hash gives [`Error::Damaged`] in place of its last piece. So does one that has been
+    /// deleted meanwhile, in place of its next.
     pub async fn next(&mut self) -> Result<Option<Bytes>> {
         let piece = match self.whole.take() {
             Some(whole) => whole,
             None if self.read >= self.size => return Ok(None),
             None => {
                 let range = self.read..self.size.min(self.read + PIECE_BYTES);
-                self.objects.get_range(&self.path, range).await.map_err(failure)?
+                let piece = found(self.objects.get_range(&self.path, range).await)?;
+                piece.ok_or_else(|| Error::Damaged(self.path.to_string()))?
             }
         };
         self.read += piece.len() as u64;
@@ -66,7 +68,11 @@ impl Store {
     /// The whole object, unchecked.
     pub async fn get(&self, name: &str) -> Result<Option<Bytes>> {
         let Some(pieces) = self.read(name, None).await? else { return Ok(None) };
-        pieces.join().await.map(Some)
+        match pieces.join().await {
+            // With no hash to differ from, it has been deleted.
+            Err(Error::Damaged(_)) => Ok(None),
+            joined => joined.map(Some),
+        }
     }
 
     /// Whether the object is there and has this hash.
@@ -105,5 +111,16 @@ mod tests {
             };
             assert!(matches!(error, Error::Damaged(_)) && given < size.max(1));
         }
+    }
+
+    #[tokio::test]
+    async fn an_object_that_is_deleted_while_it_is_read_is_no_failure_of_the_store() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::open(folder.path().to_str().unwrap()).await.unwrap();
+        store.put("a", vec![0_u8; PIECE_BYTES as usize + 1]).await.unwrap();
+        let mut pieces = store.read("a", None).await.unwrap().unwrap();
+        pieces.next().await.unwrap();
+        store.delete("a").await.unwrap();
+        assert!(matches!(pieces.next().await, Err(Error::Damaged(_))));
     }
 }
