@@ -40,4 +40,6 @@ pub const PLUGINS: &[Plugin] = &[
     Plugin::classifier::<Guarded<knn::Knn>>(),
 ];
 
-const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// `apply` gives a model only to the version that saved it. So this does not follow the program's version, and changes
+/// only if saved models would be read or scored otherwise.
+const VERSION: &str = "0.1.0";
