@@ -24,8 +24,7 @@ fn no_harm_to_any_file_changes_an_explanation_or_a_score() {
     let (lab, flags) = small_lab();
     lab.rank(&flags, "run");
     lab.rank(&format!("{flags} --seed 1"), "other");
-    std::fs::copy(lab.path("run/features.parquet"), lab.path("features.parquet")).unwrap();
-    let (explain, apply) = ("explain run SIM0007", "apply run --features features.parquet --out applied.tsv");
+    let (explain, apply) = ("explain run SIM0007", "apply run --features run/features.parquet --out applied.tsv");
     lab.run(apply).ok();
     let (answer, scores) = (lab.run(explain).ok().out, lab.read("applied.tsv"));
     for_each_harm(&lab, |name, harm| {
@@ -35,7 +34,7 @@ fn no_harm_to_any_file_changes_an_explanation_or_a_score() {
         assert!(is_explained || name != "ranking.tsv", "{case}");
         if name.starts_with("models/") {
             lab.run(apply).fails(2, &[name, "rank again"]);
-        } else if name == "manifest.json" {
+        } else if ["manifest.json", "features.parquet"].contains(&name) {
             right_or_refused(lab.run(apply), case, |_| lab.read("applied.tsv") == scores);
         }
     });
@@ -70,6 +69,16 @@ fn only_the_runs_own_models_count_and_one_cannot_drop_out_of_the_manifest() {
     assert_eq!(lab.read("applied.tsv"), scores);
     lab.write("run/manifest.json", lab.read("run/manifest.json").replacen("models/logistic", "lodels/logistic", 1));
     apply().fails(2, &["manifest.json is damaged"]);
+}
+
+#[test]
+fn the_runs_own_features_are_checked_and_another_table_is_the_users() {
+    let (lab, flags) = small_lab();
+    lab.rank(&flags, "run");
+    std::fs::rename(lab.path("run/features.parquet"), lab.path("run/mine.parquet")).unwrap();
+    lab.run("embed --network network.tsv --scores scores.tsv --hops 2 --out run/features.parquet").ok();
+    lab.run("apply run --features run/features.parquet --out x.tsv").fails(2, &["features.parquet has changed"]);
+    lab.run("apply run --features run/mine.parquet --out x.tsv").ok();
 }
 
 #[tokio::test]

@@ -26,7 +26,7 @@ use label_aware::LabelAware;
 pub fn score(runner: &Runner, files: &[Source], study: &Study) -> Result<RecordBatch> {
     let features =
         study.features.as_ref().ok_or_else(|| Error::bad_input("give the table to score with --features"))?;
-    let (models, contents) = check::models(runner, files)?;
+    let (models, contents) = check::models(runner, files, study)?;
     if models.is_empty() {
         return Err(Error::bad_input(
             "there are no models to apply; name a ranking that has succeeded. A `drivers` run has none: give a new cohort to \

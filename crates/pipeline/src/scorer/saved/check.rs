@@ -1,7 +1,9 @@
 //! Whether saved models are all there, as they were written, and before the plugins that wrote them.
 
+use std::path::Path;
+
 use oncoprop_host::Registry;
-use oncoprop_inputs::Source;
+use oncoprop_inputs::{Source, Study};
 use oncoprop_plugin::{Error, RecordBatch, Result, table};
 use oncoprop_report::Contents;
 use oncoprop_report::folder::{MANIFEST, is_model};
@@ -19,7 +21,7 @@ fn not_whole(problem: Error) -> Error {
 }
 
 /// The models among the files. If there is a manifest, they are exactly those that it lists.
-pub fn models<'a>(runner: &Runner, files: &'a [Source]) -> Result<(Vec<&'a Source>, Option<Contents>)> {
+pub fn models<'a>(runner: &Runner, files: &'a [Source], study: &Study) -> Result<(Vec<&'a Source>, Option<Contents>)> {
     let (manifests, mut models): (Vec<_>, Vec<_>) = files.iter().partition(|file| is_named(file, MANIFEST));
     let Some(manifest) = manifests.first() else { return Ok((models, None)) };
     let contents = Contents::of(&manifest.bytes().map_err(Error::bad_input)?).map_err(not_whole)?;
@@ -28,10 +30,22 @@ pub fn models<'a>(runner: &Runner, files: &'a [Source]) -> Result<(Vec<&'a Sourc
         let found = models.iter().find(|file| is_named(file, name)).map(|file| file.digest());
         contents.check(name, found.transpose().map_err(Error::bad_input)?.as_deref()).map_err(not_whole)?;
     }
+    own_tables(manifest, &contents, study).map_err(not_whole)?;
     for other in models.extract_if(.., |file| !listed.iter().any(|name| is_named(file, name))) {
         runner.note(&format!("{} is not from this run, and is left out.", other.name()));
     }
     Ok((models, Some(contents)))
+}
+
+/// The table to score may be the run's own. A manifest that is named without its folder says nothing of where that is.
+fn own_tables(manifest: &Source, contents: &Contents, study: &Study) -> Result<()> {
+    let folder = Path::new(manifest.name()).parent().filter(|folder| !folder.as_os_str().is_empty());
+    for input in study.reports() {
+        if let Some(name) = folder.and_then(|folder| Path::new(&input.name).strip_prefix(folder).ok()) {
+            contents.check(&name.to_string_lossy(), Some(input.digest.as_str()))?;
+        }
+    }
+    Ok(())
 }
 
 /// A caller of the API may send no manifest, so each model says how many there are.
