@@ -69,9 +69,11 @@ fn clean_cohorts_keep_their_patients_and_their_hotspots() {
         assert!(lab.rows("checks.patients.tsv").iter().all(|row| is_alone(&row["samples"])), "{maf}");
         assert_eq!(super::status(&lab, "checks.tsv", "panel"), "passed", "{maf}");
     }
-    for (maf, gene, least) in
-        [("pancanatlas/THCA", "BRAF", 0.58), ("other/paad_utsw_2015", "KRAS", 0.91), ("pancanatlas/THYM", "GTF2I", 0.45)]
-    {
+    for (maf, gene, least) in [
+        ("pancanatlas/THCA", "BRAF", 0.58),
+        ("other/paad_utsw_2015", "KRAS", 0.91),
+        ("pancanatlas/THYM", "GTF2I", 0.45),
+    ] {
         lab.rank(&format!("--maf data/cohorts/{maf}.maf.gz"), "run");
         let first = &lab.rows("run/drivers.tsv")[0];
         assert!(first["gene"] == gene && first["frequency"].parse::<f64>().unwrap() > least, "{first:?}");

@@ -34,8 +34,7 @@ pub fn settle(cohort: &mut Cleaning) -> Result<(), Refusal> {
     };
     cohort.patients = patients.into_iter().map(patient).collect();
     cohort.sort();
-    let (milder, repeated) =
-        if cohort.given.skipped.contains(&Check::Transcripts) { (0, 0) } else { repeats::keep_one(cohort) };
+    let repeated = if cohort.given.skipped.contains(&Check::Transcripts) { 0 } else { repeats::keep_one(cohort) };
 
     let is_across = |it: &&Patient| it.samples.iter().any(|&sample| cohort.samples[sample].cohort != it.cohort);
     let (samples, patients) = (cohort.samples.len(), cohort.patients.len());
@@ -52,8 +51,8 @@ pub fn settle(cohort: &mut Cleaning) -> Result<(), Refusal> {
             counted(across, "patient name")
         ));
     }
-    if milder + repeated > 0 {
-        said.push(format!("Left out {} that the patient has in another sample.", counted(milder + repeated, "call")));
+    if repeated > 0 {
+        said.push(format!("Left out {} that the patient has in another sample.", counted(repeated, "call")));
     }
     let finding = if patients < samples {
         Check::Patients.mended(said.join(" "))

@@ -5,7 +5,7 @@ use crate::cleaning::Cleaning;
 use crate::words::counted;
 use crate::{Call, Check};
 
-pub const REPEATED: &str = "the patient already has this mutation, from another aliquot or row";
+const REPEATED: &str = "the patient already has this mutation, from another aliquot or row";
 const MILDER: &str = "the mutation is more severe in another transcript, or that one is the main one";
 
 /// Sorts the calls too.
@@ -14,19 +14,19 @@ pub fn choose_transcripts(cohort: &mut Cleaning) {
     if !cohort.does(Check::Transcripts) {
         return;
     }
-    let (milder, repeated) = keep_one(cohort);
-    cohort.findings.push(match milder + repeated {
+    let rows = keep_one(cohort);
+    cohort.findings.push(match rows {
         0 => Check::Transcripts.passed("Each of a sample's mutations has one row."),
-        rows => Check::Transcripts.mended(format!(
+        _ => Check::Transcripts.mended(format!(
             "Left out {} of mutations that their sample has in another row, so that each counts once, by its most \
-             severe effect. {milder} of them differ from that row, as other transcripts do.",
+             severe effect.",
             counted(rows, "row")
         )),
     });
 }
 
-/// Of sorted calls. Returns how many rows were of other transcripts, and how many only said the same again.
-pub fn keep_one(cohort: &mut Cleaning) -> (usize, usize) {
+/// Of sorted calls. Returns how many rows it left out.
+pub fn keep_one(cohort: &mut Cleaning) -> usize {
     let mut reasons = Vec::with_capacity(cohort.calls.len());
     for rows in by_site(&cohort.calls).flat_map(by_owner) {
         let worst = rows.iter().map(|call| call.effect).max();
@@ -41,7 +41,5 @@ pub fn keep_one(cohort: &mut Cleaning) -> (usize, usize) {
         }
     }
     let mut reasons = reasons.into_iter();
-    let counts = cohort.leave_out(|_| reasons.next().flatten());
-    let of = |reason: &str| counts.iter().find(|it| it.0 == reason).map_or(0, |it| it.1);
-    (of(MILDER), of(REPEATED))
+    cohort.leave_out(|_| reasons.next().flatten()).iter().map(|it| it.1).sum()
 }

@@ -39,8 +39,8 @@ pub fn settle(cohort: &mut Cleaning) {
     } else if is_on_panel || filtered as f64 > MOST_FILTERED * all as f64 {
         cohort.leave_out_if("the cohort's silent calls are incomplete", is_silent);
         Check::Silent.mended(format!(
-            "Silent calls are few or missing in patients who have {} of the substitutions. Left out the {} that \
-             remain, {without}.",
+            "Silent calls are few or missing in patients who have {} of the substitutions. Left out the remaining \
+             {}, {without}.",
             percent(filtered, all),
             counted(silent, "silent call")
         ))

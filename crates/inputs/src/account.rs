@@ -25,7 +25,8 @@ pub struct Report {
     pub rows_read: usize,
     pub rows_used: usize,
     pub rows_excluded: usize,
-    /// Distinct genes. There are none in an HGNC table or an index, which only name other files' genes.
+    /// Distinct genes, but for those whose every call the checks left out. There are none in an HGNC table or an index,
+    /// which only name other files' genes.
     pub genes: usize,
     /// The genes that are still in a used row, and are real: in a table of symbols, or in the reference.
     pub genes_matched: usize,
@@ -124,16 +125,20 @@ impl Study {
     }
 
     fn report(&self, ledger: &Ledger) -> Report {
-        let mut is_used = vec![false; ledger.names.len()];
+        let [mut is_used, mut is_counted] = [(); 2].map(|()| vec![false; ledger.names.len()]);
         let mut rows_used = ledger.plain_rows;
-        for row in ledger.rows.iter().filter(|row| row.is_used()) {
-            row.names().for_each(|name| is_used[name as usize] = true);
-            rows_used += 1;
+        for row in ledger.rows.iter().filter(|row| !ledger.cleaned.contains(&row.reason)) {
+            for name in row.names().map(|name| name as usize) {
+                is_counted[name] = true;
+                is_used[name] |= row.is_used();
+            }
+            rows_used += usize::from(row.is_used());
         }
+        let counts = |name: usize| is_counted[name] || ledger.cleaned.is_empty();
         let distinct = |test: &dyn Fn(usize, Basis) -> bool| {
             let mut passes = vec![false; self.identity.len()];
             for (name, meaning) in ledger.meanings.iter().enumerate().filter(|(_, meaning)| meaning.gene != NONE) {
-                passes[meaning.gene as usize] |= test(name, meaning.basis);
+                passes[meaning.gene as usize] |= counts(name) && test(name, meaning.basis);
             }
             passes.into_iter().filter(|&passes| passes).count()
         };

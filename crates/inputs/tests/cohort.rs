@@ -132,6 +132,7 @@ fn tumours_far_above_their_study_are_set_aside_and_a_study_of_them_is_kept() {
     let calls = [exomes(), tumours(60..61, 1200, GENES), unstable.collect()].concat();
     let study = check(&calls);
     assert_eq!(mutations(&study), mutations(&check(&exomes())));
+    assert_eq!(study.reports()[0].match_rate, 1.0);
     assert_eq!(patients(&study, "set_aside")[59..], ["_", "hypermutated", "microsatellite-unstable"]);
     assert_eq!(mutations(&check_with("", &calls, &[Check::Hypermutated]).unwrap()).len(), calls.len());
 

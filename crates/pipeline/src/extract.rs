@@ -48,7 +48,7 @@ impl Extraction {
         self.wants.contains(ATLAS)
     }
 
-    /// The method's tables, `features` first, then the input rows that were `excluded` and the `checks`.
+    /// The method's tables, `features` first, then the input rows that were `excluded`, the `checks` and any `patients`.
     pub fn run(&self, runner: &Runner, mut inputs: Inputs, seed: u64) -> Result<Tables> {
         let Some((method, earlier)) = self.methods.split_last() else { return Err(Error::failed("no method to run")) };
         // Counting the mutations of a few patients is still of use.
@@ -91,7 +91,15 @@ impl Extraction {
         };
         describe_inputs(&inputs.study).iter().for_each(|line| runner.note(line));
         tables.0.sort_by_key(|(name, _)| name != FEATURES);
-        Ok(tables.with("excluded", inputs.study.excluded()).with("checks", checks_table(&inputs.study)?))
+        let accounts = [("checks", Some(checks_table(&inputs.study)?)), ("patients", inputs.study.patients.clone())];
+        tables = tables.with("excluded", inputs.study.excluded());
+        for (name, table) in accounts {
+            // A method's own table keeps its name.
+            if let Some(table) = table.filter(|_| tables.get(name).is_err()) {
+                tables = tables.with(name, table);
+            }
+        }
+        Ok(tables)
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod intake;
 
+use std::collections::BTreeSet;
+
 use crate::genes::{Basis, Chromosome, Identity, Meaning, Names, Short};
 use crate::{Error, Finding, Result, Role};
 
@@ -48,6 +50,8 @@ pub(crate) struct Ledger {
     pub plain_rows: usize,
     /// Reasons, and the names in refused rows.
     pub texts: Names,
+    /// The reasons that the cohort's checks gave, which are no fault of a row's gene.
+    pub cleaned: BTreeSet<u32>,
     pub notes: Vec<String>,
     /// What its reader's checks found.
     pub findings: Vec<Finding>,
@@ -69,6 +73,7 @@ impl Ledger {
             refused: Vec::new(),
             plain_rows: 0,
             texts: Names::default(),
+            cleaned: BTreeSet::new(),
             notes: Vec::new(),
             findings: Vec::new(),
             waiting: Vec::new(),
@@ -95,6 +100,12 @@ impl Ledger {
     /// Leaves out a row that was taken.
     pub fn exclude(&mut self, index: usize, reason: &str) {
         self.rows[index].reason = self.texts.add(reason);
+    }
+
+    /// As [`Self::exclude`], for the cohort's checks.
+    pub fn clean_away(&mut self, index: usize, reason: &str) {
+        self.exclude(index, reason);
+        self.cleaned.insert(self.rows[index].reason);
     }
 
     /// Finds the gene of every name, and excludes the rows that have none.

@@ -74,7 +74,7 @@ pub(crate) fn merge(
 
     for (reason, own) in &cleaned.left_out {
         for (file, row) in own.iter().map(|&row| rows.origins[row as usize]) {
-            ledgers[file as usize].exclude(row as usize, reason);
+            ledgers[file as usize].clean_away(row as usize, reason);
         }
     }
     let too_small = cleaned.too_small.take().map(refuse);
