@@ -104,7 +104,8 @@ impl Cache {
     /// Adds to `inputs` whatever else the run `needs`, and tells `options` of it.
     fn supply(&self, needs: &Needs, inputs: &mut Vec<(Role, Source)>, options: &mut Options) -> Result<Supply> {
         let mut supply = Supply::default();
-        supply.taken.extend(inputs.iter().filter_map(|(_, source)| self.named_study(source)));
+        let mafs = inputs.iter().filter(|(role, _)| *role == Role::Mutations);
+        supply.taken.extend(mafs.filter_map(|(_, source)| self.named_study(source)));
         for dataset in Dataset::STARTER.iter().filter(|_| self.exists()) {
             let is_wanted = |&&(table, stem): &&(&str, &str)| {
                 (table == "symbols" || needs.tables.contains(table)) && lacks(inputs, options, table, stem)

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use oncoprop_base::{Error, Result};
-use oncoprop_data::Dataset;
+use oncoprop_data::{Dataset, Pulled};
 use oncoprop_inputs::{Role, Source, sources};
 use oncoprop_proto::{IMPORT_ROLE, InputFile, ReadOptions};
 
@@ -154,14 +154,15 @@ impl NetworkFlags {
 impl InputFlags {
     /// Every file as the orchestrator takes it, with those of a command's own `lists`.
     pub fn open(&self, data: &DataFlags, lists: &[(Role, &[PathBuf])]) -> Result<Vec<(InputFile, Source)>> {
-        let (mut opened, mut mafs) = (self.network.open()?, Vec::new());
+        let (mut opened, mut cohort) = (self.network.open()?, Vec::new());
         opened.extend(open(&[(Role::Labels, &self.labels)])?);
         for path in &self.maf {
-            match path.to_str().filter(|_| !path.exists()).and_then(Dataset::study) {
-                Some(study) => mafs.push((Role::Mutations, data.require()?.require(&study?)?.table("mutations")?.1)),
-                None => mafs.extend(open(&[(Role::Mutations, std::slice::from_ref(path))])?),
-            }
+            cohort.extend(match path.to_str().filter(|_| !path.exists()).and_then(Dataset::study) {
+                Some(study) => self.open_study(&data.require()?.require(&study?)?)?,
+                None => open(&[(Role::Mutations, std::slice::from_ref(path))])?,
+            });
         }
+        cohort.sort_by_key(|(role, _)| *role);
         let others = open(&[
             (Role::Samples, &self.samples),
             (Role::Panel, &self.panel),
@@ -169,10 +170,21 @@ impl InputFlags {
             (Role::Features, &self.features),
             (Role::GeneSets, &self.gene_sets),
         ]);
-        let opened = opened.into_iter().chain(mafs).chain(others?).chain(open(lists)?);
+        let opened = opened.into_iter().chain(cohort).chain(others?).chain(open(lists)?);
         let mut files: Vec<_> = opened.map(|(role, source)| input_file(role.name(), "", source)).collect();
         for (method, path) in &self.import {
             files.push(input_file(IMPORT_ROLE, method, Source::open(path).map_err(Error::bad_input)?));
+        }
+        Ok(files)
+    }
+
+    /// A pulled study's mutations, and its samples and panels unless the user gives their own.
+    fn open_study(&self, study: &Pulled) -> Result<Vec<(Role, Source)>> {
+        let mut files = vec![(Role::Mutations, study.table("mutations")?.1)];
+        for (role, own) in [(Role::Samples, &self.samples), (Role::Panel, &self.panel)] {
+            if own.is_empty() {
+                files.extend(study.all(role.name())?.into_iter().map(|source| (role, source)));
+            }
         }
         Ok(files)
     }

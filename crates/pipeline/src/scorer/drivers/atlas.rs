@@ -116,6 +116,8 @@ impl AtlasBuild {
         let unused = given.flags_besides(&[
             Role::Mutations,
             Role::Samples,
+            // A pulled study brings its panels unasked, so the build refuses them in its own words.
+            Role::Panel,
             Role::Labels,
             Role::Network,
             Role::Reference,
