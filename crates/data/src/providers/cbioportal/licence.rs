@@ -2,11 +2,21 @@
 
 const DATAHUB: &str = "ODbL";
 const MOST_CHARACTERS: usize = 400;
+/// `commercial` alone will not do: descriptions tell of commercial kits and panels.
+const LIMITS: [&str; 7] = [
+    "commercial use",
+    "commercial purpose",
+    "non-commercial",
+    "noncommercial",
+    "by-nc",
+    "research use",
+    "academic use",
+];
 
 /// One line, from the study's description and its `LICENSE` file, which is kept whole beside the tables.
 pub fn of(description: &str, file: Option<&str>) -> String {
     let says = |sentence: &str, words: &[&str]| words.iter().any(|word| sentence.to_lowercase().contains(word));
-    let restricts = |sentence: &str| says(sentence, &["commercial", "by-nc", "research use", "academic use"]);
+    let restricts = |sentence: &str| says(sentence, &LIMITS);
     let mut terms = sentences(description);
     terms.retain(|sentence| restricts(sentence) || says(sentence, &["license", "licence", "terms of use"]));
 
@@ -48,7 +58,7 @@ mod tests {
     #[test]
     fn a_studys_own_terms_go_before_the_datahubs() {
         let usual = "The data are available under the ODC Open Database License (ODbL): you are free to share.\n";
-        assert_eq!([of("Exomes of 23 tumours.", Some(usual)), of("", None)], ["ODbL", "ODbL"]);
+        assert_eq!([of("23 tumours on a commercial panel.", Some(usual)), of("", None)], ["ODbL", "ODbL"]);
         let linked = r#"Exomes. It is under the <a href="https://x.org/a">CC BY-NC 4.0 license</a>. Ask us."#;
         assert_eq!(of(linked, Some(usual)), "It is under the CC BY-NC 4.0 license");
         let own = "Terms of\nthe Institute\u{1b}. Cite us. No commercial use.";
