@@ -246,6 +246,20 @@ fn a_column_that_restates_the_labels_is_refused_in_any_guise() {
 }
 
 #[test]
+fn a_blurred_copy_of_a_long_list_of_labels_is_refused_but_a_panels_table_is_not() {
+    let labels = table("gene", 150, |n| format!("G{n}"));
+    let network = table("gene_a gene_b", 6000, |n| format!("G{n} G{}", n + 1));
+    let judge = |genes, is_high: fn(usize) -> bool| {
+        let own = table("gene x", genes, |n| format!("G{n} {}", even(n) + f64::from(is_high(n))));
+        try_read(&[(Role::Features, &own), (Role::Labels, &labels), (Role::Network, &network)], &Options::default())
+    };
+    // Only a quarter of the high values are labels', and yet the AUROC is 0.96.
+    assert_says(&judge(6000, |n| n < 150 || n % 12 == 1).unwrap_err().to_string(), "`x` restates the labels");
+    judge(6000, |n| n < 150 || n % 4 == 1).unwrap();
+    judge(450, |_| false).unwrap();
+}
+
+#[test]
 fn oncokbs_genes_without_a_role_are_no_labels() {
     for text in [
         "Hugo Symbol,Is Oncogene,Is Tumor Suppressor Gene\nKRAS,Yes,No\nAPC,No,Yes\nALB,No,No\n",

@@ -12,6 +12,8 @@ use crate::{Check, Result, Role, Study, Table};
 const FEWEST_HITS: usize = 10;
 /// A column with no more values than this is a flag or a tier.
 const FEW_VALUES: usize = 5;
+/// A list this long has drivers that no honest evidence shows.
+const MANY_LABELS: usize = 100;
 
 /// Whether a table is this program's own ranking, or the scores that `apply` gives. They were held out from each
 /// gene's own label, but not from the others', so no threshold would show what they owe to the labels.
@@ -43,6 +45,13 @@ impl Cut {
         let [hits, picked, labels, genes] = [self.hits, self.picked, self.labels, self.genes].map(|count| count as f64);
         let spread = picked * labels * (genes - picked) * (genes - labels);
         if spread > 0.0 { (hits * genes - picked * labels) / spread.sqrt() } else { 0.0 }
+    }
+
+    /// Whether it picks nearly all labels and few of the rest. The rest are so many that the correlation may still be low.
+    fn parts_labels_from_rest(self) -> bool {
+        let Self { hits, picked, labels, genes } = self;
+        let rest = genes - labels;
+        labels.min(rest) >= MANY_LABELS && hits as f64 / labels as f64 - (picked - hits) as f64 / rest as f64 >= 0.85
     }
 
     fn restates(self, column: &Column, is_flag: bool) -> bool {
@@ -79,7 +88,10 @@ fn restating(column: &Column, rows: &[(usize, bool)], labels: usize, genes: usiz
     let cuts = sides.chain(runs.iter().copied().filter(|_| is_flag)).flat_map(|(hits, picked)| {
         [Cut { hits, picked, labels, genes }, Cut { hits, picked, labels: own_labels, genes: own_genes }]
     });
-    cuts.filter(|cut| cut.restates(column, is_flag)).max_by(|a, b| a.correlation().total_cmp(&b.correlation()))
+    // Among the column's own genes only, or any table of a panel's genes would count.
+    let parts = |cut: &Cut| !column.is_p_value && cut.genes == own_genes && cut.parts_labels_from_rest();
+    cuts.filter(|cut| cut.restates(column, is_flag) || parts(cut))
+        .max_by(|a, b| a.correlation().total_cmp(&b.correlation()))
 }
 
 impl Study {
