@@ -35,6 +35,17 @@ fn every_recipe_refuses_what_is_no_evidence_on_human_genes() {
 }
 
 #[test]
+fn p_values_that_are_somewhat_inflated_give_no_error_rate() {
+    let lab = Lab::new();
+    let rows = (1..=9000).map(|n| format!("SIM{n:04}\t{}\n", (f64::from(n) / 9000.0).powi(2)));
+    lab.write("p.tsv", format!("gene\tp\n{}", rows.collect::<String>()));
+    // The square root of 0.1 of them are below 0.1.
+    assert!(lab.run("check --scores p.tsv").ok().out.contains("2846"));
+    lab.run("rank --recipe drivers --scores p.tsv --out run").fails(2, &["inflated", "--recipe stack"]);
+    lab.rank("--recipe drivers --scores p.tsv --skip-check scores", "run");
+}
+
+#[test]
 fn an_earlier_ranking_is_no_feature_even_without_its_labels() {
     let lab = Lab::new();
     let ranking = lab.rank(QUICK, "first");

@@ -80,7 +80,7 @@ pub mod table;
 
 pub use account::Report;
 pub use batch::{is_p_value, number_field};
-pub use check::{TESTED_GENES, lists_only_significant};
+pub use check::{TESTED_GENES, are_miscalibrated, lists_only_significant};
 pub use cohort::Drivers;
 pub use error::{Error, Result};
 pub use folder::sources;

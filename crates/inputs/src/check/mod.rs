@@ -8,7 +8,7 @@ mod species;
 
 pub(crate) use leaks::{is_learned, is_ranking};
 pub(crate) use scores::{Spread, judge_nameless};
-pub use scores::{TESTED_GENES, lists_only_significant};
+pub use scores::{TESTED_GENES, are_miscalibrated, lists_only_significant};
 
 use crate::ledger::Ledger;
 use crate::{Check, Finding, Role, Study};

@@ -42,6 +42,11 @@ impl Spread {
         }
     }
 
+    /// Twice as many small P-values as chance gives, and more than drivers could explain. They still rank the genes.
+    fn is_miscalibrated(&self) -> bool {
+        self.below(0.1) > MOST_SIGNIFICANT && 5 * self.below(0.1) > self.0.len()
+    }
+
     fn is_cut_off(&self) -> bool {
         self.0.len() >= FEWEST_VALUES / 2 && self.0.last().is_some_and(|&most| most <= 0.1)
     }
@@ -58,6 +63,11 @@ impl Spread {
 /// Whether these P-values are the top of a longer table, whose other genes were tested and found wanting.
 pub fn lists_only_significant(p: &[f64]) -> bool {
     Spread::of(p.iter().copied()).is_cut_off()
+}
+
+/// Whether too many of these P-values are small for an error rate to rest on them.
+pub fn are_miscalibrated(p: &[f64]) -> bool {
+    Spread::of(p.iter().copied()).is_miscalibrated()
 }
 
 /// Whether a nameless column between 0 and 1 holds P-values. If it does not, it holds frequencies.
@@ -111,6 +121,10 @@ impl Study {
                               are frequencies, give them with --scores and --score-kind raw";
                 return refuse(cause, advice);
             }
+            None if spread.is_miscalibrated() => Check::Scores.unknown(format!(
+                "Of the {all} P-values of {file}, {small} are below 0.1, which is over twice what chance gives. They \
+                 may rank the genes well, but no error rate can rest on them."
+            )),
             None if spread.is_cut_off() => Check::Scores.mended(format!(
                 "All {all} P-values of {file} are at most 0.1, so it lists only the significant genes. Wherever an error \
                  rate is worked out from it, the others count as tested and not significant."

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use arrow_array::Int64Array;
-use oncoprop_inputs::{Check, Study, lists_only_significant};
+use oncoprop_inputs::{Check, Study, are_miscalibrated, lists_only_significant};
 use oncoprop_plugin::table::{self, of_numbers, of_texts};
 use oncoprop_plugin::{Error, FEATURES, RecordBatch, Result};
 use oncoprop_recipe::Drivers;
@@ -72,6 +72,13 @@ impl Tested {
         }
         let rows = table::texts(scores, "gene")?.iter().zip(table::numbers(scores, column.name())?);
         let (genes, p): (Vec<&str>, Vec<f64>) = rows.filter_map(|(gene, p)| gene.zip(p)).unzip();
+        if !study.skips(Check::Scores) && are_miscalibrated(&p) {
+            return Err(Error::bad_input(
+                "the P-values are inflated: over twice as many are below 0.1 as chance gives, so no error rate can be \
+                 stated. Give the mutations with --maf, or rank the genes with --recipe stack. To go on all the same, \
+                 pass --skip-check scores",
+            ));
+        }
         let others = unlisted(study, &genes, &p, atlas);
         let p: Vec<Option<f64>> = p.into_iter().map(Some).chain(others.iter().map(|_| None)).collect();
         Ok(Self {
