@@ -70,17 +70,43 @@ fn not_in_the_names_of_a_tumours_own_file_or_folder() {
     let (header, tumours) = tumours(&lab);
     let named = |number: usize| tumours[number].replace("SAMPLE", &format!("S{number}"));
     // Most tumours share a file, and no other file has the name of the sample in it.
-    lab.write("mafs/all.maf", header.clone() + &String::from_iter((3..100).map(named)));
+    lab.write("mafs/all.maf", header.clone() + &String::from_iter((4..100).map(named)));
     lab.write("mafs/Okonkwo.maf", header.clone() + &named(0));
     lab.write("mafs/lindqvist/somatic.maf", header.clone() + &named(1) + &named(2));
+    // One tumour's rows are spread over many files, as by chromosome.
+    let spread = named(3);
+    for part in 0..11 {
+        let rows = String::from_iter(spread.split_inclusive('\n').skip(part).step_by(11));
+        lab.write(&format!("mafs/Haddad/part{part}.maf"), header.clone() + &rows);
+    }
+    lab.write("mafs/Haddad/chrY.maf", &header);
     lab.write("mafs/MRN55501.maf", header);
     lab.write("own.toml", RECIPE);
 
     for flags in ["", "--recipe own.toml --network network.tsv --scores scores.tsv --labels known_drivers.txt"] {
         let page = text_of_page(&lab, &format!("--maf mafs {flags}"));
-        assert_lacks(&page, &["okonkwo", "lindqvist", "mrn55501"]);
-        assert!(page.contains("4 files") && page.contains("--maf mafs "));
+        assert_lacks(&page, &["okonkwo", "lindqvist", "haddad", "mrn55501"]);
+        assert!(page.contains("16 files") && page.contains("--maf mafs "));
     }
     let flags = "--recipe own.toml --network network.tsv --scores scores.tsv --labels known_drivers.txt";
-    assert_lacks(&text_of_page(&lab, &format!("--maf mafs/lindqvist {flags}")), &["lindqvist"]);
+    assert_lacks(&text_of_page(&lab, &format!("--maf mafs/lindqvist --skip-check size {flags}")), &["lindqvist"]);
+}
+
+#[test]
+fn not_from_the_table_of_samples_or_the_checks() {
+    let lab = Lab::new().with_cohort();
+    let (header, tumours) = tumours(&lab);
+    let named = |number: usize| tumours[number].replace("SAMPLE", &format!("ZQ{number:03}"));
+    let hypermutated = tumours.concat().replace("SAMPLE", "ZQ100");
+    lab.write("all.maf", header + &String::from_iter((0..100).map(named)) + &hypermutated);
+    // The first two samples are one patient's, and the last has no mutation.
+    let rows = (0..102).map(|number: usize| format!("ZQ{number:03}\tMRN{}\n", 7000 + number.max(1)));
+    lab.write("MRN7001-MRN7101.tsv", "sample\tpatient\n".to_owned() + &String::from_iter(rows));
+    lab.write("own.toml", RECIPE);
+
+    for flags in ["", "--recipe own.toml --network network.tsv --scores scores.tsv --labels known_drivers.txt"] {
+        let page = text_of_page(&lab, &format!("--maf all.maf --samples MRN7001-MRN7101.tsv {flags}"));
+        assert_lacks(&page, &["zq0", "zq1", "mrn7"]);
+        assert!(page.contains("patients.tsv names them") && lab.read("run/patients.tsv").contains("MRN7100"));
+    }
 }

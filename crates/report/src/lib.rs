@@ -116,7 +116,7 @@ impl Report {
             ("neighbours", &|| neighbours::json(networks, ranking)),
             ("mutations", &|| mutations.as_ref().map_or(Ok("null".into()), Mutations::json)),
         ];
-        let (privacy, mut prose) = (&Privacy::new(run.study, run.cohort), run.prose.clone());
+        let (privacy, mut prose) = (&Privacy::new(run.study), run.prose.clone());
         prose["command"] = json!(privacy.command(&run.command, &run.command_by_folder));
         let checks = checks::of(run, mutations.as_ref(), privacy);
         Ok(Self { html: page::render(page::LEARNED, &prose, &checks, &parts, privacy, ranking)?, graphml, profiles })

@@ -1,12 +1,11 @@
 //! Keeps the identifiers of patients and tumours off the page, so that it can be passed on.
 //!
 //! Users' words reach a page by many ways: file names, notes, plugins' warnings, quoted cells, columns. So the page's
-//! text is searched for every identifier that the MAFs have, and each becomes `[hidden N]`.
+//! text is searched for every identifier in the MAFs and the table of samples, and each becomes `[hidden N]`.
 
 use std::collections::BTreeSet;
 
 use foldhash::HashMap;
-use oncoprop_genome::Cohort;
 use oncoprop_inputs::{Role, Study};
 use serde_json::Value;
 
@@ -50,10 +49,9 @@ fn folded(text: &str) -> Vec<u8> {
 }
 
 impl Privacy {
-    pub fn new(study: &Study, cohort: Option<&Cohort>) -> Self {
+    pub fn new(study: &Study) -> Self {
         let mut privacy = Self::default();
-        let patients = cohort.iter().flat_map(|cohort| &cohort.patients);
-        study.identifiers.names.iter().chain(patients).for_each(|name| privacy.add(name, false));
+        study.identifiers.names.iter().for_each(|name| privacy.add(name, false));
         study.identifiers.paths.iter().for_each(|name| privacy.add(name, true));
 
         let tables = study.scores.iter().chain(&study.features);
@@ -113,6 +111,10 @@ impl Privacy {
             // Each line has one flag, and a folder may have a flag's name.
             let flag = line.find("--").unwrap_or(0);
             let (flag, value) = line.split_at(line[flag..].find([' ', '=']).map_or(line.len(), |end| flag + end));
+            // A VCF's normal sample has no mutations, and so is not among the identifiers.
+            if flag.ends_with("--maf-columns") && value.to_lowercase().contains("norm") {
+                return format!("{flag} [hidden] \\\n");
+            }
             flag.to_owned() + &self.name(value)
         };
         let mut shown = Command { line: command.line.split_inclusive('\n').map(line).collect(), ..command.clone() };
@@ -184,5 +186,16 @@ mod tests {
         let ordinary = "7 calls of WT1 have score_t1 120417, é";
         assert_eq!(privacy.text(ordinary), ordinary);
         assert_eq!(privacy.name("calls_t1.maf"), "[hidden 5]_[hidden 2].maf");
+    }
+
+    #[test]
+    fn a_command_names_no_normal_sample() {
+        let line =
+            |value: &str| format!("oncoprop rank --maf-columns 'gene=A' \\\n  --maf-columns {value} \\\n  --out rerun");
+        for value in ["'normal=B7741'", "'sample=TUMOR,Matched_Norm_Sample_Barcode=B7741'"] {
+            let command = Command { line: line(value), ..Command::default() };
+            let shown = Privacy::default().command(&command, &command);
+            assert_eq!((shown.line, shown.notes.len()), (line("[hidden]"), 1));
+        }
     }
 }

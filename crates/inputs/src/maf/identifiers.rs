@@ -2,15 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Maf;
+use super::{Maf, naming};
 use crate::source;
 
-/// A file or folder with no more samples than this may be one patient's, and named after them.
-const FEW_SAMPLES: usize = 10;
+/// A file or folder with no more patients than this may be one patient's, and named after them: a sample counts as a
+/// patient unless its rows say whose it is.
+const FEW_PATIENTS: usize = 10;
 
 #[derive(Debug, Clone, Default)]
 pub struct Identifiers {
-    /// Every sample and patient, as the rows have them.
+    /// Every sample and patient.
     pub names: BTreeSet<String>,
     /// The names of such files, with and without their endings, and of such folders.
     pub paths: BTreeSet<String>,
@@ -18,18 +19,28 @@ pub struct Identifiers {
 
 impl Identifiers {
     pub(crate) fn of<'a>(files: impl Iterator<Item = (&'a str, &'a Maf)>) -> Self {
-        let (mut names, mut samples_under) = (BTreeSet::new(), BTreeMap::<Vec<&str>, usize>::new());
-        for (path, Maf { words, mutations, .. }) in files {
-            let [samples, patients] = [&mutations.samples, &mutations.patients]
-                .map(|column| BTreeSet::from_iter(column.chunk_by(|a, b| a == b).map(|run| run[0])));
-            names.extend(samples.iter().chain(&patients).map(|&word| words.get(word).to_owned()));
+        let (files, mut names) = (Vec::from_iter(files), BTreeSet::new());
+        let mut patients_under: BTreeMap<Vec<&str>, BTreeSet<String>> = BTreeMap::new();
+        for (&(path, maf), file) in files.iter().zip(naming::of_files(&files)) {
+            let (mut seen, mut patients) = (foldhash::HashSet::<(u32, u32)>::default(), BTreeSet::new());
+            let rows = maf.mutations.samples.iter().copied().zip(maf.mutations.patients.iter().copied());
+            for (name, patient) in rows.filter(|&row| seen.insert(row)) {
+                let name = maf.words.get(name);
+                let sample = file.sample([name, maf.words.get(patient), ""]);
+                // A placeholder, such as `sample`, is an ordinary word.
+                if sample.name == name {
+                    names.insert(name.to_owned());
+                }
+                patients.insert(sample.patient.unwrap_or(sample.name));
+            }
             let parts = Vec::from_iter(source::components(path));
             for depth in 0..parts.len() {
-                // A sample without mutations leaves an empty file.
-                *samples_under.entry(parts[depth..].into()).or_default() += samples.len().max(1);
+                // One patient may have many files, such as one for each chromosome.
+                patients_under.entry(parts[depth..].into()).or_default().extend(patients.iter().cloned());
             }
+            names.extend(patients);
         }
-        let personal = samples_under.iter().filter(|&(_, &samples)| samples <= FEW_SAMPLES).map(|(path, _)| path[0]);
+        let personal = patients_under.iter().filter(|(_, own)| own.len() <= FEW_PATIENTS).map(|(path, _)| path[0]);
         let forms = personal.flat_map(|name| [name, source::stem(name), name.split('.').next().unwrap_or(name)]);
         Self { names, paths: forms.map(String::from).collect() }
     }

@@ -66,7 +66,7 @@ impl Page<'_> {
             ("mutations", &|| self.mutations(ranking)),
         ];
 
-        let (reports, privacy) = (self.study.reports(), &Privacy::new(self.study, self.cohort));
+        let (reports, privacy) = (self.study.reports(), &Privacy::new(self.study));
         let scores = reports.iter().find(|own| own.role == Role::Scores).and_then(|own| own.name.rsplit('/').next());
         let name = match self.cohort.map(|cohort| &cohort.cohorts[..]) {
             None => scores.unwrap_or_default().into(),
