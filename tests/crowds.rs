@@ -160,6 +160,26 @@ async fn stalled_downloads_and_embeddings_leave_room_and_come_to_an_end() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn commands_wait_for_a_transfers_place() {
+    let lab = Lab::new();
+    let server = lab.serve("--max-transfers 1 --idle-timeout 2s");
+    let remote = |command: &str| lab.run(&format!("{command} --server {}", server.url)).ok().out;
+    let id = remote(&format!("rank {QUICK} --detach"));
+    remote(&format!("runs watch {id}"));
+    lab.rank(QUICK, "here");
+    let gene = lab.rows("here/ranking.tsv")[0]["gene"].clone();
+    for command in [format!("explain {id} {gene}"), "atlas show".into()] {
+        // Of two silent uploads, one is refused and the other keeps the only place until its time is up.
+        let mut uploads = tokio::task::JoinSet::new();
+        for mut api in [server.link().orchestrator(), server.link().orchestrator()] {
+            uploads.spawn(async move { api.upload_file(tokio_stream::pending::<UploadFileRequest>()).await });
+        }
+        assert!(is_busy(&uploads.join_next().await.unwrap().unwrap().unwrap_err()));
+        remote(&command);
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn clients_take_turns_and_rank_waits_for_its_own() {
     let lab = Lab::new();
     lab.compile("tests/plugins/faulty.c");
@@ -231,17 +251,17 @@ async fn runs_outlast_a_shortage_of_file_descriptors() {
 #[test]
 fn classifiers_may_be_nested_four_deep_and_no_deeper() {
     let lab = Lab::new();
-    let rank = |levels: usize, form: &str| {
+    let rank = |levels: usize| {
         let nest = |inner, _| format!("{{ plugin = 'decorate', size = 1, iterations = 1, members = [{inner}] }}");
         let members = (2..levels).fold("'naive-bayes'".to_owned(), nest);
-        let classifier = form.replace("MEMBERS", &format!("size = 1, iterations = 1, members = [{members}]"));
+        let classifier =
+            format!("plugin = 'decorate', settings = {{ size = 1, iterations = 1, members = [{members}] }}");
         lab.write("nested.toml", lab.read("quick.toml").replace("plugin = 'logistic'", &classifier));
         lab.run(&format!("rank {STUDY} --recipe nested.toml --out run"))
     };
-    let fixed = "plugin = 'decorate', settings = { MEMBERS }";
-    rank(4, fixed).ok();
+    rank(4).ok();
     for levels in [5, 20] {
-        rank(levels, fixed).fails(2, &["nested more than 4 levels"]);
+        rank(levels).fails(2, &["nested more than 4 levels"]);
     }
-    rank(5000, fixed).fails(2, &["nested.toml"]);
+    rank(5000).fails(2, &["nested.toml"]);
 }

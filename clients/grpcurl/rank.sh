@@ -41,8 +41,8 @@ else
   wanted=ranking.tsv
   inputs=$(upload network "$2" && upload scores "$3" && upload labels "$4")
 fi
-id=$(jq -s --rawfile text "$recipe" --arg name "${5:-}" '{spec: {rank: {recipe: {$name, $text}}, inputs: .}}' \
-  <<<"$inputs" | call SubmitRun | jq -r .run.id)
+id=$(jq -s --rawfile text "$recipe" --arg name "${5:-}" \
+  '{spec: {rank: {recipe: {$name, $text}}, inputs: .}, waits: true}' <<<"$inputs" | call SubmitRun | jq -r .run.id)
 
 # The call ends with the run. A run that failed is an answer, not a failed call.
 call WatchRun <<<"{\"runId\": \"$id\"}" |

@@ -2,10 +2,13 @@
 
 import os
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
-from support import cli, write
+from support import ENDLESS, cli, write
+
+import oncoprop
 
 CLIENTS = Path(__file__).parents[2]
 EXAMPLES = {"node": ["node", CLIENTS / "node/rank.js"], "grpcurl": [CLIENTS / "grpcurl/rank.sh"]}
@@ -41,6 +44,19 @@ def test_it_finds_the_owners_token_and_sends_nothing_unencrypted_beyond_loopback
     # Not loopback's, though it would lead to the test's own server.
     refused = rank(own.url.replace("127.0.0.1", "0.0.0.0"))
     assert refused.returncode == 2 and "unencrypted" in refused.stderr
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_it_waits_its_turn_in_a_full_queue(example, serve, study):
+    with oncoprop.Client(url := serve("--max-runs=1", "--max-queue=0").url) as client:
+        # The examples give no name, so they go by their address.
+        client._connection._route._client = "127.0.0.1"
+        endless = client.submit(**study.paths | {"recipe": ENDLESS})
+        waiting = subprocess.Popen([*EXAMPLES[example], url, *study.paths.values()], stdout=subprocess.PIPE, text=True)
+        while waiting.poll() is None and len(client.runs()) < 2:
+            time.sleep(0.05)
+        client.cancel(endless)
+    assert waiting.communicate(timeout=120)[0] == (study.cli_run / "ranking.tsv").read_text()
 
 
 def test_it_fails_with_the_cause(rank, tmp_path):

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use oncoprop_base::{Error, Result};
 use oncoprop_inputs::Source;
 use oncoprop_proto::run_spec::Task;
+use oncoprop_proto::status::{is_busy, retry};
 use oncoprop_proto::{Atlas, BuildAtlasTask, GetAtlasRequest, RunSpec};
 use oncoprop_report::prose::{plural, thousands};
 
@@ -58,7 +59,8 @@ async fn describe(file: Option<PathBuf>, backend: &Backend) -> Result<Atlas> {
         request.file_id = source.digest().map_err(Error::bad_input)?;
         client.upload(source, &request.file_id).await?;
     }
-    let answer = client.api.get_atlas(request).await.map_err(|status| match &source {
+    let answer = retry(is_busy, async || client.api.get_atlas(request.clone()).await).await;
+    let answer = answer.map_err(|status| match &source {
         Some(source) => from_status(status).within(source.name()),
         None => from_status(status),
     });

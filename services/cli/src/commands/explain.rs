@@ -3,6 +3,7 @@ use std::path::Path;
 
 use oncoprop_base::{Error, Result};
 use oncoprop_explain::{Answer, explain};
+use oncoprop_proto::status::{is_busy, retry};
 use oncoprop_proto::{
     ExplainGeneRequest, Explanation, MethodValue, MutationCounts, Neighbourhood, Reason, Stability, Verdict,
 };
@@ -28,7 +29,8 @@ pub struct Args {
 
 pub async fn run(Args { run, gene }: Args, backend: &Backend) -> Result<()> {
     let explanation = if backend.server.is_some() && !Path::new(&run).exists() {
-        let answer = Client::connect(backend).await?.api.explain_gene(ExplainGeneRequest { run_id: run, gene }).await;
+        let (mut api, request) = (Client::connect(backend).await?.api, ExplainGeneRequest { run_id: run, gene });
+        let answer = retry(is_busy, async || api.explain_gene(request.clone()).await).await;
         answer.map_err(from_status)?.into_inner().explanation.unwrap_or_default()
     } else {
         from_folder(run.as_ref(), &gene)?

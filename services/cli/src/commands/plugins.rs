@@ -5,6 +5,7 @@ use oncoprop_conformance::{Outcome, checks};
 use oncoprop_host::Session;
 use oncoprop_plugin::{Description, Kind};
 use oncoprop_proto::ListPluginsRequest;
+use oncoprop_proto::status::{is_busy, retry};
 use serde_json::json;
 
 use crate::backend::Backend;
@@ -77,7 +78,8 @@ fn new(name: &str) -> Result<()> {
 }
 
 async fn list(name: Option<String>, backend: &Backend) -> Result<()> {
-    let listed = Client::connect(backend).await?.api.list_plugins(ListPluginsRequest {}).await.map_err(from_status)?;
+    let mut api = Client::connect(backend).await?.api;
+    let listed = retry(is_busy, async || api.list_plugins(ListPluginsRequest {}).await).await.map_err(from_status)?;
     listed.get_ref().problems.iter().for_each(|problem| say(&format!("warning: {problem}")));
     let mut rows = Vec::new();
     for plugin in listed.into_inner().plugins {
