@@ -26,7 +26,8 @@ pub fn make(store: &Path) -> io::Result<()> {
         let closed = DirBuilder::new().recursive(true).mode(0o700).create(&folder);
         // The owner may have linked one to another disk.
         closed.and_then(|()| close_tree(&folder.canonicalize()?)).map_err(|error| {
-            io::Error::new(error.kind(), format!("{} cannot be made private: {error}", folder.display()))
+            let advice = "use a folder of your own, on a disk that keeps permissions";
+            io::Error::new(error.kind(), format!("{} cannot be made private: {error}; {advice}", folder.display()))
         })
     })
 }
