@@ -52,13 +52,13 @@ fn the_most_severe_transcript_counts_and_ties_go_to_the_canonical_one() {
         "T|missense_variant|TP53|ENST2|ENSP2:p.Arg43His||tolerated(0.4)|",
         "T|missense_variant&splice_region_variant|TP53|ENST3|ENSP3:p.Arg175His|YES|deleterious(0.01)|",
         "T|intron_variant|TP53|ENST4||||",
-        "T|synonymous_variant|OVER1|ENST5|ENSP5:p.Leu9%3D|||",
+        "T|missense_variant|OVER1|ENST5|ENSP5:p.Leu9Pro|||",
     ];
     for _ in 0..transcripts.len() {
         transcripts.rotate_left(1);
         let text = vcf(CSQ, "S1", &[format!("chr17 7675088 C T DP=9;CSQ={} GT 0/1", transcripts.join(","))]);
         let columns = ["gene", "patient", "effect", "chromosome", "protein_position", "residue", "new_residue", "sift"];
-        let expected = ["OVER1 S1 silent 17 9 L L _", "TP53 S1 missense 17 175 R H 0.01"];
+        let expected = ["OVER1 S1 missense 17 9 L P _", "TP53 S1 missense 17 175 R H 0.01"];
         assert_eq!(read_calls(text, &columns), expected);
     }
 }
@@ -91,6 +91,21 @@ fn each_annotator_gives_the_same_mutation() {
             ["KRAS missense 12 D"],
             "{info}"
         );
+    }
+}
+
+#[test]
+fn an_escaped_separator_moves_no_value() {
+    let funcotator = "##INFO=<ID=FUNCOTATION,Number=A,Type=String,Description=\"Funcotation fields are: \
+        Gencode_43_hugoSymbol|Gencode_43_variantClassification|ClinVar_CLNDN|gnomAD_exome_AN|gnomAD_exome_AF\">\n";
+    let records = [
+        "12 100 C T FUNCOTATION=[KRAS|MISSENSE|Carcinoma_%7C_Leukaemia|1|] GT 0/1",
+        "17 100 C T FUNCOTATION=[TP53|MISSENSE|Carcinoma_%7C_Leukaemia||0.3] GT 0/1",
+    ];
+    assert_eq!(read_calls(vcf(funcotator, "S1", &records), &["gene"]), ["KRAS"]);
+    for (change, residue) in [("ENSP1:p.Leu9%3D", "9"), ("ENST1:c.27G>A(p.%3D)", "_")] {
+        let record = format!("1 100 C T CSQ=T|synonymous_variant|A1|ENST1|{change}||| GT 0/1");
+        assert_eq!(read_calls(vcf(CSQ, "S1", &[record]), &["protein_position"]), [residue]);
     }
 }
 

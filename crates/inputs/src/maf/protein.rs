@@ -44,8 +44,8 @@ impl Change {
         };
         let text = text.strip_prefix(b"(").and_then(|text| text.strip_suffix(b")")).unwrap_or(text);
         let (before, rest) = text.split_at(text.iter().position(u8::is_ascii_digit)?);
-        // Splice changes such as `e12-1` count exons, and `c.35G>A` counts bases.
-        if before.first().is_some_and(u8::is_ascii_lowercase) {
+        // Splice changes such as `e12-1` count exons, and `c.35G>A` counts bases. `p.%3D` is a VCF's `p.=`.
+        if before.first().is_some_and(u8::is_ascii_lowercase) || before.ends_with(b"%") {
             return None;
         }
         let (position, after) = leading_number(rest)?;

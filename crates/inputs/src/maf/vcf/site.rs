@@ -1,18 +1,13 @@
 //! One record of a VCF.
 
-use std::borrow::Cow;
-
+use noodles_vcf::Record;
 use noodles_vcf::variant::record::AlternateBases;
-use noodles_vcf::variant::record::info::field::Value;
-use noodles_vcf::{Header, Record};
 
 use crate::maf::marks;
 
 #[derive(Default)]
 pub(in crate::maf) struct Site {
     record: Record,
-    /// It defines nothing, so values come as text and not as the types that callers declare and then break.
-    header: Header,
     line: String,
 }
 
@@ -20,12 +15,10 @@ impl Site {
     /// Takes the record of these cells. False if they are too few.
     pub fn read<'a>(&mut self, cells: impl Iterator<Item = &'a str>) -> bool {
         self.line.clear();
-        // The specification forbids empty cells and empty INFO fields, but scripts leave both.
+        // The specification forbids empty cells, but scripts leave them.
         for (column, cell) in cells.enumerate() {
-            let cell = cell.trim_matches(';');
             self.line.push_str(if column == 0 { "" } else { "\t" });
-            self.line.extend(cell.split(";;").flat_map(|part| [";", part.trim_start_matches(';')]).skip(1));
-            self.line.push_str(if cell.is_empty() { "." } else { "" });
+            self.line.push_str(if cell.is_empty() { "." } else { cell });
         }
         noodles_vcf::io::Reader::new(self.line.as_bytes()).read_record(&mut self.record).is_ok_and(|bytes| bytes > 0)
     }
@@ -54,11 +47,12 @@ impl Site {
         matches!(self.record.filters().as_ref(), "" | "PASS")
     }
 
+    /// As written. noodles would decode the `%7C` and `%2C` that keep an annotation's own bars and commas in their place.
     pub fn info(&self, key: &str) -> Option<String> {
-        match self.record.info().get(&self.header, key)?.ok()?? {
-            Value::String(text) => Some(Cow::into_owned(text)),
-            _ => None,
-        }
+        let info = self.record.info();
+        let fields: &str = info.as_ref();
+        let value = fields.split(';').find_map(|field| field.strip_prefix(key)?.strip_prefix('='))?;
+        (!matches!(value, "" | ".")).then(|| value.to_owned())
     }
 
     /// The whole INFO column.
