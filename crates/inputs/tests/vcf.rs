@@ -144,6 +144,15 @@ fn each_of_several_alleles_has_its_own_annotation_and_samples() {
 }
 
 #[test]
+fn a_record_may_have_been_split_or_merged_after_its_annotation() {
+    let both = "CSQ=A|stop_gained|A1|||||,T|synonymous_variant|A1|||||";
+    let split = [format!("1 100 C A {both} GT 0/1 0/0 0/0"), format!("1 100 C T {both} GT 0/0 0/1 0/0")];
+    assert_eq!(read_calls(vcf(CSQ, "S1 S2 S3", &split), &["patient", "effect"]), ["S1 nonsense", "S2 silent"]);
+    let merged = ["1 100 C A,T CSQ=A|stop_gained|A1||||| GT 0/1 0/2 0/1".to_owned(), snv(2, "GT 0/0 0/0 0/1")];
+    assert_says(&error(Role::Mutations, vcf(CSQ, "S1 S2 S3", &merged)), "Annotate the VCF after merging");
+}
+
+#[test]
 fn each_callers_tumour_and_reads_are_found() {
     let stated = "##SAMPLE=<ID=NORMAL,NAME=b>\n##SAMPLE=<ID=TUMOR,NAME=a>\n";
     let cases = [

@@ -12,6 +12,7 @@ use crate::{Check, Error, Finding, Result, Row};
 
 const NO_EFFECT: &str = "the row is cut short, or has no variant classification";
 pub(super) const NO_ANNOTATION: &str = "the variant has no annotation";
+pub(super) const OTHER_ALLELE: &str = "only another allele of the record is annotated";
 const OTHER_SEPARATOR: &str = "the row's cells are not separated as the header's are";
 pub(super) const NO_SAMPLE: &str = "the row is cut short, or names no sample";
 pub(super) const UNDETERMINED: &str = "the annotator could not tell the effect";
@@ -65,9 +66,14 @@ impl<'a> Losses<'a> {
         let (lost, rows) = (self.lost(), self.rows);
         let commonest = self.reasons.iter().max_by_key(|(_, (count, ..))| count);
         let is_large = 2 * lost > rows || (lost >= FEW && 100 * lost > PERCENT * rows);
-        let Some((&reason, &(count, ledger, line))) = commonest.filter(|_| is_large) else { return Ok(()) };
+        // These are never many, but a site at which tumours have different alleles is most likely a hotspot.
+        let gravest = commonest.filter(|_| is_large).or(self.reasons.get_key_value(OTHER_ALLELE));
+        let Some((&reason, &(count, ledger, line))) = gravest else { return Ok(()) };
         let advice = match reason {
             NO_EFFECT | NO_ANNOTATION | UNDETERMINED => ANNOTATE,
+            OTHER_ALLELE => {
+                "Annotate the VCF after merging its samples, and without VEP's --pick, or give each sample's own VCF"
+            }
             OTHER_SEPARATOR => "Separate the header and the rows alike, with tabs",
             _ => "Correct these rows, or name the right columns with --maf-columns",
         };

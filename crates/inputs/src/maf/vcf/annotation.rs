@@ -172,8 +172,11 @@ fn matcher<'a>(places: &'a Places, all: &[Vec<&str>], site: &Site, allele: usize
         spelled => spelled,
     };
     let whole: Vec<String> = site.alternates().iter().map(|it| it.to_ascii_uppercase()).collect();
+    let seen: Vec<String> = all.iter().filter_map(|values| spelled(values)).collect();
+    let has_several = whole.len() > 1;
     let mut spellings = Vec::new();
-    if whole.len() > 1 {
+    // A record that was split after its annotation still lists the other alleles, under their old numbers.
+    if has_several || seen.iter().any(|it| *it != seen[0]) {
         let reference = site.reference().to_ascii_uppercase();
         let shortened = |it: &String| it.get(1..).filter(|rest| !rest.is_empty()).unwrap_or("-").to_owned();
         let minimal = |it: &String| fields::unpadded(1, &reference, it).1[1].to_owned();
@@ -183,15 +186,14 @@ fn matcher<'a>(places: &'a Places, all: &[Vec<&str>], site: &Site, allele: usize
         let mut ways: Vec<Vec<String>> = vec![whole.iter().map(minimal).collect(), whole.clone()];
         ways.extend(is_padded.then(|| whole.iter().map(shortened).collect()));
         // The way that accounts for most annotations and most alleles, and of equals the last.
-        let seen: Vec<String> = all.iter().filter_map(|values| spelled(values)).collect();
         let fit = |way: &Vec<String>| {
             (seen.iter().filter(|it| way.contains(it)).count(), way.iter().filter(|it| seen.contains(it)).count())
         };
-        spellings = ways.into_iter().max_by_key(fit).unwrap_or_default();
+        spellings = ways.into_iter().max_by_key(fit).filter(|way| has_several || fit(way).0 > 0).unwrap_or_default();
     }
     move |values| {
         let number = values.get(places.allele_number).and_then(|number| number.parse::<usize>().ok());
-        match (spellings.get(allele - 1), number) {
+        match (spellings.get(allele - 1), number.filter(|_| has_several)) {
             (None, _) => true,
             (_, Some(number)) => number == allele,
             (Some(own), None) => spelled(values).is_none_or(|spelled| spelled == *own),

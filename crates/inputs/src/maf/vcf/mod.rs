@@ -66,7 +66,8 @@ pub(super) fn read(mut table: Table, reopen: Reopen<'_>, ledger: &mut Ledger, re
             continue;
         }
         let annotations = annotators.iter().find_map(|annotator| Some((annotator, annotator.text(&site)?)));
-        for (allele, alternate) in (1..).zip(site.alternates().iter().map(String::as_str)) {
+        let alternates = site.alternates();
+        for (allele, alternate) in (1..).zip(alternates.iter().map(String::as_str)) {
             let all = annotations.iter().flat_map(|(annotator, text)| annotator.transcripts(text, &site, allele));
             let transcripts = transcript::choose(all.collect(), [site.reference(), alternate], &mut terms);
             let calls = if fields::is_allele(alternate) { samples.calls(&site, allele) } else { Vec::new() };
@@ -75,6 +76,7 @@ pub(super) fn read(mut table: Table, reopen: Reopen<'_>, ledger: &mut Ledger, re
                     () if !fields::is_allele(alternate) => lost::STRUCTURAL,
                     () if calls.is_empty() => lost::IN_NO_TUMOUR,
                     () if is_selective || !site.is_passed() => lost::PASSED_OVER,
+                    () if annotations.is_some() && alternates.len() > 1 && samples.tumours() > 1 => lost::OTHER_ALLELE,
                     () => lost::NO_ANNOTATION,
                 };
                 reader.refuse(&row, transcripts.first().map_or("", |it| it.gene), reason, ledger)?;
@@ -91,7 +93,7 @@ pub(super) fn read(mut table: Table, reopen: Reopen<'_>, ledger: &mut Ledger, re
         }
     }
     let is_uncalled = |row: &Entry| ledger.texts.get(row.reason) == lost::IN_NO_TUMOUR;
-    if samples.has_tumours() && ledger.rows.is_empty() && ledger.refused.iter().any(is_uncalled) {
+    if samples.tumours() > 0 && ledger.rows.is_empty() && ledger.refused.iter().any(is_uncalled) {
         let advice = "Check the genotypes, or name the tumour with --maf-columns sample=NAME";
         return Err(table.error("by their genotypes and reads, its tumours have none of its variants", advice));
     }

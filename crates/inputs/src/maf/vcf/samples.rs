@@ -94,8 +94,8 @@ impl Samples {
         }
     }
 
-    pub fn has_tumours(&self) -> bool {
-        !self.tumours.is_empty()
+    pub fn tumours(&self) -> usize {
+        self.tumours.len()
     }
 
     /// For the report, which names no sample.
@@ -109,7 +109,7 @@ impl Samples {
 
     /// Those of the tumours that have an allele, counted from 1.
     pub fn calls(&self, site: &Site, allele: usize) -> Vec<Call> {
-        if self.has_tumours() || self.normals > 0 {
+        if self.tumours() + self.normals > 0 {
             return self.carriers(site, allele, |tumour, values, reads| Call::new(&tumour.name, site, values, reads));
         }
         // LoFreq has its reads in the INFO column.
