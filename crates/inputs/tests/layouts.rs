@@ -72,7 +72,10 @@ fn annovars_copy_of_a_vcf_gives_its_samples_and_reads() {
         )
     };
     let pair = table(&[header, &row("A1", "0/0:40,0,0 / 0/1/2:20,3,10")]);
-    assert_eq!(calls(&read(Role::Mutations, pair), &["gene", "reference_reads", "alternate_reads"]), ["A1 20 10"]);
+    for name in ["P1", "P1_tumor_vs_normal", "P1_T"] {
+        let study = read_named(Role::Mutations, &[(&format!("{name}.hg19_multianno.txt"), &pair)]);
+        assert_eq!(calls(&study, &["patient", "reference_reads", "alternate_reads"]), [format!("{name} 20 10")]);
+    }
     let several =
         table(&[header, &row("A1", "0/2:9,0,9 / 0/1:9,9,0 / 0/0:9,0,0"), &row("B1", "0/0:9,0,0 / ./.:. / 2/2:0,0,9")]);
     assert_eq!(calls(&read(Role::Mutations, several), &["gene", "patient"]), ["A1 maf0:1", "B1 maf0:3"]);

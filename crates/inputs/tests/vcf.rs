@@ -191,6 +191,7 @@ fn a_normal_is_never_a_patient() {
     for samples in ["A B", "N1 N2", "A_blood B_blood"] {
         assert_eq!(read_calls(vcf(CSQ, samples, &records), &["gene"]), ["G1", "G2"], "{samples}");
     }
+    assert_eq!(read_calls(lone_tumour("P1_tumor_vs_normal"), &["gene"]), ["G1"]);
     let options = Options { maf_columns: vec!["normal=B".into()], ..Options::default() };
     let study = try_read(&[(Role::Mutations, vcf(CSQ, "A B", &records))], &options).unwrap();
     assert_eq!(calls(&study, &["gene", "patient"]), ["G1 A"]);
@@ -271,6 +272,7 @@ fn a_vcf_that_cannot_be_used_says_why() {
     assert_says(&error(Role::Scores, &bare), "this is a VCF file, not a table. Give it with --maf");
     assert_says(&error(Role::Mutations, lone_tumour("S1").replace(CSQ, "")), "the header that VEP wrote");
     assert_says(&error(Role::Mutations, lone_tumour("S1").replace("0/1", "0/0")), "none of its variants");
+    assert_says(&error(Role::Mutations, lone_tumour("S1_normal")), "none of its variants is in a tumour");
     assert_says(&error(Role::Mutations, lone_tumour("S1").repeat(2)), "line 7: another VCF begins here");
     assert_says(&error(Role::Mutations, lone_tumour("S1").replace("#CHROM", "#")), "no #CHROM line");
 

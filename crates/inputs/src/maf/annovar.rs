@@ -126,6 +126,11 @@ impl Layout {
     }
 }
 
+/// Whether a column is one that ANNOVAR has copied from its input.
+fn is_unnamed(name: &str) -> bool {
+    name.is_empty() || name.starts_with("Otherinfo")
+}
+
 /// The annotations in the [`FIELDS`] of one mutation.
 pub(super) fn transcripts<'a>([region, genes, exonic, changes]: [&'a str; 4]) -> Vec<Transcript<'a>> {
     // A gene may be followed by details in brackets, with separators of their own. A VCF has `\x3b` for a semicolon.
@@ -187,9 +192,7 @@ impl Original {
         let columns = start..samples.last().map_or(start + 8, |last| last + 1);
         // ANNOVAR drops the names of the samples, though users put them back.
         let name = |(number, &column): (usize, &usize)| match names[column].as_str() {
-            name if name.is_empty() || name.starts_with("Otherinfo") => {
-                format!("{}:{number}", source::stem(table.name()))
-            }
+            name if is_unnamed(name) => format!(":{number}"),
             name => name.to_owned(),
         };
         let mut samples = Samples::new((1..).zip(&samples).map(name).collect(), "", None, None);
@@ -199,7 +202,13 @@ impl Original {
             let Some(row) = table.next_row()? else { return Ok(None) };
             Ok(Some(site.read(layout.cells(&row).into_iter().take(columns.end).skip(start))))
         })?;
-        samples.forget_lone_name(|name| name.contains(':'));
+        // Only now comes the file's name, whose words would have passed for each sample's.
+        let is_alone = samples.tumours() == 1;
+        samples.rename(|name| match (name.starts_with(':'), is_alone) {
+            (false, _) => name.to_owned(),
+            (true, false) => format!("{}{name}", source::stem(table.name())),
+            (true, true) => String::new(),
+        });
         Ok(Some(Self { columns, samples }))
     }
 

@@ -7,7 +7,7 @@ use oncoprop_genome::Effect;
 use super::effect::Term;
 use super::named::Named;
 use super::reader::Reader;
-use super::{Maf, annovar, columns, fields, vcf};
+use super::{Maf, annovar, columns, fields, lost, vcf};
 use crate::error::quoted;
 use crate::ledger::Ledger;
 use crate::number::is_digits;
@@ -52,6 +52,7 @@ pub(crate) fn read(mut table: Table, reopen: Reopen<'_>, ledger: &mut Ledger, sh
             reader.assume(Build::Grch38);
         }
     }
+    lost::require_called(ledger)?;
     reader.finish(ledger)
 }
 

@@ -34,6 +34,15 @@ pub(super) fn why_no_effect(row: &Row<'_>) -> &'static str {
     if row.width() == 1 && ['\t', ',', ';', ' '].into_iter().any(is_unsplit) { OTHER_SEPARATOR } else { NO_EFFECT }
 }
 
+/// Refuses a file whose variants are all a normal's, or nobody's.
+pub(super) fn require_called(ledger: &Ledger) -> Result<()> {
+    if !ledger.rows.is_empty() || ledger.refused.iter().all(|row| ledger.texts.get(row.reason) != IN_NO_TUMOUR) {
+        return Ok(());
+    }
+    let cause = "by its samples' names, genotypes and reads, none of its variants is in a tumour";
+    Err(ledger.error(cause, "Give somatic calls, or name the tumour with --maf-columns sample=NAME"))
+}
+
 #[derive(Default)]
 struct Losses<'a> {
     rows: usize,

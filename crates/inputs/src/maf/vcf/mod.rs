@@ -19,7 +19,7 @@ use super::reader::Reader;
 use super::transcript::{self, Transcript};
 use super::{fields, lost, marks, named};
 use crate::error::quoted;
-use crate::ledger::{Entry, Ledger};
+use crate::ledger::Ledger;
 use crate::{Result, Row, Table};
 
 /// The columns before those of the samples.
@@ -39,7 +39,9 @@ pub(super) fn read(mut table: Table, reopen: Reopen<'_>, ledger: &mut Ledger, re
         let table = if let Some(table) = &mut again { table } else { again.insert(reopen()?) };
         Ok(table.next_row()?.map(|row| read(site, &row)))
     })?;
-    samples.forget_lone_name(|_| reader.shared.named.is_sample_the_file());
+    if samples.tumours() == 1 && reader.shared.named.is_sample_the_file() {
+        samples.rename(|_| String::new());
+    }
 
     let annotators = Annotator::find(&table, &header)?;
     let Some(first) = annotators.first() else {
@@ -91,11 +93,6 @@ pub(super) fn read(mut table: Table, reopen: Reopen<'_>, ledger: &mut Ledger, re
                 }
             }
         }
-    }
-    let is_uncalled = |row: &Entry| ledger.texts.get(row.reason) == lost::IN_NO_TUMOUR;
-    if samples.tumours() > 0 && ledger.rows.is_empty() && ledger.refused.iter().any(is_uncalled) {
-        let advice = "Check the genotypes, or name the tumour with --maf-columns sample=NAME";
-        return Err(table.error("by their genotypes and reads, its tumours have none of its variants", advice));
     }
     Ok(())
 }

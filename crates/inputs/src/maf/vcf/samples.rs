@@ -26,7 +26,9 @@ impl Samples {
         let stated_tumours = declared(header, &["tumor", "tumour"], "Derived");
         let stated_normals = declared(header, &["normal"], "Original");
         let read: Vec<Name> = names.iter().map(|name| Name::new(name)).collect();
-        let is_stated_tumour = |at: usize| tumour == Some(at) || stated_tumours.contains(&&*names[at]);
+        // Such as `P1_tumor_vs_normal`.
+        let is_comparison = names.len() == 1 && names[0].to_ascii_lowercase().contains("tumo");
+        let is_stated_tumour = |at: usize| tumour == Some(at) || stated_tumours.contains(&&*names[at]) || is_comparison;
         let is_stated_normal = |at: usize| {
             let is_the_other =
                 names.len() == 2 && !is_stated_tumour(at) && is_stated_tumour(1 - at) && !read[at].is_tumour;
@@ -85,12 +87,10 @@ impl Samples {
         Ok(())
     }
 
-    /// Takes the name from the only tumour if it is none of its own.
-    pub fn forget_lone_name(&mut self, is_made_up: impl Fn(&str) -> bool) {
-        if let [only] = &mut self.tumours[..]
-            && is_made_up(&only.name)
-        {
-            only.name.clear();
+    /// A tumour that is left without a name takes its file's.
+    pub fn rename(&mut self, new: impl Fn(&str) -> String) {
+        for tumour in &mut self.tumours {
+            tumour.name = new(&tumour.name);
         }
     }
 
