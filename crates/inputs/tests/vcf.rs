@@ -232,6 +232,12 @@ fn a_callers_status_is_passed_on() {
 }
 
 #[test]
+fn without_reads_the_normals_genotype_shows_what_is_inherited() {
+    let records = [snv(1, "GT 0/1 0/1"), snv(2, "GT 0/0 0/1"), snv(3, "GT:AD 0/1:40,0 0/1:20,10")];
+    assert_eq!(read_calls(vcf(CSQ, "NORMAL TUMOR", &records), &["gene"]), ["G2", "G3"]);
+}
+
+#[test]
 fn the_build_comes_from_the_header() {
     let cases = [
         ("##contig=<ID=chr1,length=248956422>\n##reference=/hg19/old.fa\n", Build::Grch38),

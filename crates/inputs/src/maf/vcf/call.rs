@@ -21,7 +21,7 @@ impl Call {
     ];
 
     /// `reads` are those of the tumour and of its normal.
-    pub(super) fn new(name: &str, site: &Site, values: Values<'_>, reads: [Reads; 2]) -> Self {
+    pub(super) fn new(name: &str, site: &Site, values: Values<'_>, reads: [Reads; 2], is_inherited: bool) -> Self {
         let filter = match values.get("FT").filter(|own| *own != "PASS") {
             Some(own) if site.is_passed() => own.to_owned(),
             Some(own) => format!("{};{own}", site.filter()),
@@ -34,6 +34,7 @@ impl Call {
             Some("1" | "Germline" | "AFDiff") => "Germline",
             Some("2" | "StrongSomatic" | "LikelySomatic") => "Somatic",
             Some("3" | "StrongLOH" | "LikelyLOH") => "LOH",
+            _ if is_inherited => "Germline",
             _ => "",
         };
         let [[a, b, c], [d, e, f]] =

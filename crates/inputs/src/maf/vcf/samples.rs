@@ -69,7 +69,7 @@ impl Samples {
         let (mut site, mut alone, mut shared) = (Site::default(), [0_usize; 2], 0_usize);
         while let Some(is_whole) = next(&mut site)? {
             // A caller's rejects include variants of the normal alone.
-            match &self.carriers(&site, 1, |tumour, _, _| tumour.place)[..] {
+            match &self.carriers(&site, 1, |tumour, _, _, _| tumour.place)[..] {
                 _ if !is_whole => {}
                 &[place] if site.is_passed() => alone[place] += 1,
                 [_, _] => shared += 1,
@@ -110,15 +110,23 @@ impl Samples {
     /// Those of the tumours that have an allele, counted from 1.
     pub fn calls(&self, site: &Site, allele: usize) -> Vec<Call> {
         if self.tumours() + self.normals > 0 {
-            return self.carriers(site, allele, |tumour, values, reads| Call::new(&tumour.name, site, values, reads));
+            return self.carriers(site, allele, |tumour, values, reads, is_inherited| {
+                Call::new(&tumour.name, site, values, reads, is_inherited)
+            });
         }
         // LoFreq has its reads in the INFO column.
         let text = site.info("DP4").unwrap_or_default();
         let values = Values { keys: &["DP4"], text: &text };
-        vec![Call::new("", site, values, [values.reads(allele, ["", ""]), [None; 3]])]
+        vec![Call::new("", site, values, [values.reads(allele, ["", ""]), [None; 3]], false)]
     }
 
-    fn carriers<T>(&self, site: &Site, allele: usize, each: impl Fn(&Tumour, Values<'_>, [Reads; 2]) -> T) -> Vec<T> {
+    /// `each` is given a tumour, its values, its own and its normal's reads, and whether the allele is inherited.
+    fn carriers<T>(
+        &self,
+        site: &Site,
+        allele: usize,
+        each: impl Fn(&Tumour, Values<'_>, [Reads; 2], bool) -> T,
+    ) -> Vec<T> {
         let (samples, alternates) = (site.samples(), site.alternates());
         let (keys, samples): (Vec<&str>, Vec<_>) = (samples.keys().iter().collect(), samples.iter().collect());
         let values = |place: usize| Values { keys: &keys, text: samples.get(place).map_or("", AsRef::as_ref) };
@@ -142,8 +150,13 @@ impl Samples {
                 (Some(false), Some(other)) => other >= 5 && other >= depth.or(reference).unwrap_or(0) / 20,
                 (genotype, None) => genotype.is_none() && own.is_present(allele, is_alone),
             };
-            let normal = || tumour.normal.map_or([None; 3], |place| values(place).reads(allele, bases));
-            has.then(|| each(tumour, own, [reads, normal()]))
+            has.then(|| {
+                let normal = tumour.normal.map(values);
+                let in_normal = normal.map_or([None; 3], |it| it.reads(allele, bases));
+                // Reads are left to the checks, since scripts give both of Strelka's samples a made-up 0/1.
+                let is_inherited = in_normal[1].is_none() && normal.is_some_and(|it| it.has(allele) == Some(true));
+                each(tumour, own, [reads, in_normal], is_inherited)
+            })
         };
         self.tumours.iter().filter_map(call).collect()
     }
