@@ -82,6 +82,23 @@ fn annovars_copy_of_a_vcf_gives_its_samples_and_reads() {
 }
 
 #[test]
+fn annovars_copy_of_other_columns_gives_its_samples() {
+    for (model, copied) in [("refGene", "Otherinfo"), ("refGeneWithVer", "Otherinfo1 / Otherinfo2")] {
+        let header =
+            format!("Chr / Start / End / Ref / Alt / Gene.{model} / ExonicFunc.{model} / HDIV / HVAR / {copied}");
+        let text = table(&[
+            &header,
+            "1 / 10 / 10 / C / T / A1 / stopgain / D / D / het / S1",
+            "1 / 20 / 20 / C / T / B1 / stopgain / P / P / het / S1",
+            "1 / 30 / 30 / C / T / C1 / stopgain / B / B / hom / S2",
+        ]);
+        assert_eq!(calls(&read(Role::Mutations, &text), &["gene", "patient"]), ["A1 S1", "B1 S1", "C1 S2"]);
+        let unnamed = text.replace("\tS1", "\t1").replace("\tS2", "\t2");
+        assert_eq!(calls(&read(Role::Mutations, unnamed), &["patient"]), ["maf0"; 3]);
+    }
+}
+
+#[test]
 fn annovars_exonic_variants_are_read_without_a_header() {
     for input in ["12 / 25 / 25 / C / T / S1", "12 25 25 C T S1"] {
         let text = table(&[&format!("line9 / nonsynonymous SNV / KRAS:NM_004985:exon2:c.G35A:p.G12D, / {input}")]);

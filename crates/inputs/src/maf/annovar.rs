@@ -1,5 +1,7 @@
 //! ANNOVAR's tables: those of `table_annovar.pl`, and the `exonic_variant_function` of `annotate_variation.pl`.
 
+use std::collections::BTreeSet;
+
 use super::columns::{ABSENT, EFFECT};
 use super::layout::Reopen;
 use super::memo::Memo;
@@ -47,7 +49,6 @@ impl Layout {
         ledger: &mut Ledger,
         reader: &mut Reader<'_>,
     ) -> Result<()> {
-        ledger.describe("ANNOVAR");
         if self.is_exonic {
             ledger.note("ANNOVAR lists no splice-site mutations in this kind of file; table_annovar.pl gives them too");
         }
@@ -58,11 +59,17 @@ impl Layout {
         let added = Transcript::COLUMNS.iter().chain(original.iter().flat_map(|_| &Call::COLUMNS[1..]));
         let mut out = table.derived(names.iter().map(String::as_str).chain(added.copied()).chain([""]));
         reader.shared.named.apply(&mut out)?;
-        // The last column has the sample of the VCF, or none.
+        let mut layout = "ANNOVAR".to_owned();
         if super::columns::sample(&out).is_none() {
-            out.alias(named::SAMPLE, out.width() - 1);
+            let is_open = original.is_none() && !reader.shared.named.is_sample_the_file();
+            let copied = self.sample_column(&table, &names).filter(|_| is_open);
+            layout.extend(copied.map(|column| format!(", samples in column {}", column + 1)));
+            // The last column has the sample of the VCF, or none.
+            let column = copied.unwrap_or(out.width() - 1);
+            out.alias(named::SAMPLE, column);
         }
-        for (name, own) in [("SIFT", "SIFT_score"), ("PolyPhen", "Polyphen2_HVAR_score")] {
+        ledger.describe(&layout);
+        for (name, own) in [("Start_Position", "Start"), ("SIFT", "SIFT_score"), ("PolyPhen", "Polyphen2_HVAR_score")] {
             table.column(&[own]).into_iter().for_each(|column| out.alias(name, column));
         }
         let columns = reader.columns(&out)?;
@@ -114,6 +121,22 @@ impl Layout {
             }
         }
         names
+    }
+
+    /// The first copied column whose values recur and have both letters and digits, unlike `het`, `PASS` or `0.3`.
+    fn sample_column(&self, table: &Table, names: &[String]) -> Option<usize> {
+        let rows: Vec<Vec<&str>> = table.preview().map(|row| self.cells(&row)).collect();
+        let is_name = |cell: &str| {
+            cell.contains(char::is_alphabetic)
+                && cell.contains(char::is_numeric)
+                && !cell.contains([':', '=', ','])
+                && !cell.starts_with("chr")
+                && cell.parse::<f64>().is_err()
+        };
+        (0..names.len()).filter(|&column| is_unnamed(&names[column])).find(|&column| {
+            let cells: BTreeSet<&str> = rows.iter().map(|row| row.get(column).copied().unwrap_or("")).collect();
+            cells.len() < rows.len() && cells.into_iter().all(is_name)
+        })
     }
 
     fn cells<'a>(&self, row: &Row<'a>) -> Vec<&'a str> {

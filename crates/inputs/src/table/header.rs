@@ -1,7 +1,7 @@
 //! Finds the header among a file's first rows, below any title.
 
 use super::record::{Record, is_comment};
-use super::vocabulary::{MAF_COLUMNS, is_column_name, key, other_end};
+use super::vocabulary::{is_column_name, is_of_mutations, key, other_end};
 use crate::number::{DecimalMark, NumberError, is_digits, parse_number};
 
 /// How far down a header may be, not counting comments and blank rows.
@@ -87,7 +87,7 @@ pub(super) fn heads_vcf(row: &Record) -> bool {
 }
 
 pub(super) fn heads_mutations(row: &Record) -> bool {
-    row.iter().any(|cell| MAF_COLUMNS.contains(&&*key(cell)))
+    row.iter().any(|cell| is_of_mutations(&key(cell)))
 }
 
 /// How many of a row's cells are known names of columns.
@@ -146,8 +146,9 @@ pub(super) fn omits_row_names<'a>(header: &Record, mut rows: impl Iterator<Item 
     let columns = header.cells.len();
     let all_longer =
         rows.clone().all(|row| row.cells.len() == columns + 1) && rows.clone().any(|row| row.width() > columns);
-    // `TP53,0,05` under `gene,p` is a decimal comma instead.
+    // ANNOVAR has one name for all that it copies, and `TP53,0,05` under `gene,p` is a decimal comma.
     all_longer
+        && header.iter().next_back() != Some("Otherinfo")
         && !(super::vocabulary::names_genes(header.get(0))
             && rows.all(|row| !is_number(row.get(0)) && is_number(row.get(1))))
 }

@@ -63,17 +63,13 @@ pub(crate) const PATIENT_COLUMNS: [&str; 11] = [
 pub(crate) const P_VALUE_COLUMNS: [&str; 5] = ["p", "pvalue", "pval", "pvalues", "pvals"];
 pub(crate) const WEIGHT_COLUMNS: [&str; 6] =
     ["weight", "weights", "edgeweight", "combinedscore", "score", "confidence"];
-/// Names in the headers of mutations. Unlike "gene" or "protein", these are never a value in a row of data.
-pub(super) const MAF_COLUMNS: [&str; 8] = [
-    "variantclassification",
-    "tumorsamplebarcode",
-    "icgcdonorid",
-    "consequencetype",
-    "variantinfo",
-    "generefgene",
-    "exonicfuncrefgene",
-    "exonicfuncensgene",
-];
+
+/// Whether a key is one from the header of mutations. Unlike "gene" or "protein", these are never a value in a row of
+/// data. ANNOVAR's end in the name of a gene model.
+pub(super) fn is_of_mutations(key: &str) -> bool {
+    ["variantclassification", "tumorsamplebarcode", "icgcdonorid", "consequencetype", "variantinfo"].contains(&key)
+        || ["exonicfunc", "generefgene", "geneensgene", "geneknowngene"].iter().any(|start| key.starts_with(start))
+}
 
 /// Pairs of names for the two ends of an edge, besides a stem with 1 and 2 or A and B.
 const END_PAIRS: [[&str; 2]; 6] = [
@@ -112,8 +108,9 @@ pub(super) fn is_column_name(name: &str) -> bool {
     let key = key(name);
     GENE_COLUMNS
         .into_iter()
-        .chain([&P_VALUE_COLUMNS[..], &WEIGHT_COLUMNS, &MAF_COLUMNS, &SAMPLE_COLUMNS, &PATIENT_COLUMNS, &OTHERS])
+        .chain([&P_VALUE_COLUMNS[..], &WEIGHT_COLUMNS, &SAMPLE_COLUMNS, &PATIENT_COLUMNS, &OTHERS])
         .any(|group| group.contains(&&*key))
+        || is_of_mutations(&key)
 }
 
 /// The placeholders that pandas and R give to a column of row names.
