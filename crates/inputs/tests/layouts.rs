@@ -183,6 +183,12 @@ fn mutations_without_annotation_are_told_how_to_get_it() {
             "not annotated with their genes and effects. Annotate the mutations",
         );
     }
+    let of_vep = table(&[
+        "## ENSEMBL VARIANT EFFECT PREDICTOR v110",
+        "#Uploaded_variation / Location / Allele / Gene / Feature / Consequence",
+        "rs1 / 17:7675088 / T / ENSG00000141510 / ENST00000269305 / missense_variant",
+    ]);
+    assert_says(&error_with(&[(Role::Mutations, of_vep)], &named("sample=file")), "Run VEP again with --vcf");
     assert_says(&error(Role::Mutations, maf("", &["A1 _ S1", "B1 _ S1"])), "Annotate the mutations");
 }
 

@@ -38,6 +38,12 @@ pub(crate) fn read(mut table: Table, reopen: Reopen<'_>, ledger: &mut Ledger, sh
         vcf::read(table, reopen, ledger, &mut reader)?;
     } else if let Some(layout) = annovar::Layout::of(&table).filter(|_| !shared.named.has(columns::EFFECT[0])) {
         layout.read(table, reopen, ledger, &mut reader)?;
+    } else if has("Uploaded_variation") && has("Location") && !has("Hugo_Symbol") && !shared.named.has("Start_Position")
+    {
+        // Without positions, each of a mutation's transcripts would count as a mutation.
+        let cause =
+            "this is VEP's own table, which lacks the alleles, samples and filters of the VCF that it was made from";
+        return Err(table.error(cause, "Run VEP again with --vcf, and give the result"));
     } else {
         // DepMap states no build, and has been on GRCh38 for as long as it has had this layout.
         let is_depmap = has("VariantInfo") && !has("NCBI_Build");
