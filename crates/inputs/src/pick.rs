@@ -74,7 +74,7 @@ fn pick_by_name(name: &str) -> Pick {
         Pick::Yes
     // cBioPortal keeps the read counts of mutations that were not called in a MAF of their own.
     } else if ["data_mutations_uncalled", "readme", "license", "licence"].iter().any(|start| name.starts_with(start))
-        || ends_in(stem, NO_TABLES)
+        || (ends_in(stem, NO_TABLES) && endings(name).all(|ending| source::COMPRESSED.contains(&ending)))
     {
         Pick::No
     } else {

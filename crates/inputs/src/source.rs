@@ -127,7 +127,7 @@ pub(crate) fn components(name: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The endings of compressed files.
-const COMPRESSED: [&str; 8] = ["gz", "bgz", "bz2", "bzip2", "xz", "zst", "zstd", "zip"];
+pub(crate) const COMPRESSED: [&str; 8] = ["gz", "bgz", "bz2", "bzip2", "xz", "zst", "zstd", "zip"];
 
 /// Endings go, and other dots stay, so that `TCGA.BRCA.maf` and `TCGA.OV.maf` still differ.
 pub(crate) fn stem(name: &str) -> &str {

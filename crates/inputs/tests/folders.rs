@@ -71,14 +71,16 @@ fn every_layout_is_found_under_any_name_and_other_files_are_left() {
         ("d.hg19_multianno.csv", annovar.into()),
         ("d.avinput", "1\t5000\t5000\tC\tT\n".into()),
         ("e.xlsx", xlsx(&[("Sheet1", &maf("", &["A1 Silent S5"]))])),
+        ("f.bam.tsv", maf("", &["B1 Silent S6"]).into()),
+        ("f.fastq.gz", gzip([0; 9])),
         ("README", "{ Our cohort }".into()),
         ("Thumbs.db", vec![0; 9]),
-        ("clinical.tsv", "patient\tage\tsex\nS1\t61\tF\n".into()),
+        ("clinical.tsv", "patient\tdays\tstage\tsmoker\nS1\t1200\tNA\tN\n".into()),
         ("data_fusions.txt", "Hugo_Symbol\tTumor_Sample_Barcode\tFrame\nALK\tS1\tframeshift\n".into()),
         ("expression.tsv.zst", zstd(large).repeat(2)),
     ]);
     let study = Study::read(inputs(Role::Mutations, &cohort).unwrap(), &Options::default()).unwrap();
-    assert_eq!(calls(&study, &["patient"]), ["S1", "S2", "S3", "S4", "S5"]);
+    assert_eq!(calls(&study, &["patient"]), ["S1", "S2", "S3", "S4", "S5", "S6"]);
 }
 
 #[test]

@@ -109,7 +109,9 @@ fn effect_column(table: &Table) -> Option<usize> {
 fn has_alleles(table: &Table) -> bool {
     let is_mutation = |row: &Row<'_>| {
         let cells: Vec<&str> = row.cells().skip_while(|cell| cell.len() < 4 || !is_digits(cell)).collect();
-        let are_alleles = |pair: &[&str]| pair[0] != pair[1] && pair.iter().all(|cell| fields::is_allele(cell));
+        // `NA` and `N` are far more often a clinical table's.
+        let is_allele = |cell: &&str| fields::is_allele(cell) && !cell.contains(['N', 'n']);
+        let are_alleles = |pair: &[&str]| pair[0] != pair[1] && pair.iter().all(is_allele);
         cells.windows(2).any(are_alleles)
     };
     columns::names_alleles(table) || 2 * table.preview().filter(is_mutation).count() > table.preview().count()
