@@ -100,7 +100,7 @@ fn an_escaped_separator_moves_no_value() {
         Gencode_43_hugoSymbol|Gencode_43_variantClassification|ClinVar_CLNDN|gnomAD_exome_AN|gnomAD_exome_AF\">\n";
     let records = [
         "12 100 C T FUNCOTATION=[KRAS|MISSENSE|Carcinoma_%7C_Leukaemia|1|] GT 0/1",
-        "17 100 C T FUNCOTATION=[TP53|MISSENSE|Carcinoma_%7C_Leukaemia||0.3] GT 0/1",
+        "17 100 C T FUNCOTATION=[TP53|MISSENSE|Carcinoma_%7C_Leukaemia||1e-5_%7C_0.3] GT 0/1",
     ];
     assert_eq!(read_calls(vcf(funcotator, "S1", &records), &["gene"]), ["KRAS"]);
     for (change, residue) in [("ENSP1:p.Leu9%3D", "9"), ("ENST1:c.27G>A(p.%3D)", "_")] {

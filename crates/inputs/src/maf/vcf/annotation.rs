@@ -74,6 +74,8 @@ impl Places {
         let [gene, gene_id, id, effect, protein_change, protein_position, amino_acids, sift, polyphen] =
             self.texts.map(value);
         let [is_mane, is_canonical, is_picked] = self.flags.map(|place| !matches!(value(place), "" | "-" | "0" | "NO"));
+        // Funcotator joins the values of a variant that gnomAD lists twice.
+        let frequencies = self.frequencies.iter().flat_map(|&place| value(place).split("_%7C_"));
         Transcript {
             gene,
             gene_id,
@@ -84,7 +86,7 @@ impl Places {
             amino_acids,
             sift,
             polyphen,
-            frequency: self.frequencies.iter().map(|&place| marks::frequency(value(place))).fold(0.0, f32::max),
+            frequency: frequencies.map(marks::frequency).fold(0.0, f32::max),
             merits: [is_mane, is_canonical, is_picked, value(self.biotype) == "protein_coding"],
         }
     }
