@@ -56,7 +56,7 @@ pub struct InputFlags {
     /// Known driver genes: a list, or the census, IntOGen's or OncoKB's table [default: pulled]
     #[arg(long, value_name = "FILE")]
     pub labels: Vec<PathBuf>,
-    /// Somatic mutations: MAF files, folders of them, or pulled studies as cbioportal:ID
+    /// Somatic mutations: MAFs, annotated VCFs or tables, folders of them, or pulled studies as cbioportal:ID
     #[arg(long, value_name = "PATH", num_args = 1..)]
     pub maf: Vec<PathBuf>,
     /// A table of samples that says whose each is, and which panel it had
