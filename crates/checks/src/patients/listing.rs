@@ -47,7 +47,7 @@ pub fn apply(cohort: &mut Cleaning) -> Result<Vec<String>, Refusal> {
     if unmutated.len() > cohort.samples.len() {
         said.push(format!("It also lists {count} without a mutation, so it is taken for a larger study's table."));
     } else if !unmutated.is_empty() {
-        said.push(format!("They include {count} that are listed but have no mutation."));
+        said.push(format!("They include {count} of the table without any mutation."));
         let mut sizes: BTreeMap<&str, usize> = BTreeMap::new();
         cohort.samples.iter().for_each(|sample| *sizes.entry(&sample.cohort).or_default() += 1);
         let largest = sizes.into_iter().max_by_key(|it| it.1).map_or("", |it| it.0).to_owned();
