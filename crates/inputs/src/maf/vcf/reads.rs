@@ -28,12 +28,16 @@ impl<'a> Values<'a> {
         called.peek().is_some().then(|| called.any(|own| own == allele))
     }
 
+    /// Whether it has no value at all, as `./.:.` has not.
+    pub fn is_blank(&self) -> bool {
+        self.text.bytes().all(|byte| matches!(byte, b'.' | b':' | b',' | b'/' | b'|'))
+    }
+
     /// Whether the sample is in a record at all, where neither a genotype nor reads tell. Some callers give a lone
     /// tumour no genotype, but among several samples that means no call.
     pub fn is_present(&self, allele: usize, is_alone: bool) -> bool {
         let share = ["AF", "VAF", "FA"].iter().find_map(|key| self.get(key)?.split(',').nth(allele - 1)?.parse().ok());
-        let is_blank = self.text.bytes().all(|byte| b".:,/|".contains(&byte));
-        share.map_or(!is_blank && (is_alone || !self.keys.contains(&"GT")), |share: f64| share > 0.0)
+        share.map_or(is_alone || !self.keys.contains(&"GT"), |share: f64| share > 0.0)
     }
 
     /// `bases` are those of the reference and of `allele`, which is counted from 1.

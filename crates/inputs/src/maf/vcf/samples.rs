@@ -134,6 +134,10 @@ impl Samples {
         let is_alone = self.tumours.len() == 1;
         let call = |tumour: &Tumour| {
             let own = values(tumour.place);
+            // In a merged cohort, nearly all cells are.
+            if own.is_blank() {
+                return None;
+            }
             let genotype = own.has(allele);
             if genotype == Some(false) && !(is_alone && alternates.len() == 1) {
                 return None;
