@@ -78,7 +78,9 @@ impl Worker {
                     Options { fallback_symbols: atlas.map(own).transpose()?, human_symbols: Some(human), ..options };
                 Supply::read(cache, &needs.unwrap_or_default(), sources, options)
             };
-            let (study, loaded) = rayon::join(study, || atlas.map(LoadedAtlas::of).transpose());
+            // A check needs only the atlas's symbols and drivers.
+            let whole = atlas.filter(|_| !matches!(spec.task, Some(Task::Check(_))));
+            let (study, loaded) = rayon::join(study, || whole.map(LoadedAtlas::of).transpose());
             read.inputs.atlas = loaded?;
             let (study, supply) = study?;
             supply.notes().for_each(|note| runner.note(&note));
