@@ -69,7 +69,7 @@ fn check_does_only_that_step_here_or_on_a_server_and_each_remedy_can_be_turned_o
     assert_eq!(lab.read("found.tsv"), lab.read("run/checks.tsv"));
     assert_eq!(lab.read("found.patients.tsv"), lab.read("run/patients.tsv"));
 
-    lab.run(&format!("check {DIRTY} --skip-check patients,hypermutated --out off.tsv")).ok();
+    lab.run(&format!("check {DIRTY} --skip-check patients,hypermutated,transcripts --out off.tsv")).ok();
     assert_eq!(["patients", "hypermutated"].map(|check| status(&lab, "off.tsv", check)), ["skipped"; 2]);
     assert_eq!(lab.rows("off.mutations.tsv").len(), lab.rows("dirty.maf").len());
     lab.run(&format!("check {DIRTY} --skip-check pateints")).fails(2, &["pateints", "patients"]);

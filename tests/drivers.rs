@@ -61,7 +61,7 @@ fn a_maf_gives_its_planted_drivers_on_one_screen() {
     let ran = lab.run(&format!("rank {KNOWN} --out run")).ok();
     let (ranking, drivers) = (lab.read("run/ranking.tsv"), called(&lab, "run"));
     let header = "gene rank score known called patients frequency q prior bayes_factor role hotspot hotspot_patients \
-                  q_without_prior excess excess_low excess_high observed_silent expected_silent observed_missense";
+                  q_without_prior sequenced excess excess_low excess_high observed_silent expected_silent observed_missense";
     assert!(ranking.starts_with(&header.replace(' ', "\t")), "{}", ranking.lines().next().unwrap());
     assert!(ranking.starts_with(&lab.read("run/drivers.tsv")));
     let planted = drivers.intersection(&listed(&lab, "planted_drivers.txt")).count();
@@ -179,7 +179,7 @@ fn explain_says_in_words_what_the_table_has() {
     assert!(told(rows.last().unwrap()).contains("Not called, because"));
 
     lab.write("run/summary.json", "damaged");
-    lab.run("explain run SIM0001").fails(2, &["summary.json is damaged"]);
+    lab.run("explain run SIM0001").fails(2, &["summary.json has changed"]);
 }
 
 #[test]

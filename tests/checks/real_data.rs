@@ -63,10 +63,15 @@ fn only_a_panels_genes_are_tested_and_its_textbook_drivers_lead() {
 fn clean_cohorts_keep_their_patients_and_their_hotspots() {
     let lab = lab();
     let others = ["ampca_bcm_2016", "brca_sanger", "gbm_cptac_2021", "paad_utsw_2015", "skcm_ucla_2016"];
-    for maf in others.map(|name| format!("other/{name}.maf.gz")).into_iter().chain(["pancanatlas".into()]) {
-        lab.run(&format!("check --maf data/cohorts/{maf} --out checks.tsv")).ok();
-        let is_alone = |samples: &str| !samples.contains(';') || samples.starts_with("TCGA");
-        assert!(lab.rows("checks.patients.tsv").iter().all(|row| is_alone(&row["samples"])), "{maf}");
+    let others = others.map(|name| format!("other/{name}.maf.gz"));
+    let tcga = lab.list("data/cohorts/firehose").into_iter().map(|file| format!("firehose/{file}"));
+    for maf in others.into_iter().chain(tcga) {
+        // A barcode would settle whose a sample is.
+        let file = std::fs::File::open(lab.path(&format!("data/cohorts/{maf}"))).unwrap();
+        let text = std::io::read_to_string(flate2::read::GzDecoder::new(file)).unwrap();
+        lab.write("cohort.maf", text.replace("TCGA-", "X-"));
+        lab.run("check --maf cohort.maf --out checks.tsv").ok();
+        assert!(lab.rows("checks.patients.tsv").iter().all(|row| !row["samples"].contains(';')), "{maf}");
         assert_eq!(super::status(&lab, "checks.tsv", "panel"), "passed", "{maf}");
     }
     for (maf, gene, least) in [

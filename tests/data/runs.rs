@@ -153,7 +153,7 @@ fn a_server_fills_its_callers_runs_from_a_copy_of_the_cache() {
     let cluster = Lab::new();
     Ran::of(Command::new("cp").arg("-R").arg(site.lab.path("pulled")).arg(cluster.path("copy"))).ok();
     std::fs::remove_dir_all(site.lab.path("pulled")).unwrap();
-    let server = cluster.serve("--data-dir copy");
+    let server = site.lab.serve(&format!("--data-dir {}", cluster.path("copy").display()));
     assert!(site.lab.rank(&format!("{SHORT} --server {}", server.url), "there") == here);
     assert_eq!(site.lab.manifest("there")["data"], site.lab.manifest("here")["data"]);
     site.lab.run(&format!("rank {SHORT} --server {} --no-data --out off", server.url)).fails(2, &["--labels"]);

@@ -24,6 +24,13 @@ pub struct Sample {
     pub panel: Option<String>,
 }
 
+impl Sample {
+    /// Its patient's name, or else its own.
+    pub(crate) fn owner(&self) -> &str {
+        self.patient.as_ref().unwrap_or(&self.name)
+    }
+}
+
 /// 0 is "not known" in all of a call's place.
 #[derive(Debug, Clone, Copy)]
 pub struct Call {

@@ -1,7 +1,7 @@
 //! A cohort on its way through the checks.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Deref, DerefMut};
 
 use rayon::prelude::*;
@@ -14,6 +14,8 @@ pub const FEWEST_IN_GROUP: usize = 20;
 pub struct Cleaning<'a> {
     pub genes: &'a [&'a str],
     pub given: &'a Given<'a>,
+    /// The samples that count for nobody.
+    pub withdrawn: BTreeSet<usize>,
     so_far: Cleaned,
 }
 
@@ -33,7 +35,7 @@ impl DerefMut for Cleaning<'_> {
 
 impl<'a> Cleaning<'a> {
     pub fn new(calls: Vec<Call>, samples: Vec<Sample>, genes: &'a [&'a str], given: &'a Given<'a>) -> Self {
-        Self { genes, given, so_far: Cleaned { calls, samples, ..Cleaned::default() } }
+        Self { genes, given, withdrawn: BTreeSet::new(), so_far: Cleaned { calls, samples, ..Cleaned::default() } }
     }
 
     pub fn into_cleaned(self) -> Cleaned {
@@ -73,6 +75,13 @@ impl<'a> Cleaning<'a> {
     /// As [`Self::leave_out`], for one reason.
     pub fn leave_out_if(&mut self, reason: &str, mut test: impl FnMut(&Call) -> bool) -> usize {
         self.leave_out(|call| test(call).then_some(reason)).first().map_or(0, |&(_, count)| count)
+    }
+
+    /// Each sample's number of calls, until the patients are settled.
+    pub fn sample_loads(&self) -> Vec<usize> {
+        let mut loads = vec![0; self.samples.len()];
+        self.calls.iter().for_each(|call| loads[call.owner as usize] += 1);
+        loads
     }
 
     /// Each patient's number of calls of a kind.

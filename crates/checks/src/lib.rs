@@ -12,6 +12,7 @@ mod panels;
 mod patients;
 mod recurrent;
 mod repeats;
+pub mod reputation;
 mod silent;
 pub mod words;
 

@@ -10,7 +10,7 @@ use crate::words::{counted, key, listed};
 use crate::{Check, Marks, Refusal};
 
 /// Filters that pass a call, MuSE's good tiers, and what MC3 says of how a whole sample was prepared or paired.
-const HARMLESS: [&str; 16] = [
+const HARMLESS: [&str; 18] = [
     "",
     "0",
     "pass",
@@ -19,6 +19,8 @@ const HARMLESS: [&str; 16] = [
     "keep",
     "none",
     "somatic",
+    "highconf",
+    "medconf",
     "tier1",
     "tier2",
     "tier3",
@@ -30,22 +32,16 @@ const HARMLESS: [&str; 16] = [
 ];
 /// A filter with one of these in its name condemns a call, even if every call of a sample has it.
 const CONDEMNING: [&str; 10] =
-    ["germline", "normal", "common", "fail", "reject", "low", "weak", "artifact", "artefact", "contamination"];
-const NOT_SOMATIC: [&str; 9] = [
-    "germline",
-    "loh",
-    "wildtype",
-    "reference",
-    "none",
-    "redacted",
-    "uncalled",
-    "invalid",
-    "posttranscriptionalmodification",
-];
+    ["germline", "innormal", "ofnormal", "common", "fail", "reject", "weak", "artifact", "artefact", "contamination"];
+const NOT_SOMATIC: [&str; 7] =
+    ["loh", "wildtype", "reference", "redacted", "uncalled", "invalid", "posttranscriptionalmodification"];
 /// The hotspots of clonal haematopoiesis, such as JAK2 V617F, reach half of this in catalogues made from blood.
 const MOST_FREQUENCY: f32 = 0.001;
+/// A sample that loses so many calls and keeps none was withdrawn, and is no tumour without mutations.
+const FEWEST_WITHDRAWN: usize = 10;
 
 const COMMON: &str = "not somatic: the variant is in more than 1 in 1,000 of a population's chromosomes";
+const UNCALLED: &str = "not there: the mutation status is None";
 const UNSUPPORTED: &str = "not there: at most one of the tumour's reads has the variant";
 const IN_NORMAL: &str = "not somatic: the normal sample's reads have the variant too";
 
@@ -56,6 +52,8 @@ struct Survey {
     filters: HashMap<(u32, u32), usize>,
     /// The values of the mutation status and of the validation status.
     statuses: [BTreeSet<u32>; 2],
+    /// Whether a sample has any mutation status but `None`, which Python writes for a value that it lacks.
+    has_status: Vec<bool>,
     /// Whether a sample has any call with reads. Some files write 0 for counts that they lack.
     has_reads: Vec<bool>,
     has_frequencies: bool,
@@ -65,19 +63,23 @@ pub fn leave_out(cohort: &mut Cleaning, words: &[&str], marks: &dyn Fn(u32) -> M
     if !cohort.does(Check::Marked) {
         return Ok(());
     }
-    let survey = Survey::of(cohort, marks);
+    let survey = Survey::of(cohort, words, marks);
     let filters = survey.failed_filters(words);
     let statuses = [survey.failed_statuses(0, "mutation", words), survey.failed_statuses(1, "validation", words)];
+    let before = cohort.sample_loads();
     let reasons = cohort.leave_out(|call| {
         let own = marks(call.row);
         let written = statuses[0].get(&own.status).or(statuses[1].get(&own.validation)).or(filters.get(&own.filter));
         let measured = [
+            (survey.has_status[call.owner as usize] && is_none(words[own.status as usize]), UNCALLED),
             (own.frequency > MOST_FREQUENCY, COMMON),
             (survey.has_reads[call.owner as usize] && is_unsupported(own.tumour), UNSUPPORTED),
             (is_in_normal(own.normal, call.fraction), IN_NORMAL),
         ];
         written.map(String::as_str).or(measured.into_iter().find(|it| it.0).map(|it| it.1))
     });
+    let after = cohort.sample_loads();
+    cohort.withdrawn = (0..after.len()).filter(|&it| after[it] == 0 && before[it] >= FEWEST_WITHDRAWN).collect();
     let total = counted(reasons.iter().map(|it| it.1).sum(), "call");
     let each = listed(reasons.iter().map(|(reason, count)| format!("{count} ({reason})")), 6);
     if cohort.calls.is_empty() {
@@ -94,6 +96,20 @@ pub fn leave_out(cohort: &mut Cleaning, words: &[&str], marks: &dyn Fn(u32) -> M
     Ok(())
 }
 
+fn is_none(status: &str) -> bool {
+    status.eq_ignore_ascii_case("none")
+}
+
+/// `Likely germline` is, and neither `Not germline` nor `Somatic or germline`.
+fn is_not_somatic(key: &str) -> bool {
+    NOT_SOMATIC.contains(&key) || (key.contains("germline") && !key.contains("somatic") && !key.starts_with("no"))
+}
+
+fn is_condemning(filter: &str) -> bool {
+    let key = key(filter);
+    key.starts_with("low") || CONDEMNING.iter().any(|bad| key.contains(bad))
+}
+
 fn is_unsupported(reads: Reads) -> bool {
     let depth = reads.depth.or(reads.reference).unwrap_or(0);
     matches!((reads.alternate, depth), (Some(0), 1..) | (Some(1), 10..))
@@ -106,13 +122,15 @@ fn is_in_normal(normal: Reads, in_tumour: f32) -> bool {
 }
 
 impl Survey {
-    fn of(cohort: &Cleaning, marks: &dyn Fn(u32) -> Marks) -> Self {
-        let mut survey = Self { has_reads: vec![false; cohort.samples.len()], ..Self::default() };
+    fn of(cohort: &Cleaning, words: &[&str], marks: &dyn Fn(u32) -> Marks) -> Self {
+        let [has_status, has_reads] = [(); 2].map(|()| vec![false; cohort.samples.len()]);
+        let mut survey = Self { has_status, has_reads, ..Self::default() };
         for call in &cohort.calls {
             let own = marks(call.row);
             *survey.filters.entry((call.owner, own.filter)).or_default() += 1;
             survey.statuses[0].insert(own.status);
             survey.statuses[1].insert(own.validation);
+            survey.has_status[call.owner as usize] |= own.status != 0 && !is_none(words[own.status as usize]);
             survey.has_reads[call.owner as usize] |= own.tumour.alternate.is_some_and(|reads| reads > 1);
             survey.has_frequencies |= own.frequency > 0.0;
         }
@@ -126,11 +144,8 @@ impl Survey {
 
     /// Each value with its reason.
     fn failed_statuses(&self, which: usize, name: &str, words: &[&str]) -> HashMap<u32, String> {
-        let values = || self.statuses[which].iter().map(|&word| (word, key(words[word as usize])));
-        // Python writes `None` for a status that it lacks.
-        let is_blank = values().all(|(_, value)| ["", "none"].contains(&value.as_str()));
-        let failed = values().filter(|(_, value)| !is_blank && NOT_SOMATIC.contains(&value.as_str()));
-        failed.map(|(word, _)| (word, format!("not somatic: the {name} status is {}", words[word as usize]))).collect()
+        let failed = self.statuses[which].iter().filter(|&&word| is_not_somatic(&key(words[word as usize])));
+        failed.map(|&word| (word, format!("not somatic: the {name} status is {}", words[word as usize]))).collect()
     }
 
     /// Each value with its reason. A filter that is on all the calls of its samples or on none is about the samples.
@@ -142,12 +157,15 @@ impl Survey {
             names(word).for_each(|name| *carriers.entry(name).or_default().entry(sample).or_default() += count);
         }
         carriers.retain(|name, samples| {
-            let (name, marked) = (key(name), samples.values().sum::<usize>());
+            let marked: usize = samples.values().sum();
             let all: usize = samples.keys().map(|&sample| loads[sample as usize]).sum();
             let is_of_samples = 50 * marked >= 49 * all && all >= 5 * samples.len();
-            !HARMLESS.contains(&name.as_str()) && (!is_of_samples || CONDEMNING.iter().any(|bad| name.contains(bad)))
+            !HARMLESS.contains(&key(name).as_str()) && (!is_of_samples || is_condemning(name))
         });
-        let reason = |word: u32| names(word).find(|name| carriers.contains_key(name));
+        let reason = |word: u32| {
+            let passes = names(word).any(|name| name.eq_ignore_ascii_case("pass"));
+            names(word).find(|name| carriers.contains_key(name) && (!passes || is_condemning(name)))
+        };
         let failed = self.filters.keys().filter_map(|&(_, word)| Some((word, reason(word)?)));
         failed
             .map(|(word, name)| (word, format!("filtered: FILTER is {}", &name[..name.floor_char_boundary(60)])))

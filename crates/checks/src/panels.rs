@@ -1,6 +1,7 @@
 //! What was sequenced in each patient: the panels that the user gave, or else those that the mutations show.
 
 mod inferred;
+mod mixed;
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -3,8 +3,9 @@
 mod listing;
 mod naming;
 mod sharing;
+mod studies;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::cleaning::Cleaning;
 use crate::words::counted;
@@ -15,13 +16,15 @@ const MOST_ROUNDS: usize = 6;
 
 pub fn settle(cohort: &mut Cleaning) -> Result<(), Refusal> {
     let mut said = listing::apply(cohort)?;
-    let mut numbers: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-    for (place, sample) in cohort.samples.iter().enumerate() {
-        numbers.entry(sample.patient.as_ref().unwrap_or(&sample.name)).or_default().push(place);
-    }
-    let mut patients: Vec<(String, Vec<usize>)> = numbers.into_iter().map(|(name, own)| (name.into(), own)).collect();
-    let stated = patients.len();
     let is_checked = cohort.does(Check::Patients);
+    let apart = if is_checked { studies::apart(cohort) } else { BTreeSet::new() };
+    let mut numbers: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+    for (place, sample) in cohort.samples.iter().enumerate().filter(|it| !cohort.withdrawn.contains(&it.0)) {
+        let study = apart.get(&sample.cohort).map_or(String::new(), |study| format!("{study}/"));
+        numbers.entry(study + sample.owner()).or_default().push(place);
+    }
+    let mut patients = Vec::from_iter(numbers);
+    let stated = patients.len();
     if is_checked {
         join(cohort, &mut patients);
     }
@@ -37,7 +40,13 @@ pub fn settle(cohort: &mut Cleaning) -> Result<(), Refusal> {
     let repeated = if cohort.given.skipped.contains(&Check::Transcripts) { 0 } else { repeats::keep_one(cohort) };
 
     let is_across = |it: &&Patient| it.samples.iter().any(|&sample| cohort.samples[sample].cohort != it.cohort);
-    let (samples, patients) = (cohort.samples.len(), cohort.patients.len());
+    let (samples, patients) = (cohort.samples.len() - cohort.withdrawn.len(), cohort.patients.len());
+    if !cohort.withdrawn.is_empty() {
+        said.push(format!("That is without {} whose every call is marked.", counted(cohort.withdrawn.len(), "sample")));
+    }
+    if !apart.is_empty() {
+        said.push("Some cohorts have the same names for other people, who are kept apart.".into());
+    }
     said.insert(0, format!("There are {} of {}.", counted(samples, "sample"), counted(patients, "patient")));
     if patients < stated {
         said.push(format!(
@@ -54,7 +63,7 @@ pub fn settle(cohort: &mut Cleaning) -> Result<(), Refusal> {
     if repeated > 0 {
         said.push(format!("Left out {} that the patient has in another sample.", counted(repeated, "call")));
     }
-    let finding = if patients < samples {
+    let finding = if patients < samples || said.len() > 1 {
         Check::Patients.mended(said.join(" "))
     } else {
         Check::Patients.passed(said.join(" "))

@@ -10,26 +10,34 @@ use oncoprop_genome::Effect;
 use sites::Common;
 
 use crate::cleaning::{Cleaning, places};
+use crate::reputation::{is_long, is_olfactory, is_rare_driver};
 use crate::words::{counted, listed, percent};
 use crate::{Call, Check, Refusal};
 
 /// Fewer patients, or fewer mutations than this that do not recur, do not show what a site should look like.
 const FEWEST_PATIENTS: usize = 10;
 const FEWEST_OTHERS: usize = 50;
-/// So many common silent sites show that sites recur for other reasons than selection.
-const FEWEST_SILENT: usize = 5;
+/// Below this share of the patients, only many silent sites are a sign against a site.
+const COMMON: f64 = 0.03;
+/// So many silent sites, in these shares of the patients, show that sites recur for other reasons than selection.
+const FEWEST_SILENT: [(usize, f64); 2] = [(5, COMMON), (15, 0.0)];
 /// A cohort's hotspots are not in so many new genes.
 const MOST_NEW: [(fn(Effect) -> bool, usize); 3] =
     [(Effect::is_indel, 10), (|effect| effect == Effect::Splice, 10), (|_| true, 50)];
-/// Nor do so many new genes have one site and little else, each in this share of the patients and in this many.
-const MOST_ALONE: [(usize, f64, usize); 3] = [(1, 0.25, 10), (5, 0.1, 0), (12, 0.0, 0)];
+/// Nor do so many new genes have one site and little else, each in this share of the patients.
+const MOST_ALONE: [(usize, f64); 2] = [(5, 0.1), (12, COMMON)];
+/// Nor would a hotspot in this share of the patients, and in this many, have gone unnoticed.
+const TOO_COMMON: (f64, usize) = (0.25, 10);
 /// A site is explained by others that are wrong if it is in at most this many times as many patients.
 const REACH: usize = 2;
 
 const INHERITED: &str = "inherited or an artefact: the site recurs no more than the cohort's silent changes do";
 const MANY: &str = "an artefact: it is one of too many sites that recur in genes not known to drive";
 const ALONE: &str = "an artefact: the gene is not known to drive, and has little else than this one site";
+const UNHEARD_OF: &str = "an artefact: the site is very common, in a gene that is not known to drive";
+const SUSPECT: &str = "an artefact: the site recurs in a very long gene or an olfactory receptor";
 const FAINT: &str = "an artefact: the site recurs, and always in few of the reads";
+const FILTER_INHERITED: &str = "Call the tumours against their normal samples, or add a column gnomAD_AF, as VEP does";
 
 pub fn leave_out(cohort: &mut Cleaning) -> Result<(), Refusal> {
     let (inherited, artefacts) = (cohort.does(Check::Inherited), cohort.does(Check::Artefacts));
@@ -43,16 +51,18 @@ pub fn leave_out(cohort: &mut Cleaning) -> Result<(), Refusal> {
             continue;
         }
         is_judged = true;
-        let mut reasons = vec![None; sites.len()];
         if inherited && knows_drivers {
-            like_silent(&sites, &mut reasons);
+            like_silent(&mut sites);
         }
+        sites.sort_by_key(|site| site.share < COMMON);
+        let common = sites.partition_point(|site| site.share >= COMMON);
         if artefacts && knows_drivers {
-            like_artefacts(&sites, members.len(), &mut reasons);
+            like_artefacts(&mut sites[..common], cohort.genes);
         }
-        sites.iter_mut().zip(reasons).for_each(|(site, reason)| site.reason = reason);
         if inherited {
-            refuse_inherited(&sites, members.len(), calls, cohort.patients[members[0]].panel.is_some())?;
+            let is_panel = cohort.patients[members[0]].panel.is_some();
+            refuse_inherited(&sites[..common], members.len(), calls, is_panel)?;
+            refuse_unlike_hotspots(&sites[..common], cohort.genes)?;
         }
         wrong.extend(sites.into_iter().filter(|site| site.reason.is_some()).map(|site| (stratum, site)));
     }
@@ -102,47 +112,44 @@ fn nth_most<'a>(sites: impl Iterator<Item = &'a Common>, place: usize) -> usize 
     patients.into_iter().rev().nth(place).unwrap_or(0)
 }
 
-fn condemn(
-    sites: &[Common],
-    reasons: &mut [Option<&'static str>],
-    reason: &'static str,
-    test: impl Fn(&Common) -> bool,
-) {
-    for (_, own) in sites.iter().zip(reasons).filter(|(site, _)| !site.is_trusted && test(site)) {
-        own.get_or_insert(reason);
-    }
+fn condemn(sites: &mut [Common], reason: &'static str, test: impl Fn(&Common) -> bool) {
+    sites.iter_mut().filter(|it| !it.is_trusted() && test(it)).for_each(|it| _ = it.reason.get_or_insert(reason));
 }
 
 /// Silent changes are not selected, so whatever makes them recur does the same to about twice as many others.
-fn like_silent(sites: &[Common], reasons: &mut [Option<&'static str>]) {
-    let silent = || sites.iter().filter(|site| site.call.effect == Effect::Silent);
-    if silent().count() >= FEWEST_SILENT {
-        let reach = REACH * nth_most(silent(), 1);
-        let is_like = |site: &Common| site.call.is_in_codon() && (site.patients <= reach || !site.call.effect.alters());
-        condemn(sites, reasons, INHERITED, is_like);
+fn like_silent(sites: &mut [Common]) {
+    for (fewest, share) in FEWEST_SILENT {
+        let silent = || sites.iter().filter(|site| site.call.effect == Effect::Silent && site.share >= share);
+        if silent().count() >= fewest {
+            let reach = REACH * nth_most(silent(), 1);
+            let is_like = |it: &Common| it.call.is_in_codon() && (it.patients <= reach || !it.call.effect.alters());
+            condemn(sites, INHERITED, |site| site.share >= share && is_like(site));
+        }
     }
 }
 
-fn like_artefacts(sites: &[Common], patients: usize, reasons: &mut [Option<&'static str>]) {
-    condemn(sites, reasons, FAINT, |site| site.is_faint);
+fn like_artefacts(sites: &mut [Common], names: &[&str]) {
+    condemn(sites, FAINT, |site| site.is_faint);
 
-    let new = || sites.iter().filter(|site| !site.is_trusted);
-    let genes =
-        |test: &dyn Fn(&Common) -> bool| BTreeSet::from_iter(new().filter(|it| test(it)).map(|it| it.call.gene)).len();
+    let new = |site: &&Common| !site.is_trusted();
+    let genes = |sites: &[Common], test: &dyn Fn(&Common) -> bool| {
+        BTreeSet::from_iter(sites.iter().filter(new).filter(|it| test(it)).map(|it| it.call.gene)).len()
+    };
     for (is_of_kind, most) in MOST_NEW {
         let is_of_kind = |site: &Common| is_of_kind(site.call.effect);
-        if genes(&is_of_kind) >= most {
-            let reach = REACH * nth_most(new().filter(|site| is_of_kind(site)), 2);
-            condemn(sites, reasons, MANY, |site| is_of_kind(site) && site.patients <= reach);
+        if genes(sites, &is_of_kind) >= most {
+            let reach = REACH * nth_most(sites.iter().filter(new).filter(|site| is_of_kind(site)), 2);
+            condemn(sites, MANY, |site| is_of_kind(site) && site.patients <= reach);
         }
     }
-    for (most, share, fewest) in MOST_ALONE {
-        let is_alone =
-            |it: &Common| it.is_alone && it.patients >= fewest && it.patients as f64 >= share * patients as f64;
-        if genes(&is_alone) >= most {
-            condemn(sites, reasons, ALONE, is_alone);
+    for (most, share) in MOST_ALONE {
+        let is_alone = |site: &Common| site.is_alone && site.share >= share;
+        if genes(sites, &is_alone) >= most {
+            condemn(sites, ALONE, is_alone);
         }
     }
+    condemn(sites, UNHEARD_OF, |site| site.share >= TOO_COMMON.0 && site.patients >= TOO_COMMON.1);
+    condemn(sites, SUSPECT, |site| [is_long, is_olfactory].iter().any(|is| is(names[site.call.gene as usize])));
 }
 
 /// Where common inherited variants abound, so do the rare ones, which look like any somatic call. On a panel, even the
@@ -165,6 +172,25 @@ fn refuse_inherited(sites: &[Common], patients: usize, calls: usize, is_panel: b
         percent(carried(common()), calls),
         counted(common().count(), "site")
     );
-    let advice = "Call the tumours against their normal samples, or add a column gnomAD_AF, as VEP does";
-    Err(Refusal::new(Check::Inherited, cause, advice))
+    Err(Refusal::new(Check::Inherited, cause, FILTER_INHERITED))
+}
+
+/// No cancer has several common hotspots that are each one change in a gene with little else. A panel without silent
+/// calls shows its inherited variants in no other way, and nothing tells which of the sites is a hotspot after all.
+fn refuse_unlike_hotspots(sites: &[Common], names: &[&str]) -> Result<(), Refusal> {
+    const MOST_SITES: usize = 3;
+    let name = |site: &Common| names[site.call.gene as usize];
+    let is_common = |site: &&Common| site.share >= 0.1 && site.patients >= FEWEST_PATIENTS;
+    let is_plain = |it: &&Common| it.drives && it.call.effect == Effect::Missense && it.is_alone && !it.is_mixed;
+    let found: Vec<_> =
+        sites.iter().filter(is_common).filter(is_plain).filter(|it| !is_rare_driver(name(it))).collect();
+    if found.len() <= MOST_SITES {
+        return Ok(());
+    }
+    let cause = format!(
+        "the calls seem to include inherited (germline) variants: each of {} has the very same change in a tenth of \
+         the patients or more, and little else",
+        listed(found.into_iter().map(name), 8)
+    );
+    Err(Refusal::new(Check::Inherited, cause, FILTER_INHERITED))
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use oncoprop_checks::reputation::RARE_DRIVERS;
 use oncoprop_checks::{EXOME_GENES, Given, Listed};
 
 use crate::genes::Identity;
@@ -14,7 +15,7 @@ use crate::{Error, Options, Result, panels};
 pub struct Drivers {
     /// Other cohorts' mutations show it.
     pub selected: Vec<String>,
-    /// A list says so. A study that has labels does without these, since a gene's label must not touch its evidence.
+    /// A list says so. A run that learns from labels does without these, since a gene's label must not touch its evidence.
     pub listed: Vec<String>,
 }
 
@@ -60,8 +61,10 @@ impl Parts<'_> {
 
     /// Empty if the study has none of them, and so is not of human genes.
     fn drivers(&self, identity: &Identity, genes: &Sorted, options: &Options) -> Vec<bool> {
-        let Drivers { selected, listed } = &options.drivers;
-        let names = selected.iter().chain(listed.iter().filter(|_| !self.has_labels));
+        let (Drivers { selected, listed }, learns) = (&options.drivers, !options.labels_are_prior);
+        let listed = listed.iter().map(String::as_str).chain(RARE_DRIVERS.split(' '));
+        let may_list = options.drivers != Drivers::default() && !(self.has_labels && learns);
+        let names = selected.iter().map(String::as_str).chain(listed.filter(|_| may_list));
         let mut drivers = Vec::new();
         for gene in names.filter_map(|name| identity.find(identity.spelling(name))) {
             drivers.resize(genes.texts.len(), false);

@@ -180,6 +180,8 @@ pub struct Options {
     pub skipped_checks: Vec<Check>,
     /// What the checks of a cohort know of other cancers.
     pub drivers: crate::Drivers,
+    /// Whether the labels only set a prior, and no model is learned or judged by them.
+    pub labels_are_prior: bool,
     /// `--sheet`: the sheet to read from workbooks that have several.
     pub sheet: Option<String>,
     /// `--symbols none`: use no HGNC table, even if the reference folder has one.

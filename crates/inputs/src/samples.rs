@@ -14,7 +14,14 @@ pub(crate) fn has_header(table: &Table) -> bool {
 }
 
 fn patient_column(table: &Table) -> Option<usize> {
-    table.column(&PATIENT_COLUMNS).or(table.column(&["case_id"]))
+    table.column(&PATIENT_COLUMNS).or(table.column(&[
+        "case_id",
+        "case",
+        "donor",
+        "subject",
+        "individual",
+        "participant",
+    ]))
 }
 
 pub(crate) fn read(mut table: Table, ledger: &mut Ledger) -> Result<Vec<Listed>> {

@@ -116,9 +116,16 @@ fn the_order_of_rows_and_files_changes_nothing() {
     }
     let mut read = || {
         calls.shuffle(&mut random);
-        let parts = calls.chunks(random.random_range(2000..4000));
-        let files = parts.map(|part| (Role::Mutations, "study.maf", maf("t_alt_count t_ref_count SIFT", part)));
-        let study = check_files(&Vec::from_iter(files), &[]).unwrap();
+        let file = |(name, part): (&'static str, &[Call])| {
+            let part = Vec::from_iter(part.iter().map(|it| Call { more: format!("{} ours", it.more), ..it.clone() }));
+            (Role::Mutations, name, maf("t_alt_count t_ref_count SIFT cohort", &part))
+        };
+        let mut files = Vec::from_iter(["a.maf", "b.maf", "c.maf"].into_iter().zip(calls.chunks(4000)).map(file));
+        let mut rows = Vec::from_iter((0..10).map(|patient| format!("P{patient:03},case{}\n", patient / 2)));
+        rows.shuffle(&mut random);
+        files.push((Role::Samples, "samples.csv", format!("sample,case\n{}", rows.concat())));
+        files.shuffle(&mut random);
+        let study = check_files(&files, &[]).unwrap();
         let checks = study.findings().into_iter().filter(|it| it.check > Check::Names);
         (study.mutations, study.patients, Vec::from_iter(checks))
     };

@@ -45,7 +45,7 @@ fn other_compressions_are_read_to_the_end_or_refused() {
     let texts = ["gene\tp\nTP53\t0\n", "KRAS\t1\n"];
     let skippable = b"\x50\x2a\x4d\x18\x04\0\0\0size";
     for packed in [xz.concat(), texts.map(bzip2).concat(), [skippable.to_vec(), texts.map(zstd).concat()].concat()] {
-        assert_eq!(p_values(&packed), ["TP53 0.0", "KRAS 1.0"]);
+        assert_eq!(p_values(&packed), ["KRAS 1.0", "TP53 0.0"]);
         assert_says(&error(Role::Scores, &packed[..packed.len() - 5]), "damaged or cut short");
     }
     for name in ["a/BRCA.maf.bz2", "BRCA.tsv.XZ", "BRCA.vcf.zst"] {

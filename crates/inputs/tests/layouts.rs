@@ -244,6 +244,6 @@ fn a_header_may_have_another_separator_than_its_rows() {
     }
     let short = format!("{}\nA1\tSilent\tS1\t1\tx\nB1\tSilent\tS1\t1\tx\n", header.join(","));
     assert_says(&error(Role::Mutations, short), "line 1: the header's 4 names are separated by commas");
-    assert_eq!(p_values("gene,q,p\nTP53\t0.5\t0.1\nKRAS\t1\t0.2\n"), ["TP53 0.1", "KRAS 0.2"]);
+    assert_eq!(p_values("gene,q,p\nTP53\t0.5\t0.1\nKRAS\t1\t0.2\n"), ["KRAS 0.2", "TP53 0.1"]);
     assert_notes(&read(Role::Labels, "Significant genes\nTP53\tx\nKRAS\ty\n"), "a title above the table");
 }

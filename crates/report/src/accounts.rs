@@ -4,10 +4,13 @@ use oncoprop_base::table::{self, of_texts};
 use oncoprop_base::{RecordBatch, Result};
 use oncoprop_inputs::{Report, Status, Study};
 
+/// How a note starts that tells what a check did.
+pub const CHECK_NOTE: &str = "Check of";
+
 /// Each input's match rate, the input layer's notes, and what the checks did.
 pub fn describe_inputs(study: &Study) -> Vec<String> {
     let acted = study.checks.iter().filter(|finding| matches!(finding.status, Status::Mended | Status::Skipped));
-    let acted = acted.map(|finding| format!("Check of {}: {}", finding.check, finding.detail));
+    let acted = acted.map(|finding| format!("{CHECK_NOTE} {}: {}", finding.check, finding.detail));
     [match_rates(study), study.notes(), acted.collect()].concat()
 }
 

@@ -31,7 +31,7 @@ use oncoprop_inputs::Study;
 use oncoprop_network::Graph;
 use serde_json::{Value, json};
 
-pub use accounts::{checks_table, describe_inputs, match_rates};
+pub use accounts::{CHECK_NOTE, checks_table, describe_inputs, match_rates};
 pub use contents::{Contents, checksum};
 pub use folder::Folder;
 pub use manifest::{Command, DataSet, Request};

@@ -5,13 +5,12 @@ use std::collections::BTreeSet;
 use foldhash::HashMap;
 
 use crate::calls::by_site;
-use crate::cleaning::{Cleaning, FEWEST_IN_GROUP, places};
+use crate::cleaning::{Cleaning, places};
 
 /// The gamma shape with which an exome's genes differ in their numbers of mutations.
 const SHAPE: f64 = 1.2;
 /// Exomes reach nine tenths or more of the genes that this predicts, and panels far fewer.
 const LEAST_SPREAD: f64 = 0.75;
-const SURELY_PANEL: f64 = 0.5;
 /// Few of an exome's mutated genes drive some cancer, and many of a panel's do.
 const MOST_DRIVERS: f64 = 0.4;
 
@@ -20,7 +19,7 @@ type Sites = HashMap<u32, usize>;
 
 /// The panels among these groups of patients, each with its genes and its patients.
 pub fn panels(cohort: &Cleaning, groups: Vec<Vec<usize>>) -> Vec<(BTreeSet<u32>, Vec<usize>)> {
-    let groups = split(cohort, groups);
+    let groups = super::mixed::split(cohort, groups);
     let found: Vec<_> =
         sites(cohort, &groups).into_iter().zip(groups).filter(|it| is_like_panel(cohort, &it.0)).collect();
     let mut pool = Sites::default();
@@ -74,28 +73,4 @@ fn spread(cohort: &Cleaning, sites: &Sites) -> f64 {
 fn is_like_panel(cohort: &Cleaning, sites: &Sites) -> bool {
     let drivers = sites.keys().filter(|&&gene| cohort.is_driver(gene)).count();
     spread(cohort, sites) < LEAST_SPREAD || drivers as f64 > MOST_DRIVERS * sites.len() as f64
-}
-
-/// Parts a group's panels from its exomes, where one file has both. The panels are among the least mutated.
-fn split(cohort: &Cleaning, mut groups: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
-    let loads = cohort.loads(crate::Call::is_coding);
-    groups.iter_mut().for_each(|group| group.sort_by_key(|&member| loads[member]));
-    let mut cores: Vec<Option<Sites>> = vec![None; groups.len()];
-    for eighths in [6, 4, 2, 1] {
-        let least = |group: &Vec<usize>| group[..group.len() * eighths / 8].to_vec();
-        let least: Vec<Vec<usize>> = groups.iter().map(least).collect();
-        for ((core, sites), members) in cores.iter_mut().zip(sites(cohort, &least)).zip(least) {
-            if core.is_none() && members.len() >= FEWEST_IN_GROUP && spread(cohort, &sites) < SURELY_PANEL {
-                *core = Some(sites);
-            }
-        }
-    }
-    let group_of = places(&groups, loads.len());
-    let inside = cohort.loads(|call| {
-        let core = group_of[call.owner as usize].and_then(|group| cores[group].as_ref());
-        call.is_coding() && core.is_none_or(|core| core.get(&call.gene).is_some_and(|&sites| sites > 1))
-    });
-    let is_inside = |member: &usize| loads[*member] < 10 || 4 * inside[*member] >= loads[*member];
-    let parts = |group: Vec<usize>| <[Vec<usize>; 2]>::from(group.into_iter().partition(is_inside));
-    groups.into_iter().flat_map(parts).filter(|part| !part.is_empty()).collect()
 }

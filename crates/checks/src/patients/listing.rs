@@ -35,6 +35,9 @@ pub fn apply(cohort: &mut Cleaning) -> Result<Vec<String>, Refusal> {
         });
     }
     let mut said = Vec::new();
+    if rows.iter().all(|row| row.patient.is_none() && row.panel.is_none()) {
+        said.push("The table of samples has no column `patient` or `panel`.".into());
+    }
     if !unlisted.is_empty() {
         said.push(format!("The table of samples lacks {} of them.", unlisted.len()));
     }
@@ -44,8 +47,9 @@ pub fn apply(cohort: &mut Cleaning) -> Result<Vec<String>, Refusal> {
     let is_new = |row: &&Listed| [&row.sample, &row.patient].into_iter().filter_map(fold).all(|it| !seen.contains(&it));
     let unmutated: Vec<&Listed> = rows.iter().filter(is_new).collect();
     let count = counted(unmutated.len(), "sample");
-    if unmutated.len() > cohort.samples.len() {
-        said.push(format!("It also lists {count} without a mutation, so it is taken for a larger study's table."));
+    // A table of tumours and their normals has just as many.
+    if unmutated.len() >= cohort.samples.len() {
+        said.push(format!("The table also lists {count} without a mutation, too many to be these tumours' peers."));
     } else if !unmutated.is_empty() {
         said.push(format!("They include {count} of the table without any mutation."));
         let mut sizes: BTreeMap<&str, usize> = BTreeMap::new();

@@ -13,7 +13,7 @@ const RAREST_SITES: usize = 64;
 const EACH_SIDE: usize = 4;
 const COMPARED: usize = 3;
 /// The shares of one sample's mutations that another of the same tumour may have.
-const KEPT: [f64; 2] = [0.3, 0.8];
+const KEPT: [f64; 3] = [0.1, 0.3, 0.8];
 /// A site that only the two have would be in about this many other tumours of a second such cohort.
 const UNSEEN: f64 = 0.2;
 /// The log odds, over all pairs, from which two are joined.
@@ -82,8 +82,9 @@ impl Sharing {
         let is_in_both = |site: &u32| self.shared[large].binary_search(site).is_ok();
         let mut both: Vec<u32> = self.shared[small].iter().copied().filter(is_in_both).collect();
         let count = both.len();
-        // A contaminated sample has a little of several others.
-        let is_much = 2 * count >= self.loads[small] || 5 * count >= self.loads[large];
+        // A relapse may keep little of its primary. But a contaminated sample has a little of several others.
+        let is_only = count >= 5 && 12 * count >= self.loads[small] && 5 * count >= 4 * self.shared[large].len();
+        let is_much = 2 * count >= self.loads[small] || 5 * count >= self.loads[large] || is_only;
         // Inherited variants and artefacts are shared with everyone alike.
         let is_particular = 2 * count >= self.shared[small].len() && 4 * count >= self.shared[large].len();
         // One event can be called as several in a gene.

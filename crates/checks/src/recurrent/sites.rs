@@ -8,11 +8,11 @@ use crate::Call;
 use crate::calls::{by_owner, by_site};
 use crate::cleaning::{Cleaning, places, quantile};
 
-/// A site is common in this many patients, and this share of them. The test of selection allows for rarer ones itself.
+/// A site recurs in this many patients, and this share of them.
 const FEWEST_PATIENTS: usize = 4;
-const LEAST_SHARE: f64 = 0.03;
+const LEAST_SHARE: f64 = 0.01;
 /// A site is alone if it has this share of its gene's patients.
-const ALONE: f64 = 0.85;
+const ALONE: f64 = 0.8;
 /// A site is faint if its median share of the reads is below this, and below this part of its tumours' clonal share.
 const FAINT: (f64, f64) = (0.12, 0.35);
 const FEWEST_WITH_READS: usize = 5;
@@ -21,12 +21,22 @@ pub struct Common {
     /// The most severe of its calls.
     pub call: Call,
     pub patients: usize,
-    /// Whether it alters a gene that is known to drive, or a codon that is also hit in other ways, as hotspots are.
-    pub is_trusted: bool,
+    /// Of the stratum's patients.
+    pub share: f64,
+    /// Whether it alters a gene that is known to drive.
+    pub drives: bool,
+    /// Whether its codon is also hit in other ways, as hotspots are.
+    pub is_mixed: bool,
     pub is_alone: bool,
     pub is_faint: bool,
     /// Why it is left out.
     pub reason: Option<&'static str>,
+}
+
+impl Common {
+    pub fn is_trusted(&self) -> bool {
+        self.drives || self.is_mixed
+    }
 }
 
 /// Those of each stratum.
@@ -65,7 +75,9 @@ pub fn common(cohort: &Cleaning, strata: &[Vec<usize>]) -> Vec<Vec<Common>> {
         common[*own].push(Common {
             call,
             patients,
-            is_trusted: drives || is_mixed(&call, calls, others),
+            share: patients as f64 / strata[*own].len() as f64,
+            drives,
+            is_mixed: is_mixed(&call, calls, others),
             is_alone: patients as f64 >= ALONE * carriers[usize::from(call.effect.alters())] as f64,
             is_faint: is_faint(calls, &clonal),
             reason: None,

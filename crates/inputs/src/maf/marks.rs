@@ -29,6 +29,9 @@ const FREQUENCIES: [&str; 16] = [
     "GMAF",
     "population_frequency",
 ];
+/// Its highest frequency in any one population. In a small one, a single carrier of a hotspot reaches 1 in 1,000, so
+/// these count for a tenth.
+const HIGHEST_FREQUENCIES: [&str; 5] = ["MAX_AF", "gnomAD_AF_popmax", "gnomAD_popmax_AF", "AF_popmax", "AF_grpmax"];
 
 /// Text is held as numbers among the file's words, and 0 is none.
 #[derive(Clone, Copy)]
@@ -52,7 +55,8 @@ pub(super) struct MarkColumns {
     patient: usize,
     case: usize,
     texts: [usize; 3],
-    frequencies: Vec<usize>,
+    /// Each with its weight.
+    frequencies: Vec<(usize, f32)>,
     normal_reads: [usize; 3],
     canonical: usize,
 }
@@ -70,6 +74,8 @@ impl MarkColumns {
         let optional = |names: &[&str]| table.column(names).unwrap_or(ABSENT);
         // Beside the continents' own, it is VEP's frequency in the 1000 Genomes.
         let of_vep = table.column(&["AFR_AF"]).map(|_| &"AF");
+        let weighed = FREQUENCIES.iter().chain(of_vep).map(|name| (name, 1.0));
+        let weighed = weighed.chain(HIGHEST_FREQUENCIES.iter().map(|name| (name, 0.1)));
         let normal = [
             ["n_ref_count", "i_n_ref_count", "normal_ref_count", "normal_ref_reads"],
             ["n_alt_count", "i_n_alt_count", "normal_alt_count", "normal_var_reads"],
@@ -79,11 +85,11 @@ impl MarkColumns {
             patient: patient.unwrap_or_else(|| optional(&PATIENT_COLUMNS)),
             case: optional(&["case_id"]),
             texts: [
-                optional(&["FILTER", "FILTERS"]),
+                optional(&["FILTER", "FILTERS", "judgement"]),
                 optional(&["Mutation_Status", "Variant_Status", "Somatic_Status"]),
                 optional(&["Validation_Status"]),
             ],
-            frequencies: FREQUENCIES.iter().chain(of_vep).filter_map(|name| table.column(&[name])).collect(),
+            frequencies: weighed.filter_map(|(name, weight)| Some((table.column(&[name])?, weight))).collect(),
             canonical: optional(&["CANONICAL", "PICK"]),
             normal_reads: normal.map(|names| optional(&names)),
         }
@@ -116,7 +122,8 @@ impl MarkColumns {
             cell if cell.eq_ignore_ascii_case("none") => words.add("None"),
             cell => memos.word(cell, words),
         });
-        let frequency = self.frequencies.iter().map(|&column| frequency(row.get(column))).fold(0.0, f32::max);
+        let frequency =
+            self.frequencies.iter().map(|&(column, weight)| weight * frequency(row.get(column))).fold(0.0, f32::max);
         let normal_reads = self.normal_reads.map(|column| fields::count(row.get(column)).unwrap_or(NO_COUNT));
         let is_canonical = self.canonical != ABSENT && parse_flag(row.get(self.canonical)) == Some(true);
         Some(Marks { filter, status, validation, frequency, normal_reads, is_canonical })

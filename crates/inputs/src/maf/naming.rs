@@ -9,8 +9,8 @@ use super::{Maf, fields};
 use crate::source;
 
 /// What converters and callers write for a sample whose name they were not told.
-const PLACEHOLDERS: [&str; 10] =
-    ["unknown", "tumor", "tumour", "sample", "sample1", "tumorsample", "tumoursample", "unnamed", "default", "primary"];
+const PLACEHOLDERS: [&str; 9] =
+    ["unknown", "tumor", "tumour", "sample", "tumorsample", "tumoursample", "unnamed", "default", "primary"];
 /// So many files that all name one sample, and only that one, are not one patient's.
 const FILES_OF_ONE_SAMPLE: usize = 5;
 /// One sample's files differ by these words.
@@ -96,7 +96,11 @@ fn cohort_of<'a>(name: &'a str, sample: &str, is_one_of_many: bool) -> &'a str {
         folders.next().unwrap_or(stem)
     } else if is_one_of_many {
         // Pipelines often give each sample a folder of its own name.
-        let is_own = |part: &str| stem.split('.').next() == Some(part) || sample.split('/').any(|own| own == part);
+        let is_own = |part: &str| {
+            stem.split('.').next() == Some(part)
+                || sample.split('/').any(|own| own == part)
+                || KINDS_OF_CALL.contains(&key(part).as_str())
+        };
         folders.find(|part| !is_own(part)).unwrap_or("cohort")
     } else {
         stem

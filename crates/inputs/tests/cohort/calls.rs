@@ -18,7 +18,11 @@ fn what_a_column_marks_is_left_out() {
         ("FILTER", "wga", "oxog,wga"),
         ("FILTER", ".", "some_new_filter"),
         ("FILTER", "Tier2", "Tier5"),
+        ("FILTER", "PASS;rescued", "PASS;LowQual"),
+        ("judgement", "KEEP", "REJECT"),
         ("gnomAD_AF", "4e-04", "0.02"),
+        ("MAX_AF", "0.002", "0.02"),
+        ("Mutation_Status", "Non-germline", "Likely_germline"),
         ("ExAC_AF GMAF", "", "NA T:0,3"),
         ("AF AFR_AF", "", "0.2 0.1"),
         ("Mutation_Status", "Unknown", "GERMLINE"),
@@ -42,12 +46,16 @@ fn what_is_said_of_whole_samples_or_of_nothing_removes_no_call() {
     };
     for (columns, calls) in [
         ("FILTER", with(&|it| if it.sample.as_str() < "P050" { "frozen_tissue" } else { "PASS" })),
-        ("Mutation_Status", with(&|_| "None")),
+        ("FILTER", with(&|it| if it.sample.as_str() < "P050" { "no_matched_normal" } else { "follow_up" })),
+        ("Mutation_Status", with(&|it| if it.sample.as_str() < "P030" { "None" } else { "Somatic" })),
+        ("Validation_Status", with(&|it| if it.base % 9 == 0 { "Valid" } else { "None" })),
         ("t_alt_count t_ref_count", with(&|_| "0 30")),
         ("AF", with(&|_| "0.4")),
     ] {
         assert_eq!(mutations(&check_with(columns, &calls, &[]).unwrap()).len(), calls.len(), "{columns}");
     }
+    let redacted = with(&|it| if it.sample.as_str() < "P010" { "Redacted" } else { "Valid" });
+    assert_eq!(patients(&check_with("Validation_Status", &redacted, &[]).unwrap(), "patient").len(), 50);
     let refusal = check_with("FILTER", &with(&|_| "germline"), &[]).unwrap_err().to_string();
     assert_says(&refusal, "every call is marked as not somatic or not there: 2440 (filtered: FILTER is germline)");
 }

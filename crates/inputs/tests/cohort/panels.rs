@@ -17,8 +17,10 @@ fn a_panel_is_inferred_alone_beside_exomes_and_beside_another_panel() {
     assert_eq!(sizes(&check(&panel)), [("inferred 1".into(), 300)]);
     assert!(check_with("", &panel, &[Check::Panel]).unwrap().panels.is_none());
 
-    let study = check(&[exomes(), panel.clone()].concat());
-    assert_eq!(patients(&study, "panel"), [vec!["_"; 60], vec!["inferred 1"; 300]].concat());
+    for load in [6, 12, 400] {
+        let study = check(&[tumours(0..60, load + 4, GENES), panel.clone()].concat());
+        assert_eq!(patients(&study, "panel"), [vec!["_"; 60], vec!["inferred 1"; 300]].concat(), "{load}");
+    }
 
     let files = [("a.maf", panel), ("b.maf", tumours(400..430, 8, 300)), ("c.maf", tumours(500..700, 3, 40))];
     let study = check_files(&files.map(|(name, calls)| (Role::Mutations, name, maf("", &calls))), &[]).unwrap();

@@ -109,3 +109,28 @@ fn a_placeholder_means_a_patient_for_each_file() {
         );
     }
 }
+
+#[test]
+fn a_relapse_that_keeps_little_of_its_primary_is_joined_to_it() {
+    let kept = exomes().into_iter().step_by(6).filter(|it| it.sample.as_str() < "P030");
+    let own = tumours(100..130, 40, GENES).into_iter().map(|it| Call { sample: it.sample.replace("P1", "P0"), ..it });
+    let relapses = kept.chain(own).map(|it| Call { sample: it.sample.replace('P', "R"), ..it });
+    let samples = patients(&check(&exomes().into_iter().chain(relapses).collect::<Vec<_>>()), "samples");
+    assert_eq!((samples.len(), samples[7].as_str()), (60, "P007; R007"));
+}
+
+#[test]
+fn two_studies_with_the_same_names_stay_apart_and_one_studys_files_do_not() {
+    let count = |first: Vec<Call>, second: Vec<Call>| {
+        let files = [("a.maf", first), ("b.maf", second)].map(|(name, calls)| (Role::Mutations, name, maf("", &calls)));
+        patients(&check_files(&files, &[]).unwrap(), "patient").len()
+    };
+    let other = tumours(100..140, 30, GENES).into_iter().map(|it| Call { sample: it.sample.replace("P1", "P0"), ..it });
+    assert_eq!(count(exomes(), other.collect()), 100);
+    assert_eq!(count(exomes(), exomes().into_iter().take(900).collect()), 60);
+    let ways: [fn(&Call) -> bool; 3] = [|it| it.base % 2 == 0, |it| it.gene % 22 < 5, |it| it.effect.starts_with('F')];
+    for is_first in ways {
+        let (first, second) = exomes().into_iter().partition(is_first);
+        assert_eq!(count(first, second), 60);
+    }
+}

@@ -40,19 +40,47 @@ fn hotspots_stay() {
     // In a known driver however common, in a few new genes, and at a codon that is hit in other ways too.
     let others = (0..2).map(|patient| call(patient, 100, 49, "Missense_Mutation"));
     let mixed = (2..42).map(|patient| call(patient, 100, 50, "Missense_Mutation")).chain(others).collect();
-    for planted in [sites(1..4, 58, "Missense_Mutation"), sites(100..103, 12, "Missense_Mutation"), mixed] {
+    for planted in [sites(1..3, 58, "Missense_Mutation"), sites(100..103, 12, "Missense_Mutation"), mixed] {
         assert!(is_kept(&planted), "{} calls", planted.len());
     }
 }
 
 #[test]
-fn a_list_of_drivers_protects_no_gene_in_a_study_with_labels() {
+fn a_list_of_drivers_protects_no_gene_in_a_run_that_learns_from_labels() {
     let calls = [exomes(), sites(99..100, 30, "Missense_Mutation")].concat();
     assert_eq!(mutations(&check(&calls)).len(), calls.len());
     let with = |labels: &str| {
         check_files(&[(Role::Mutations, "a.maf", maf("", &calls)), (Role::Labels, "l.txt", labels.into())], &[])
     };
     assert!(["G99\nG1\n", "G2\nG1\n"].iter().all(|labels| mutations(&with(labels).unwrap()).len() == exomes().len()));
+
+    let inputs = [(Role::Mutations, maf("", &calls)), (Role::Labels, "G1\n".into())];
+    let study = try_read(&inputs, &Options { labels_are_prior: true, ..options(&[]) }).unwrap();
+    assert_eq!(mutations(&study).len(), calls.len());
+}
+
+#[test]
+fn a_genes_reputation_decides_where_the_calls_cannot() {
+    for (gene, carriers, is_kept) in [("PRKACA", 30, true), ("OR4C6", 8, false), ("TTN", 8, false), ("NEW1", 8, true)] {
+        let calls = [exomes(), sites(20_000..20_001, carriers, "Missense_Mutation")].concat();
+        let text = maf("", &calls).replace("\nG20000\t", &format!("\n{gene}\t"));
+        let study = check_files(&[(Role::Mutations, "a.maf", text)], &[]).unwrap();
+        assert_eq!(mutations(&study).len() == calls.len(), is_kept, "{gene}");
+    }
+}
+
+#[test]
+fn many_silent_sites_tell_on_rarer_ones_in_a_large_cohort() {
+    let clean = tumours(0..300, 40, GENES);
+    let planted = [sites(100..120, 5, "Silent"), sites(120..150, 6, "Missense_Mutation")].concat();
+    assert!(mutations(&check(&[clean.clone(), planted].concat())) == mutations(&check(&clean)));
+}
+
+#[test]
+fn a_panel_without_silent_calls_is_refused_for_several_lone_sites_in_its_drivers() {
+    let panel = tumours(0..60, 6, 300).into_iter().filter(|it| it.effect != "Silent");
+    let calls = Vec::from_iter(panel.chain(sites(1..6, 20, "Missense_Mutation")));
+    assert_says(&check_with("", &calls, &[]).unwrap_err().to_string(), "has the very same change in a tenth");
 }
 
 #[test]

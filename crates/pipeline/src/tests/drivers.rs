@@ -31,7 +31,8 @@ impl Extractor for Fixed {
 fn any_step_that_gives_bayes_factors_can_be_the_test() {
     let maf = "Hugo_Symbol\tVariant_Classification\tTumor_Sample_Barcode\n\
                TP53\tMissense_Mutation\tone\nTP53\tNonsense_Mutation\tone\nTP53\tSilent\ttwo\nTTN\tMissense_Mutation\ttwo\n";
-    let study = Study::read(vec![(Role::Mutations, Source::from_bytes("own.maf", maf))], &Options::default()).unwrap();
+    let options = Options { skipped_checks: vec![oncoprop_inputs::Check::Size], ..Options::default() };
+    let study = Study::read(vec![(Role::Mutations, Source::from_bytes("own.maf", maf))], &options).unwrap();
     const PLUGINS: &[Plugin] = &[Plugin::extractor::<Fixed>()];
     let registry = Registry::linked(&[PLUGINS]).unwrap();
     let ranked = rank(&Runner::new(&registry), "extractor = [{ name = 'fixed' }]\n[drivers]", study).unwrap();

@@ -55,7 +55,7 @@ fn a_patient_counts_once_and_a_hypermutated_one_not_at_all() {
     let mut more = rows();
     more.push(Mutation::new("G1", 5, "missense"));
     more.extend((0..1000).map(|i| Mutation::new(format!("G{}", i % 7), "hyper", "nonsense")));
-    let result = run("burden", &inputs(&more), json!({}));
+    let result = run("burden", &inputs(&more), json!({"hypermutated": 1000}));
     assert_eq!(texts(result.get("set_aside").unwrap(), "patient"), ["hyper"]);
     let (with, without) =
         (by_gene(&result, "p")["G1"], by_gene(&run("burden", &inputs(&rows()), json!({})), "p")["G1"]);

@@ -1,6 +1,7 @@
 //! Which patients have a protein-altering mutation in which genes.
 
-use oncoprop_genome::Cohort;
+use oncoprop_genome::coverage::{PANELS, PATIENTS};
+use oncoprop_genome::{Cohort, Coverage};
 use oncoprop_network::gene_order;
 use oncoprop_plugin::{Description, Error, Result, Settings, Tables};
 
@@ -50,7 +51,10 @@ pub struct Events {
 
 impl Events {
     pub fn describe(description: Description) -> Description {
-        description.input("mutations", "Somatic mutations; all but the silent and non-coding ones count")
+        description
+            .input("mutations", "Somatic mutations; all but the silent and non-coding ones count")
+            .optional_input(PATIENTS, "Each patient's panel")
+            .optional_input(PANELS, "The genes of each panel; only those that every patient has are used")
     }
 
     /// As [`Self::describe`], with the parameters of [`Self::frequent`].
@@ -68,7 +72,10 @@ impl Events {
         by_name.sort_unstable_by_key(|&patient| &cohort.patients[patient]);
         by_name.into_iter().enumerate().for_each(|(number, patient)| numbers[patient] = number);
         let mut rows = Vec::new();
-        for (gene, mutations) in cohort.by_gene() {
+        // A gene that was not sequenced in some patients would seem to exclude the genes that were.
+        let coverage = Coverage::read(&cohort, inputs.find(PATIENTS), inputs.find(PANELS))?;
+        let is_in_all = |gene: &str| coverage.of(gene).is_some_and(|reach| reach.patients == coverage.patients);
+        for (gene, mutations) in cohort.by_gene().filter(|(gene, _)| is_in_all(gene)) {
             let mut row = Patients::none(patients);
             mutations.iter().filter(|one| one.effect.alters()).for_each(|one| row.insert(numbers[one.patient]));
             rows.extend((row.count() > 0).then_some((gene, row)));

@@ -63,3 +63,16 @@ fn too_few_genes_are_refused() {
     job(mutations_with_effects(&[("A".into(), 0, "silent")]))
         .assert_does_not_apply("none of the mutations alters a protein");
 }
+
+#[test]
+fn a_gene_that_some_patients_panel_lacks_excludes_nothing() {
+    use oncoprop_plugin::table::{self, of_texts};
+    let cohort = mutations([("A", 0..3), ("B", 2..4), ("Z", 3..6)]);
+    let names = Vec::from_iter(table::texts(&cohort, "patient").unwrap().iter().flatten().map(String::from));
+    let panel = |name: &String| if *name == names[0] { "small" } else { "large" };
+    let patients = table::new([("patient", of_texts(&names)), ("panel", of_texts(names.iter().map(panel)))]).unwrap();
+    let panels = [("panel", ["small", "small", "large", "large", "large"]), ("gene", ["A", "B", "A", "B", "Z"])];
+    let panels = table::new(panels.map(|(name, cells)| (name, of_texts(cells)))).unwrap();
+    let job = job(cohort).input("patients", patients).input("panels", panels).set("max_size", 2);
+    assert_eq!(job.run().called(), ["A", "B"]);
+}

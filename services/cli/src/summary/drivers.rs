@@ -1,6 +1,7 @@
 //! A cohort's drivers, on one screen.
 
 use oncoprop_proto::{DriverGene, Drivers};
+use oncoprop_report::CHECK_NOTE;
 use oncoprop_report::prose::{percent, plural, rough, small};
 
 use crate::console::{print, print_statements, print_table, say};
@@ -24,8 +25,9 @@ pub fn show(Drivers { genes, called, known, headline, statements, .. }: &Drivers
     print("");
     print_statements(statements);
 
-    // A warning is never held back.
-    let (warnings, others): (Vec<_>, Vec<_>) = notes.iter().partition(|note| note.starts_with("warning:"));
+    // A warning is never held back, nor is what the checks did.
+    let is_urgent = |note: &&String| note.starts_with("warning:") || note.starts_with(CHECK_NOTE);
+    let (warnings, others): (Vec<_>, Vec<_>) = notes.iter().partition(is_urgent);
     let shown = if others.len() > NOTES { NOTES - 1 } else { NOTES };
     others.iter().take(shown).chain(&warnings).for_each(|note| say(note));
     if others.len() > shown {

@@ -67,6 +67,7 @@ impl Worker {
             {
                 options.drivers =
                     atlas.map_or_else(|| Atlas::built_in().map(|own| own.drivers), |own| Ok(own.drivers.clone()))?;
+                options.labels_are_prior = atlas.is_some();
             }
             let study = || {
                 let symbols = |atlas: &Atlas| atlas.symbols().map(|own| Arc::new(own.unwrap_or_default()));
