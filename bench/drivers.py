@@ -106,15 +106,20 @@ def artefacts(bench: Bench) -> None:
 
 
 def panels(bench: Bench, cohorts: list[str]) -> None:
-    md.heading("Exomes cut down to a panel", "IMPACT410, without silent calls.")
-    md.header("Cohort", "Exome's calls on the panel", "Given: of those", "Others", "Inferred: of those", "Others")
+    md.heading("Exomes cut down to a panel", "IMPACT410, without silent calls. The null panel is inferred.")
+    md.header(
+        "Cohort", "Exome's calls on the panel", "Given: of those", "Others", "Inferred: of those", "Others", "Null"
+    )
     panel, labels, rows = bench.data / "panels/IMPACT410.txt", ["--labels", bench.data / "labels/census_2015.txt"], []
     genes = bench.evidence.today(panel.read_text().split())
     for cohort in cohorts:
-        maf = altered.on_panel(bench.evidence.maf(f"pancanatlas/{cohort}"), genes)
+        whole = bench.evidence.maf(f"pancanatlas/{cohort}")
+        maf = altered.on_panel(whole, genes)
+        null = bench.calls(altered.on_panel(altered.as_passengers(whole, genes, bench.evidence, SEED), genes), *labels)
         exome = genes.intersection(bench.calls(f"pancanatlas/{cohort}", *labels))
         given, inferred = set(bench.calls(maf, *labels, "--panel", panel)), set(bench.calls(maf, *labels))
-        rows.append([len(own) for own in [exome, given & exome, given - exome, inferred & exome, inferred - exome]])
+        found = [exome, given & exome, given - exome, inferred & exome, inferred - exome, set(null)]
+        rows.append([len(own) for own in found])
         md.row(cohort, *map(str, rows[-1]))
     md.row("All", *map(str, np.sum(rows, axis=0)))
 

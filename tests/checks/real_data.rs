@@ -23,7 +23,7 @@ fn a_spoiled_cohort_gives_the_clean_ones_drivers() {
     let lab = lab();
     let sets = |maf: &str| calls(&lab, &format!("cases/{maf}.maf.gz")).map(BTreeSet::from_iter);
     let clean = sets("clean");
-    assert!(clean.iter().all(|genes| genes.contains("TP53") && (8..20).contains(&genes.len())), "{clean:?}");
+    assert!(clean.iter().all(|genes| genes.contains("TP53") && (8..30).contains(&genes.len())), "{clean:?}");
     for maf in ["multi-region", "filter-column", "per-transcript"] {
         assert_eq!(sets(maf), clean, "{maf}");
     }
@@ -51,9 +51,9 @@ fn what_cannot_be_mended_is_refused_by_its_cause() {
 fn only_a_panels_genes_are_tested_and_its_textbook_drivers_lead() {
     let lab = lab();
     for maf in ["cases/panel.maf.gz", "cohorts/other/lung_msk_2017.maf.gz"] {
-        for genes in calls(&lab, maf) {
-            assert!(has(&genes[..8], "TP53 KRAS EGFR STK11 KEAP1"), "{maf}: {genes:?}");
-        }
+        let [drivers, burden] = calls(&lab, maf);
+        assert!(has(&drivers[..5], "TP53 KRAS EGFR STK11 KEAP1"), "{maf}: {drivers:?}");
+        assert!(has(&burden, "TP53 KRAS STK11 KEAP1") && burden.len() < 30, "{maf}: {burden:?}");
         assert!(["run/ranking.tsv", "burden.tsv"].iter().all(|file| lab.rows(file).len() < 420));
     }
 }

@@ -75,8 +75,8 @@ pub fn leave_out(cohort: &mut Cleaning) -> Result<(), Refusal> {
     }
     wrong.sort_by_key(|(_, site)| (!site.call.effect.alters(), std::cmp::Reverse(site.patients)));
     let kinds = [
-        (Check::Inherited, inherited, "recur as the cohort's silent changes do, and so are inherited or artefacts"),
-        (Check::Artefacts, artefacts, "recur as artefacts do"),
+        (Check::Inherited, inherited, "as the cohort's silent changes do, which are inherited or artefacts"),
+        (Check::Artefacts, artefacts, "as artefacts do"),
     ];
     for (check, _, what) in kinds.into_iter().filter(|kind| kind.1) {
         let own =
@@ -87,10 +87,10 @@ pub fn leave_out(cohort: &mut Cleaning) -> Result<(), Refusal> {
                 check.unknown("With no gene known to drive, a wrong call that recurs is like a hotspot.")
             }
             _ if !is_judged => check.unknown("The cohort is too small to tell wrong calls that recur from hotspots."),
-            0 => check.passed(format!("No sites {}.", what.split(',').next().unwrap_or(what))),
+            0 => check.passed(format!("No sites recur {}.", what.split(',').next().unwrap_or(what))),
             sites => check.mended(format!(
-                "Left out {} at {} that {what}. Their genes, with the numbers of patients, are {}. If one may be a \
-                 new hotspot, look at its reads, and keep them all with --skip-check {check}.",
+                "Left out {} at {}, because they recur {what}: {}. The numbers are patients. If one may be a new \
+                 hotspot, look at its reads, and keep them all with --skip-check {check}.",
                 counted(carried(own()), "call"),
                 counted(sites, "site"),
                 listed(genes, 8),

@@ -57,6 +57,11 @@ fn chance(gene: &Gene) -> f64 {
     0.001 + 0.15 * gene.elsewhere.selected
 }
 
+/// A panel's genes were chosen because they drive.
+fn chance_on_panel(gene: &Gene) -> f64 {
+    0.03 + 0.3 * gene.elsewhere.selected
+}
+
 impl Model {
     /// A first fit finds the drivers and the odd genes, and a second one leaves them out.
     pub fn fit(genes: &[Gene], tallies: &Tallies, threads: &impl Threads) -> Result<(Self, Vec<Evidence>)> {
@@ -69,16 +74,23 @@ impl Model {
             is_ordinary: totals.iter().map(|&weight| weight > 0.5).collect(),
             totals,
         };
-        let (_, first) =
+        let mut fitted =
             Self::round(genes, tallies, Rates::fit(genes, tallies, &even, &guess, false), &guess, true, threads)?;
+        // On a panel, each fit lowers the rates enough to show more drivers.
+        let (chance, rounds): (fn(&Gene) -> f64, _) =
+            if tallies.has_panels { (chance_on_panel, 3) } else { (chance, 1) };
         let passenger = |(gene, own): (&Gene, &Evidence)| probability(-own.log_factor - chance(gene).ln());
-        let totals: Vec<f64> = genes.iter().zip(&first).map(passenger).collect();
-        let neutral = Neutral {
-            sites: totals.clone(),
-            is_ordinary: totals.iter().zip(&first).map(|(weight, own)| weight * own.ordinary > 0.5).collect(),
-            totals,
-        };
-        Self::round(genes, tallies, Rates::fit(genes, tallies, &even, &neutral, true), &neutral, false, threads)
+        for _ in 0..rounds {
+            let totals: Vec<f64> = genes.iter().zip(&fitted.1).map(passenger).collect();
+            let neutral = Neutral {
+                sites: totals.clone(),
+                is_ordinary: totals.iter().zip(&fitted.1).map(|(weight, own)| weight * own.ordinary > 0.5).collect(),
+                totals,
+            };
+            let rates = Rates::fit(genes, tallies, &even, &neutral, true);
+            fitted = Self::round(genes, tallies, rates, &neutral, false, threads)?;
+        }
+        Ok(fitted)
     }
 
     /// With `is_rough`, a gene that has no more sites than expected, and none that recurs, is taken for a passenger.

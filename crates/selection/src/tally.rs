@@ -64,6 +64,8 @@ pub struct Hotspot {
 pub struct Tallies {
     pub genes: Vec<Tally>,
     pub patients: usize,
+    /// Whether genes were sequenced because they drive some cancer.
+    pub has_panels: bool,
     pub spectrum: Spectrum,
     /// How readily these tumours make a driver mutation of each class, against a missense one.
     pub supply: ByClass,
@@ -93,7 +95,13 @@ impl Tallies {
             site.weight *= counts[site.class] / sums[site.class];
         }
         let patients = coverage.patients.max(cohort.patients.len());
-        Ok(Self { genes, patients, spectrum: Spectrum::of(cohort), supply: weights.supply })
+        Ok(Self {
+            genes,
+            patients,
+            has_panels: coverage.has_panels(),
+            spectrum: Spectrum::of(cohort),
+            supply: weights.supply,
+        })
     }
 }
 

@@ -57,6 +57,9 @@ impl Rates {
             own[Effect::Splice.class()] *= gene.elsewhere.splice_rate;
         }
         rescale(&mut expected, &counts, &neutral.totals);
+        if tallies.has_panels {
+            rescale_on_panel(&mut expected, &counts, genes, &neutral.totals);
+        }
         let mutations: Vec<ByClass> = tallies.genes.iter().map(|gene| gene.mutations).collect();
         let (mutations, sites) = (totals(&mutations, &neutral.totals), totals(&counts, &neutral.totals));
         let mutations_per_site = std::array::from_fn(|class| (mutations[class] + 1.0) / (sites[class] + 1.0));
@@ -75,6 +78,34 @@ fn rescale(expected: &mut [ByClass], counts: &[ByClass], weights: &[f64]) {
     let (observed, due) = (totals(counts, weights), totals(expected, weights));
     let scales: ByClass = std::array::from_fn(|class| (observed[class] + 0.5) / due[class]);
     expected.iter_mut().for_each(|gene| gene.iter_mut().zip(scales).for_each(|(mean, scale)| *mean *= scale));
+}
+
+/// Many of a panel's genes are weak drivers, which no fit finds and which would raise the rates, above all those of
+/// truncations. So the genes that are selected elsewhere count for less.
+fn rescale_on_panel(expected: &mut [ByClass], counts: &[ByClass], genes: &[Gene], weights: &[f64]) {
+    let doubting = |doubt: f64| {
+        Vec::from_iter(genes.iter().zip(weights).map(|(gene, weight)| weight * (1.0 - doubt * gene.elsewhere.selected)))
+    };
+    let weights = [doubting(0.5), doubting(0.9)];
+    let [observed, due] = [counts, expected].map(|sites| weights.each_ref().map(|own| totals(sites, own)));
+    let scales: ByClass = std::array::from_fn(|class| {
+        let kind = usize::from(Effect::CLASSES[class].truncates());
+        (observed[kind][class] + 0.5) / due[kind][class]
+    });
+    expected.iter_mut().for_each(|gene| gene.iter_mut().zip(scales).for_each(|(mean, scale)| *mean *= scale));
+
+    // An inferred panel lacks its genes without a mutation, so the others were given their share too. By Good and
+    // Turing, the mutated genes are due as many sites as those with several have.
+    if 2 * counts.iter().filter(|own| **own == ByClass::default()).count() > counts.len() {
+        return;
+    }
+    let (mut several, mut due) = (2.0, 2.0);
+    for ((own, means), weight) in counts.iter().zip(&*expected).zip(&weights[0]) {
+        let sites: f64 = own.iter().sum();
+        several += if sites > 1.0 { weight * sites } else { 0.0 };
+        due += if sites > 0.0 { weight * means.iter().sum::<f64>() } else { 0.0 };
+    }
+    expected.iter_mut().flatten().for_each(|mean| *mean *= (several / due).clamp(0.25, 1.0));
 }
 
 /// Each gene's log rate, up to a constant, and the shape. `counts` are observed and expected, and each predictor comes
