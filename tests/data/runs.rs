@@ -153,12 +153,13 @@ fn a_server_fills_its_callers_runs_from_a_copy_of_the_cache() {
     let cluster = Lab::new();
     Ran::of(Command::new("cp").arg("-R").arg(site.lab.path("pulled")).arg(cluster.path("copy"))).ok();
     std::fs::remove_dir_all(site.lab.path("pulled")).unwrap();
-    let server = site.lab.serve(&format!("--data-dir {}", cluster.path("copy").display()));
+    let serve = |flags: &str| site.lab.serve(&format!("--data-dir {} {flags}", cluster.path("copy").display()));
+    let server = serve("");
     assert!(site.lab.rank(&format!("{SHORT} --server {}", server.url), "there") == here);
     assert_eq!(site.lab.manifest("there")["data"], site.lab.manifest("here")["data"]);
     site.lab.run(&format!("rank {SHORT} --server {} --no-data --out off", server.url)).fails(2, &["--labels"]);
 
-    let strict = cluster.serve("--data-dir copy --no-data --store other");
+    let strict = serve("--no-data --store other");
     site.lab.run(&format!("rank {SHORT} --server {} --out off", strict.url)).fails(2, &["--labels"]);
 }
 

@@ -265,7 +265,7 @@ fn a_cohort_is_a_column_a_file_or_a_folder() {
     let (two, one) = (maf("", &["A1 Silent S1", "A1 Silent S2"]), maf("", &["A1 Silent S3"]));
     let files = [
         ("data/TCGA.BRCA.maf.gz", &*two),
-        ("luad_tcga/data_mutations.txt", &two.replace("\tS", "\tS2")),
+        ("luad_tcga/data_mutations.txt", &two.replace("Silent\tS", "Silent\tS2")),
         ("gbm/092b188e-b921-4a01-8142-241ea3f4bea2/7693b20e.wxs.maf.gz", &one),
         ("all.maf", &maf("project_id", &["A1 Silent S4 TCGA-OV"])),
     ];
