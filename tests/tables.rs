@@ -115,7 +115,7 @@ fn the_cases_of_names_and_scores_are_refused_or_read() {
     lab.run(&format!("{learned} {lesions} --out run")).fails(2, &["cytobands"]);
     lab.run("rank --recipe drivers --scores data/cases/frequency-heat.tsv.gz --out run").fails(2, &["P-values"]);
     lab.run(&format!("{learned} --scores data/cases/frequency-heat.tsv.gz --out run")).ok();
-    assert!(lab.metric("run", "score", "auroc") > 0.5);
+    assert!(lab.metric("run", "score-ranking", "auroc") > 0.6);
 }
 
 #[test]

@@ -109,7 +109,7 @@ def test_extract_gives_the_cli_table(client, study, tmp_path):
     inputs = {"network": study.paths["network"], "scores": study.paths["scores"]}
     cli("extract", "random-walk", set="restart=0.2", out=tmp_path / "walk.parquet", **inputs)
     tables = client.extract("random-walk", settings={"restart": 0.2}, **inputs)
-    assert list(tables) == ["features", "excluded"]
+    assert list(tables) == ["features", "excluded", "checks"]
     assert tables["features"].equals(pyarrow.parquet.read_table(tmp_path / "walk.parquet"))
     assert not tables["features"].equals(client.extract("random-walk", **inputs)["features"])
 

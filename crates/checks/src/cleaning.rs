@@ -77,13 +77,6 @@ impl<'a> Cleaning<'a> {
         self.leave_out(|call| test(call).then_some(reason)).first().map_or(0, |&(_, count)| count)
     }
 
-    /// Each sample's number of calls, until the patients are settled.
-    pub fn sample_loads(&self) -> Vec<usize> {
-        let mut loads = vec![0; self.samples.len()];
-        self.calls.iter().for_each(|call| loads[call.owner as usize] += 1);
-        loads
-    }
-
     /// Each patient's number of calls of a kind.
     pub fn loads(&self, is_counted: impl Fn(&Call) -> bool) -> Vec<usize> {
         let mut loads = vec![0; self.patients.len()];

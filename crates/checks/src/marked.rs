@@ -37,8 +37,6 @@ const NOT_SOMATIC: [&str; 7] =
     ["loh", "wildtype", "reference", "redacted", "uncalled", "invalid", "posttranscriptionalmodification"];
 /// The hotspots of clonal haematopoiesis, such as JAK2 V617F, reach half of this in catalogues made from blood.
 const MOST_FREQUENCY: f32 = 0.001;
-/// A sample that loses so many calls and keeps none was withdrawn, and is no tumour without mutations.
-const FEWEST_WITHDRAWN: usize = 10;
 
 const COMMON: &str = "not somatic: the variant is in more than 1 in 1,000 of a population's chromosomes";
 const UNCALLED: &str = "not there: the mutation status is None";
@@ -52,7 +50,7 @@ struct Survey {
     filters: HashMap<(u32, u32), usize>,
     /// The values of the mutation status and of the validation status.
     statuses: [BTreeSet<u32>; 2],
-    /// Whether a sample has any mutation status but `None`, which Python writes for a value that it lacks.
+    /// Whether any of a sample's calls is said to be somatic. If not, `None` is what Python writes for a missing value.
     has_status: Vec<bool>,
     /// Whether a sample has any call with reads. Some files write 0 for counts that they lack.
     has_reads: Vec<bool>,
@@ -66,20 +64,25 @@ pub fn leave_out(cohort: &mut Cleaning, words: &[&str], marks: &dyn Fn(u32) -> M
     let survey = Survey::of(cohort, words, marks);
     let filters = survey.failed_filters(words);
     let statuses = [survey.failed_statuses(0, "mutation", words), survey.failed_statuses(1, "validation", words)];
-    let before = cohort.sample_loads();
+    let says = |word: u32, text: &str| words[word as usize].eq_ignore_ascii_case(text);
+    let mut withdrawn = BTreeSet::new();
     let reasons = cohort.leave_out(|call| {
         let own = marks(call.row);
+        if says(own.status, "redacted") || says(own.validation, "redacted") {
+            withdrawn.insert(call.owner as usize);
+        }
         let written = statuses[0].get(&own.status).or(statuses[1].get(&own.validation)).or(filters.get(&own.filter));
         let measured = [
-            (survey.has_status[call.owner as usize] && is_none(words[own.status as usize]), UNCALLED),
+            (survey.has_status[call.owner as usize] && says(own.status, "none"), UNCALLED),
             (own.frequency > MOST_FREQUENCY, COMMON),
             (survey.has_reads[call.owner as usize] && is_unsupported(own.tumour), UNSUPPORTED),
             (is_in_normal(own.normal, call.fraction), IN_NORMAL),
         ];
         written.map(String::as_str).or(measured.into_iter().find(|it| it.0).map(|it| it.1))
     });
-    let after = cohort.sample_loads();
-    cohort.withdrawn = (0..after.len()).filter(|&it| after[it] == 0 && before[it] >= FEWEST_WITHDRAWN).collect();
+    // A sample that was redacted whole is no tumour without mutations.
+    cohort.calls.iter().for_each(|call| _ = withdrawn.remove(&(call.owner as usize)));
+    cohort.withdrawn = withdrawn;
     let total = counted(reasons.iter().map(|it| it.1).sum(), "call");
     let each = listed(reasons.iter().map(|(reason, count)| format!("{count} ({reason})")), 6);
     if cohort.calls.is_empty() {
@@ -96,13 +99,10 @@ pub fn leave_out(cohort: &mut Cleaning, words: &[&str], marks: &dyn Fn(u32) -> M
     Ok(())
 }
 
-fn is_none(status: &str) -> bool {
-    status.eq_ignore_ascii_case("none")
-}
-
 /// `Likely germline` is, and neither `Not germline` nor `Somatic or germline`.
 fn is_not_somatic(key: &str) -> bool {
-    NOT_SOMATIC.contains(&key) || (key.contains("germline") && !key.contains("somatic") && !key.starts_with("no"))
+    let is_doubted = ["somatic", "notgermline", "nongermline"].iter().any(|word| key.contains(word));
+    NOT_SOMATIC.contains(&key) || (key.contains("germline") && !is_doubted)
 }
 
 fn is_condemning(filter: &str) -> bool {
@@ -130,7 +130,7 @@ impl Survey {
             *survey.filters.entry((call.owner, own.filter)).or_default() += 1;
             survey.statuses[0].insert(own.status);
             survey.statuses[1].insert(own.validation);
-            survey.has_status[call.owner as usize] |= own.status != 0 && !is_none(words[own.status as usize]);
+            survey.has_status[call.owner as usize] |= words[own.status as usize].eq_ignore_ascii_case("somatic");
             survey.has_reads[call.owner as usize] |= own.tumour.alternate.is_some_and(|reads| reads > 1);
             survey.has_frequencies |= own.frequency > 0.0;
         }

@@ -17,16 +17,23 @@ const MOST_ROUNDS: usize = 6;
 pub fn settle(cohort: &mut Cleaning) -> Result<(), Refusal> {
     let mut said = listing::apply(cohort)?;
     let is_checked = cohort.does(Check::Patients);
-    let apart = if is_checked { studies::apart(cohort) } else { BTreeSet::new() };
+    let apart = if is_checked { studies::apart(cohort)? } else { BTreeSet::new() };
     let mut numbers: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     for (place, sample) in cohort.samples.iter().enumerate().filter(|it| !cohort.withdrawn.contains(&it.0)) {
-        let study = apart.get(&sample.cohort).map_or(String::new(), |study| format!("{study}/"));
+        let study = apart
+            .get(&sample.cohort)
+            .filter(|_| sample.patient.is_none())
+            .map_or(String::new(), |study| format!("{study}/"));
         numbers.entry(study + sample.owner()).or_default().push(place);
     }
     let mut patients = Vec::from_iter(numbers);
     let stated = patients.len();
     if is_checked {
         join(cohort, &mut patients);
+    }
+    // Names that mean other people in another cohort follow no habit.
+    if is_checked && apart.is_empty() {
+        join_by_name(cohort, &mut patients);
     }
 
     let owners = owners(&patients, cohort.samples.len());
@@ -42,10 +49,13 @@ pub fn settle(cohort: &mut Cleaning) -> Result<(), Refusal> {
     let is_across = |it: &&Patient| it.samples.iter().any(|&sample| cohort.samples[sample].cohort != it.cohort);
     let (samples, patients) = (cohort.samples.len() - cohort.withdrawn.len(), cohort.patients.len());
     if !cohort.withdrawn.is_empty() {
-        said.push(format!("That is without {} whose every call is marked.", counted(cohort.withdrawn.len(), "sample")));
+        said.push(format!("That is without {} whose calls are redacted.", counted(cohort.withdrawn.len(), "sample")));
     }
     if !apart.is_empty() {
-        said.push("Some cohorts have the same names for other people, who are kept apart.".into());
+        said.push(
+            "Some cohorts have the same names for other people, who are kept apart; --samples can say otherwise."
+                .into(),
+        );
     }
     said.insert(0, format!("There are {} of {}.", counted(samples, "sample"), counted(patients, "patient")));
     if patients < stated {
@@ -79,25 +89,29 @@ fn owners(patients: &[(String, Vec<usize>)], samples: usize) -> Vec<u32> {
     owners
 }
 
-/// Joins those of whom nothing is stated. Each group keeps the first of its names.
+/// Whether nothing is stated of whose these samples are.
+fn is_open(cohort: &Cleaning, samples: &[usize]) -> bool {
+    samples.iter().all(|&sample| cohort.samples[sample].patient.is_none())
+}
+
+/// Each group keeps the first of its names.
 fn join(cohort: &Cleaning, patients: &mut Vec<(String, Vec<usize>)>) {
-    let is_open = |samples: &[usize]| samples.iter().all(|&sample| cohort.samples[sample].patient.is_none());
     for _ in 0..MOST_ROUNDS {
-        let open: Vec<bool> = patients.iter().map(|(_, samples)| is_open(samples)).collect();
+        let open: Vec<bool> = patients.iter().map(|(_, samples)| is_open(cohort, samples)).collect();
         if !open.contains(&true) {
             return;
         }
         let pairs = sharing::pairs(&cohort.calls, &owners(patients, cohort.samples.len()), &open);
         if pairs.is_empty() {
-            break;
+            return;
         }
         unite(patients, pairs);
     }
-    let names = patients
-        .iter()
-        .enumerate()
-        .filter(|(_, (_, samples))| is_open(samples))
-        .flat_map(|(place, (_, own))| own.iter().map(move |&sample| (cohort.samples[sample].name.as_str(), place)));
+}
+
+fn join_by_name(cohort: &Cleaning, patients: &mut Vec<(String, Vec<usize>)>) {
+    let open = patients.iter().enumerate().filter(|(_, (_, samples))| is_open(cohort, samples));
+    let names = open.flat_map(|(place, (_, own))| own.iter().map(move |&it| (cohort.samples[it].name.as_str(), place)));
     let pairs = naming::pairs(&names.collect::<Vec<_>>());
     unite(patients, pairs);
 }

@@ -82,8 +82,9 @@ impl Coverage {
         })
     }
 
-    pub fn has_panels(&self) -> bool {
-        self.everywhere.patients < self.patients
+    /// The patients in whom every gene was sequenced.
+    pub fn exomes(&self) -> usize {
+        self.everywhere.patients
     }
 
     /// None if it was sequenced in nobody.

@@ -62,9 +62,9 @@ impl Parts<'_> {
     /// Empty if the study has none of them, and so is not of human genes.
     fn drivers(&self, identity: &Identity, genes: &Sorted, options: &Options) -> Vec<bool> {
         let (Drivers { selected, listed }, learns) = (&options.drivers, !options.labels_are_prior);
-        let listed = listed.iter().map(String::as_str).chain(RARE_DRIVERS.split(' '));
-        let may_list = options.drivers != Drivers::default() && !(self.has_labels && learns);
-        let names = selected.iter().map(String::as_str).chain(listed.filter(|_| may_list));
+        let listed = listed.iter().filter(|_| !(self.has_labels && learns));
+        let rare = RARE_DRIVERS.split(' ').filter(|_| options.drivers != Drivers::default());
+        let names = selected.iter().chain(listed).map(String::as_str).chain(rare);
         let mut drivers = Vec::new();
         for gene in names.filter_map(|name| identity.find(identity.spelling(name))) {
             drivers.resize(genes.texts.len(), false);

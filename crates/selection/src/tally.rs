@@ -64,7 +64,7 @@ pub struct Hotspot {
 pub struct Tallies {
     pub genes: Vec<Tally>,
     pub patients: usize,
-    /// Whether genes were sequenced because they drive some cancer.
+    /// Whether most patients had a panel, whose genes were chosen because they drive.
     pub has_panels: bool,
     pub spectrum: Spectrum,
     /// How readily these tumours make a driver mutation of each class, against a missense one.
@@ -95,13 +95,8 @@ impl Tallies {
             site.weight *= counts[site.class] / sums[site.class];
         }
         let patients = coverage.patients.max(cohort.patients.len());
-        Ok(Self {
-            genes,
-            patients,
-            has_panels: coverage.has_panels(),
-            spectrum: Spectrum::of(cohort),
-            supply: weights.supply,
-        })
+        let has_panels = 2 * coverage.exomes() < coverage.patients;
+        Ok(Self { genes, patients, has_panels, spectrum: Spectrum::of(cohort), supply: weights.supply })
     }
 }
 

@@ -268,6 +268,40 @@ fn a_panels_genes_are_not_called_for_being_sequenced_in_more_patients() {
     assert!([&genes[1..150], &genes[150..]].map(ratio).iter().all(|ratio| (ratio - 1.0).abs() < 0.1));
 }
 
+/// Each sequenced gene's expected mutations of some classes. The first 150 genes drive other cancers.
+fn expected_on_panel(study: &Study, sequenced: &[&String], classes: &[usize]) -> Vec<(String, f64)> {
+    let names = &study.cohort.patients;
+    let patients = table::new([("patient", of_texts(names)), ("panel", of_texts(vec!["own"; names.len()]))]).unwrap();
+    let panels = [("panel", of_texts(vec!["own"; sequenced.len()])), ("gene", of_texts(sequenced.iter().copied()))];
+    let coverage = Coverage::read(&study.cohort, Some(&patients), Some(&table::new(panels).unwrap())).unwrap();
+    let mut genes = study.genes();
+    genes[..150].iter_mut().for_each(|gene| gene.elsewhere.selected = 1.0);
+    let found = oncoprop_selection::test(&study.cohort, &coverage, genes, &Serial).unwrap().genes;
+    found.iter().map(|it| (it.gene.to_owned(), classes.iter().map(|&class| it.expected[class]).sum())).collect()
+}
+
+#[test]
+fn a_panels_weak_drivers_and_unseen_genes_hardly_raise_its_passenger_rates() {
+    let total = |genes: Vec<(String, f64)>| genes.iter().map(|it| it.1).sum::<f64>();
+    let mut study = Study::passengers(1000, 12);
+    let names = study.names.clone();
+    let (panel, truncating) = (Vec::from_iter(&names[..300]), [2, 3, 4]);
+    study.cohort.genes.retain(|gene, _| panel.contains(&gene));
+    let before = total(expected_on_panel(&study, &panel, &truncating));
+    // They nearly double the truncations.
+    (0..150).for_each(|gene| study.suppressor(gene, [gene, gene + 500]));
+    let after = total(expected_on_panel(&study, &panel, &truncating));
+    assert!(after < 1.25 * before, "{after} against {before}");
+
+    let mut small = Study::passengers(80, 13);
+    small.cohort.genes.retain(|gene, _| names[..400].contains(gene));
+    let seen = Vec::from_iter(names[..400].iter().filter(|gene| !small.cohort.of(gene).is_empty()));
+    let mut given = expected_on_panel(&small, &Vec::from_iter(&names[..400]), &[1]);
+    given.retain(|(gene, _)| seen.contains(&gene));
+    let ratio = total(expected_on_panel(&small, &seen, &[1])) / total(given);
+    assert!(2 * seen.len() < 400 && (0.7..1.35).contains(&ratio), "{ratio} from {} genes", seen.len());
+}
+
 #[test]
 fn a_large_panel_has_no_false_calls_and_one_that_fills_the_residues_is_refused() {
     assert_eq!(panel(3000).calls(), [0]);

@@ -5,7 +5,7 @@ import io
 import lzma
 import sys
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import pyarrow as pa
 import pyarrow.csv
@@ -18,7 +18,11 @@ from .files import File
 if TYPE_CHECKING:
     import pandas
 
-_COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\x28\xb5\x2f\xfd": "zstd"}
+_COMPRESSIONS: dict[bytes, Literal["gzip", "bz2", "zstd"]] = {
+    b"\x1f\x8b": "gzip",
+    b"BZh": "bz2",
+    b"\x28\xb5\x2f\xfd": "zstd",
+}
 # The server refuses a batch above 1 GiB.
 _BATCH_ROWS = 1 << 16
 

@@ -11,7 +11,8 @@ const CORE_GENES: usize = 500;
 /// A patient with this many calls is surely on the panel above one share of them in the core, and off it below the other.
 const FEWEST_CALLS: usize = 3;
 const SURE: (f64, f64) = (0.8, 0.4);
-const FEWEST_EXOMES: usize = 3;
+/// The patients who are surely off it have this many calls between them.
+const FEWEST_OFF: usize = 30;
 
 pub fn split(cohort: &Cleaning, groups: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
     let (loads, group_of) = (cohort.loads(Call::is_coding), places(&groups, cohort.patients.len()));
@@ -38,9 +39,10 @@ pub fn split(cohort: &Cleaning, groups: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
         let judged = || group.iter().copied().filter(|&member| loads[member] >= FEWEST_CALLS);
         let panels = judged().filter(|&member| is_sure(member)).count();
         let unsure = judged().filter(|&member| !is_sure(member) && in_core[member] > SURE.1).count();
-        let exomes = judged().filter(|&member| loads[member] >= 10 && in_core[member] <= SURE.1).count();
+        let exomes = judged().filter(|&member| loads[member] >= 10 && in_core[member] <= SURE.1);
+        let off: usize = exomes.map(|member| loads[member]).sum();
         // Exomes with few passengers reach high shares too, but more of them lie between.
-        panels >= FEWEST_IN_GROUP && exomes >= FEWEST_EXOMES && 2 * unsure < panels
+        panels >= FEWEST_IN_GROUP && off >= FEWEST_OFF && 2 * unsure < panels
     };
     if !groups.iter().any(|group| is_mixed(group)) {
         return groups;

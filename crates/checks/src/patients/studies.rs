@@ -6,7 +6,10 @@ use oncoprop_genome::Effect;
 
 use crate::calls::by_site;
 use crate::cleaning::Cleaning;
+use crate::{Check, Refusal};
 
+/// A cohort is compared with this many earlier ones, which covers a file for each chromosome.
+const COMPARED: usize = 25;
 /// Fewer names in common may be patients whose rows run on in the next file.
 const FEWEST_NAMES: usize = 3;
 /// Files for each chromosome, or for each kind of call, have no genes with missense changes in common.
@@ -24,21 +27,31 @@ struct Study<'a> {
     shared: f64,
 }
 
-/// The cohorts whose patients are other people than those of the same names in an earlier cohort.
-pub fn apart(cohort: &Cleaning) -> BTreeSet<String> {
+/// The cohorts whose samples are of other people than those of the same names in an earlier cohort.
+pub fn apart(cohort: &Cleaning) -> Result<BTreeSet<String>, Refusal> {
     let mut homes: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
-    cohort.samples.iter().for_each(|it| _ = homes.entry(it.owner()).or_default().insert(&it.cohort));
+    let unstated = cohort.samples.iter().filter(|sample| sample.patient.is_none());
+    unstated.for_each(|it| _ = homes.entry(&it.name).or_default().insert(&it.cohort));
     let mut pairs: BTreeMap<(&str, &str), usize> = BTreeMap::new();
     for own in homes.values() {
-        own.iter().zip(own.iter().skip(1)).for_each(|(&a, &b)| *pairs.entry((a, b)).or_default() += 1);
+        for (place, &later) in own.iter().enumerate() {
+            own.iter().take(place.min(COMPARED)).for_each(|&it| *pairs.entry((it, later)).or_default() += 1);
+        }
     }
     pairs.retain(|_, names| *names >= FEWEST_NAMES);
     if pairs.is_empty() {
-        return BTreeSet::new();
+        return Ok(BTreeSet::new());
     }
     let studies = studies(cohort);
     let differ = |(a, b): &(&str, &str)| studies.get(a).zip(studies.get(b)).is_some_and(|(a, b)| a.differs_from(b));
-    pairs.into_keys().filter(differ).map(|(_, later)| later.to_owned()).collect()
+    let (different, alike): (Vec<_>, Vec<_>) = pairs.into_keys().partition(differ);
+    let parts: BTreeSet<&str> = alike.into_iter().flat_map(<[_; 2]>::from).collect();
+    if let Some((a, b)) = different.iter().find(|(a, b)| parts.contains(a) || parts.contains(b)) {
+        let cause = format!("{a} and {b} have the same names for other people, and further files have those names too");
+        let advice = "Give each study's samples names of their own, or join each study's files into one";
+        return Err(Refusal::new(Check::Patients, cause, advice));
+    }
+    Ok(different.into_iter().map(|(_, later)| later.to_owned()).collect())
 }
 
 fn studies<'a>(cohort: &'a Cleaning) -> BTreeMap<&'a str, Study<'a>> {

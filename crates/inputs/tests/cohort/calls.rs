@@ -48,6 +48,7 @@ fn what_is_said_of_whole_samples_or_of_nothing_removes_no_call() {
         ("FILTER", with(&|it| if it.sample.as_str() < "P050" { "frozen_tissue" } else { "PASS" })),
         ("FILTER", with(&|it| if it.sample.as_str() < "P050" { "no_matched_normal" } else { "follow_up" })),
         ("Mutation_Status", with(&|it| if it.sample.as_str() < "P030" { "None" } else { "Somatic" })),
+        ("Mutation_Status", with(&|it| if it.base % 9 == 0 { "Unknown" } else { "None" })),
         ("Validation_Status", with(&|it| if it.base % 9 == 0 { "Valid" } else { "None" })),
         ("t_alt_count t_ref_count", with(&|_| "0 30")),
         ("AF", with(&|_| "0.4")),

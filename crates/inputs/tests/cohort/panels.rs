@@ -22,6 +22,8 @@ fn a_panel_is_inferred_alone_beside_exomes_and_beside_another_panel() {
         assert_eq!(patients(&study, "panel"), [vec!["_"; 60], vec!["inferred 1"; 300]].concat(), "{load}");
     }
 
+    assert_eq!(sizes(&check(&[tumours(0..1, 60, GENES), panel.clone()].concat())), [("inferred 1".into(), 300)]);
+
     let files = [("a.maf", panel), ("b.maf", tumours(400..430, 8, 300)), ("c.maf", tumours(500..700, 3, 40))];
     let study = check_files(&files.map(|(name, calls)| (Role::Mutations, name, maf("", &calls))), &[]).unwrap();
     assert_eq!(sizes(&study), [("inferred 1".into(), 300), ("inferred 2".into(), 40)]);

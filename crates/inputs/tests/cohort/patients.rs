@@ -126,7 +126,14 @@ fn two_studies_with_the_same_names_stay_apart_and_one_studys_files_do_not() {
         patients(&check_files(&files, &[]).unwrap(), "patient").len()
     };
     let other = tumours(100..140, 30, GENES).into_iter().map(|it| Call { sample: it.sample.replace("P1", "P0"), ..it });
-    assert_eq!(count(exomes(), other.collect()), 100);
+    assert_eq!(count(exomes(), other.clone().collect()), 100);
+    let (indels, others): (Vec<_>, Vec<_>) = other.clone().partition(|it| it.effect.starts_with('F'));
+    let files = [("a.maf", exomes()), ("b_indels.maf", indels), ("b_snvs.maf", others)];
+    let refusal = check_files(&files.map(|(name, calls)| (Role::Mutations, name, maf("", &calls))), &[]).unwrap_err();
+    assert_says(&refusal.to_string(), "a and b_snvs have the same names for other people");
+    let stated = |calls: Vec<Call>| maf("", &calls).replace("\tP0", "\tTCGA-AB-00");
+    let files = [(Role::Mutations, "a.maf", stated(exomes())), (Role::Mutations, "b.maf", stated(other.collect()))];
+    assert_eq!(patients(&check_files(&files, &[]).unwrap(), "patient").len(), 60);
     assert_eq!(count(exomes(), exomes().into_iter().take(900).collect()), 60);
     let ways: [fn(&Call) -> bool; 3] = [|it| it.base % 2 == 0, |it| it.gene % 22 < 5, |it| it.effect.starts_with('F')];
     for is_first in ways {

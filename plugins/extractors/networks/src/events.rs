@@ -81,7 +81,8 @@ impl Events {
             rows.extend((row.count() > 0).then_some((gene, row)));
         }
         if rows.is_empty() {
-            return Err(Error::not_applicable("none of the mutations alters a protein"));
+            let place = if coverage.exomes() < coverage.patients { " that every patient's panel has" } else { "" };
+            return Err(Error::not_applicable(format!("none of the mutations alters a protein{place}")));
         }
         let kept = |(gene, row): &(&str, Patients)| keep(gene, row.count(), row.count() as f64 / patients as f64);
         let mut rows: Vec<_> = rows.into_iter().filter(kept).collect();
