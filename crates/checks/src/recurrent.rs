@@ -14,6 +14,8 @@ use crate::reputation::{is_long, is_olfactory, is_rare_driver};
 use crate::words::{counted, listed, percent};
 use crate::{Call, Check, Refusal};
 
+type Kind = fn(Effect) -> bool;
+
 /// Fewer patients, or fewer mutations than this that do not recur, do not show what a site should look like.
 const FEWEST_PATIENTS: usize = 10;
 const FEWEST_OTHERS: usize = 50;
@@ -22,8 +24,7 @@ const COMMON: f64 = 0.03;
 /// So many silent sites, in these shares of the patients, show that sites recur for other reasons than selection.
 const FEWEST_SILENT: [(usize, f64); 2] = [(5, COMMON), (15, 0.0)];
 /// A cohort's hotspots are not in so many new genes.
-const MOST_NEW: [(fn(Effect) -> bool, usize); 3] =
-    [(Effect::is_indel, 10), (|effect| effect == Effect::Splice, 10), (|_| true, 50)];
+const MOST_NEW: [(Kind, usize); 3] = [(Effect::is_indel, 10), (|effect| effect == Effect::Splice, 10), (|_| true, 50)];
 /// Nor do so many new genes have one site and little else, each in this share of the patients.
 const MOST_ALONE: [(usize, f64); 2] = [(5, 0.1), (12, COMMON)];
 /// Nor would a hotspot in this share of the patients, and in this many, have gone unnoticed.

@@ -47,7 +47,7 @@ impl Place {
     pub fn write(&self, files: &[(PathBuf, impl AsRef<[u8]>)], stale: &[PathBuf]) -> io::Result<()> {
         let scratch = self.scratch()?;
         let is_inside = scratch.path().parent() == Some(&self.folder);
-        let staged = if is_inside { scratch.path().join(NEW) } else { scratch.path().into() };
+        let staged = if is_inside { scratch.path().join(NEW) } else { scratch.path() };
         for (name, bytes) in files {
             fs::write(with_parent(staged.join(name))?, bytes)?;
         }

@@ -51,7 +51,7 @@ impl FileNames {
     /// From what a row says, of which the last two may be empty.
     pub fn sample(&self, [name, patient, cohort]: [&str; 3]) -> Sample {
         let is_unnamed = self.is_unnamed || PLACEHOLDERS.contains(&key(name).as_str());
-        let stated = Some(patient).filter(|it| !it.is_empty() && !(is_unnamed && *it == name)).map(String::from);
+        let stated = Some(patient).filter(|it| !(it.is_empty() || (is_unnamed && *it == name))).map(String::from);
         Sample {
             name: if is_unnamed { &self.sample } else { name }.into(),
             patient: stated.or_else(|| fields::patient_of(&self.sample).filter(|_| is_unnamed)),
