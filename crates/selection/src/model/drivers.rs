@@ -43,6 +43,8 @@ const WAYS: [Mode; MODES] = [
     // Frameshifts in one place, which give the protein a new end.
     Mode { shares: [0.0, 0.04, 0.02, 0.01, 0.92, 0.01], spreads: [1.0, 5.0, 60.0, 25.0, 1.0, 3.0], role: None },
 ];
+/// The way of KEAP1: missense mutations all over, and a few truncations.
+const UNDECIDED: usize = 3;
 pub const USUAL_MODES: Modes = [0.27, 0.21, 0.07, 0.14, 0.17, 0.1, 0.02, 0.02];
 
 /// Without hotspots, a driver has at least this much more than its passengers. A long gene's rate is no better known.
@@ -72,6 +74,14 @@ impl Role {
     pub fn of(modes: &Modes) -> Option<Self> {
         let share = |role| WAYS.iter().zip(modes).filter(|(way, _)| way.role == Some(role)).map(|it| it.1).sum::<f64>();
         Self::ALL.into_iter().find(|&role| share(role) > 0.8)
+    }
+
+    /// As [`Self::of`], but among the ways other than [`UNDECIDED`]. That one fits many a gene of either role, when
+    /// no other cohort says how the gene drives.
+    pub fn leaning(modes: &Modes) -> Option<Self> {
+        let mut others = *modes;
+        others[UNDECIDED] = 0.0;
+        Self::of(&others.map(|share| share / others.iter().sum::<f64>()))
     }
 }
 

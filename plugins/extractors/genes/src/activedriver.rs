@@ -10,8 +10,9 @@ use oncoprop_plugin::{Description, Error, Host, RecordBatch, Result, Settings, T
 
 use self::active_sites::{ActiveSites, Source};
 use self::regions::{Profile, Region};
-use crate::method::{Method, Report, Tested, describe_test};
+use crate::method::{Method, Report, Tested, describe_test, named_values};
 use crate::mutations;
+use crate::null::places::{Mutability, Places};
 use crate::proteins::{self, Protein};
 
 /// Only regions with a P-value below this enter their gene's product.
@@ -42,6 +43,7 @@ impl Method for ActiveDriver {
             .flag("enriched_only", true, "Ignore regions with fewer mutations than expected")
             .flag("skip_mismatch", true, "Drop mutations whose stated residue is not the sequence's")
             .output("regions", "Each region around sites, with its test")
+            .output("background", "How much residues differ in mutability")
     }
 
     fn run(inputs: &Tables, settings: &Settings, _: u64, host: &Host) -> Result<Tables> {
@@ -50,10 +52,13 @@ impl Method for ActiveDriver {
         let sources = ActiveSites::read(inputs, settings, &proteins)?;
         let (enriched_only, skip_mismatch) = (settings.flag("enriched_only")?, settings.flag("skip_mismatch")?);
 
+        let mutability = Mutability::fit(&cohort, |gene| Some(proteins.get(gene)?.sequence.len() as f64), host)?;
+
         let candidates: Vec<_> = proteins.iter().map(|(&gene, protein)| (gene, protein, cohort.of(gene))).collect();
         let rows = host.parallel_map(candidates.len(), |index| {
             let (gene, protein, mutations) = candidates[index];
-            let positions = positions(mutations, protein, skip_mismatch);
+            let position = |mutation: &Mutation| position(mutation, protein, skip_mismatch);
+            let positions: Vec<usize> = mutations.iter().filter_map(position).collect();
             if positions.is_empty() || sources.iter().all(|source| source.of(gene).is_empty()) {
                 return Ok(None);
             }
@@ -68,7 +73,9 @@ impl Method for ActiveDriver {
                 p = p.min(found.iter().filter(counts).map(|region| region.p).product());
                 regions.extend(found);
             }
-            Ok(Some(Tested { gene, p, detail: Gene { mutations: positions.len(), regions } }))
+            let places = Places::new(mutations, protein.sequence.len() as f64, position);
+            let calibrated = calibrate(&regions, positions.len(), &places, mutability);
+            Ok(Some(Tested { gene, p, calibrated, detail: Gene { mutations: positions.len(), regions } }))
         })?;
         let rows: Vec<_> = rows.into_iter().flatten().collect();
         if rows.is_empty() {
@@ -85,16 +92,32 @@ impl Method for ActiveDriver {
             .number("expected_in_regions", |gene| gene.regions.iter().map(|region| region.expected).sum())
             .count("regions", |gene| gene.regions.len())
             .finish()?;
-        Ok(tables.with("regions", regions))
+        let background = named_values(&[("mutability_shape".into(), mutability.shape)])?;
+        Ok(tables.with("regions", regions).with("background", background))
     }
 }
 
-/// The position of each missense mutation that fits the protein.
-fn positions(mutations: &[Mutation], protein: &Protein, skip_mismatch: bool) -> Vec<usize> {
-    let fitting = |mutation: &Mutation| {
-        mutation.protein_position.filter(|&position| protein.has(position, mutation.residue.filter(|_| skip_mismatch)))
+/// That of a missense mutation that fits the protein.
+fn position(mutation: &Mutation, protein: &Protein, skip_mismatch: bool) -> Option<usize> {
+    let fits = |&position: &usize| protein.has(position, mutation.residue.filter(|_| skip_mismatch));
+    mutation.protein_position.filter(|_| mutation.effect == Effect::Missense).filter(fits)
+}
+
+/// A bound on the chance that passengers fill any region, its sites or one of its residues as they do the best that the
+/// method found.
+fn calibrate(regions: &[Region], mutations: usize, places: &Places, mutability: Mutability) -> f64 {
+    let tail = |hits, expected: f64| mutability.tail(places, hits, expected / mutations as f64);
+    let tests = |region: &Region| {
+        let (span, width) = (region.start..=region.end, (region.end - region.start + 1) as f64);
+        let on_sites = region.sites.iter().map(|&site| places.within(site..=site)).sum();
+        let tests = [
+            tail(places.within(span.clone()), region.expected),
+            tail(on_sites, region.expected_on_sites),
+            width * tail(places.hottest(span), region.expected / width),
+        ];
+        tests.map(|p| p * (tests.len() * regions.len()) as f64)
     };
-    mutations.iter().filter(|mutation| mutation.effect == Effect::Missense).filter_map(fitting).collect()
+    regions.iter().filter(|region| region.p < REGION_LEVEL).flat_map(tests).fold(1.0, f64::min)
 }
 
 fn region_table(genes: &[Tested<Gene>]) -> Result<RecordBatch> {
@@ -106,7 +129,7 @@ fn region_table(genes: &[Tested<Gene>]) -> Result<RecordBatch> {
         ("kind", table::of_texts(regions().map(kind))),
         ("start", table::of_counts(regions().map(|region| region.start))),
         ("end", table::of_counts(regions().map(|region| region.end))),
-        ("sites", table::of_counts(regions().map(|region| region.sites))),
+        ("sites", table::of_counts(regions().map(|region| region.sites.len()))),
         ("observed", table::of_counts(regions().map(|region| region.observed))),
         ("on_sites", table::of_counts(regions().map(|region| region.on_sites))),
         ("expected", table::of_numbers(regions().map(|region| region.expected))),

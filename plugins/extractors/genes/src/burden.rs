@@ -1,18 +1,15 @@
 //! A gamma-Poisson test for more, and more often truncating, mutations than a gene's background rate explains.
 
-mod covariates;
-
 use oncoprop_genome::{
     ByType, Effect, Groups, Mutation, Pseudocounts, Sites, TYPE_NAMES, by_patient, references, type_rates,
 };
 use oncoprop_plugin::{Description, Host, Result, Settings, Tables};
-use oncoprop_stats::{Regression, binomial_tail, fisher, negative_binomial_tail};
+use oncoprop_stats::{binomial_tail, fisher, negative_binomial_tail};
 
 use crate::method::{Method, Report, Tested, describe_test, named_values};
-use crate::{mutations, sites};
-
-/// Fewer silent mutations than this say too little about how rates vary between genes.
-const FEWEST_SILENT: usize = 100;
+use crate::null::{self, rates::Count};
+use crate::trend::{Counts, Trend};
+use crate::{covariates, mutations, sites};
 
 /// The classes of protein-altering mutation. Each has its own overall rate, since callers differ in how many indels
 /// they find and in how wide a splice site is.
@@ -22,17 +19,8 @@ pub struct Burden;
 
 /// Patients with a mutation of each class, and the gene's exposure to that class.
 struct Gene {
-    silent: usize,
     altering: [usize; 5],
-    silent_exposure: f64,
     exposure: [f64; 5],
-}
-
-/// What is believed of each gene's rate before its protein-altering mutations are seen.
-struct Background {
-    /// The mean and the gamma shape of each gene's rate per unit of exposure, up to a common factor.
-    rates: Vec<(f64, f64)>,
-    model: Vec<(String, f64)>,
 }
 
 struct Detail {
@@ -48,14 +36,10 @@ struct Detail {
 impl Method for Burden {
     fn describe() -> Description {
         let summary = "More mutations, or more truncating ones, than the gene's background rate explains";
-        let covariates = "The standard four (expression, replication time, Hi-C, GC content), all, or none";
-        mutations::describe_limit(describe_test("burden", summary, 0.1))
+        Trend::describe(mutations::describe_limit(describe_test("burden", summary, 0.1)))
             .citation("In place of MutSig: Lawrence et al., Nature 499:214, 2013")
             .input("site_counts", sites::SITE_COUNTS_HELP)
             .reference(references::site_counts())
-            .optional_input("gene_covariates", "Properties of genes that predict their background rate")
-            .reference(references::gene_covariates())
-            .choice("covariates", "standard", &["standard", "all", "none"], covariates)
             .flag("by_type", false, "Give each type of substitution its own rate")
             .flag("truncating", true, "Also test the share of mutations that truncate the protein")
             .output("background", "The fitted background model")
@@ -67,24 +51,27 @@ impl Method for Burden {
         let groups = if settings.flag("by_type")? { Groups::of(&cohort) } else { Groups::ONE };
         let rates = type_rates(&cohort, &sites, groups, Pseudocounts { mutations: 0.5, sites: 1.0 });
         let genes: Vec<Gene> = sites.iter().map(|(gene, sites)| Gene::new(cohort.of(gene), sites, &rates)).collect();
+        let counts: Vec<Counts> =
+            sites.iter().map(|(gene, sites)| Counts::new(cohort.of(gene), sites, &rates)).collect();
         let names: Vec<&str> = sites.into_keys().collect();
 
         let covariates = covariates::read(inputs, settings.choice("covariates")?, &names, host)?;
         host.check_cancelled()?;
-        let mut background = Background::fit(&genes, covariates, host);
+        let mut background = Trend::fit(&counts, covariates, host);
         background.model.extend(groups.firsts().map(|kind| (format!("rate_{}", TYPE_NAMES[kind]), rates[kind])));
 
         let scales: [f64; 5] = std::array::from_fn(|class| {
-            let expected: f64 = genes.iter().zip(&background.rates).map(|(gene, r)| r.0 * gene.exposure[class]).sum();
+            let expected: f64 = genes.iter().zip(&background.gammas).map(|(gene, r)| r.0 * gene.exposure[class]).sum();
             let observed: usize = genes.iter().map(|gene| gene.altering[class]).sum();
             if expected > 0.0 { observed as f64 / expected } else { 0.0 }
         });
         let with_truncating = settings.flag("truncating")?;
-        let rows = names.iter().zip(&genes).zip(&background.rates).map(|((name, gene), &(rate, shape))| {
-            let detail = gene.test(&scales.map(|scale| scale * rate), shape);
+        let calibrated = calibrate(&genes, &scales, with_truncating, &mut background, host)?;
+        let rows = genes.iter().zip(&background.gammas).enumerate().map(|(index, (gene, &(rate, shape)))| {
+            let detail = gene.test(&scales.map(|scale| scale * rate), shape, counts[index].silent.observed as usize);
             // The share is tested given the count, so the two tests are independent.
             let p = if with_truncating { fisher(&[detail.p_count, detail.p_truncating]) } else { detail.p_count };
-            Tested { gene: name, p, detail }
+            Tested { gene: names[index], p, calibrated: calibrated[index], detail }
         });
         let tables = Report::new(rows.collect(), settings)?
             .count("patients", |gene| gene.patients)
@@ -99,13 +86,29 @@ impl Method for Burden {
     }
 }
 
+/// Truncations are tested apart, and given the others, since repeats make their rate vary between genes on its own.
+fn calibrate(genes: &[Gene], scales: &[f64; 5], apart: bool, trend: &mut Trend, host: &Host) -> Result<Vec<f64>> {
+    let mut test = |name: &str, truncating: bool| {
+        let classes = || (0..CLASSES.len()).filter(|&class| (apart && CLASSES[class].truncates()) == truncating);
+        let count = |gene: &Gene| Count {
+            observed: classes().map(|class| gene.altering[class] as f64).sum(),
+            exposure: classes().map(|class| scales[class] * gene.exposure[class]).sum(),
+        };
+        let excess = null::rates::test(&mut trend.rates, &Vec::from_iter(genes.iter().map(count)), host);
+        excess.inspect(|excess| trend.model.push((name.into(), excess.variance))).map(|excess| excess.p)
+    };
+    let p = test("rate_variance", false)?;
+    if !apart {
+        return Ok(p);
+    }
+    Ok(p.into_iter().zip(test("truncating_variance", true)?).map(|(a, b)| fisher(&[a, b])).collect())
+}
+
 impl Gene {
     fn new(mutations: &[Mutation], sites: &Sites, rates: &ByType) -> Self {
-        let (mut silent, mut altering) = (0, [0; 5]);
+        let mut altering = [0; 5];
         for own in by_patient(mutations) {
-            let effects = || own.iter().map(|mutation| mutation.effect);
-            silent += usize::from(effects().any(|effect| !effect.alters()));
-            if let Some(worst) = effects().filter(|effect| effect.alters()).max() {
+            if let Some(worst) = own.iter().map(|mutation| mutation.effect).filter(|effect| effect.alters()).max() {
                 altering[CLASSES.iter().position(|class| class.class() == worst.class()).unwrap_or(0)] += 1;
             }
         }
@@ -113,7 +116,7 @@ impl Gene {
         // The annotation behind a MAF may know a splice site or an exon that the site counts lack.
         let least = open[Effect::Missense.class()] / 1000.0;
         let exposure = CLASSES.map(|class| open[class.class()].max(if class.is_indel() { 0.0 } else { least }));
-        Self { silent, altering, silent_exposure: open[Effect::Silent.class()], exposure }
+        Self { altering, exposure }
     }
 
     fn patients(&self) -> usize {
@@ -121,14 +124,14 @@ impl Gene {
     }
 
     /// `rates` are the gene's expected mutations per unit of exposure to each class.
-    fn test(&self, rates: &[f64; 5], shape: f64) -> Detail {
+    fn test(&self, rates: &[f64; 5], shape: f64, silent: usize) -> Detail {
         let expected_in = |class: usize| rates[class] * self.exposure[class];
         let truncating_classes = || (0..CLASSES.len()).filter(|&class| CLASSES[class].truncates());
         let (patients, truncating) = (self.patients(), truncating_classes().map(|class| self.altering[class]).sum());
         let expected: f64 = (0..CLASSES.len()).map(expected_in).sum();
         let expected_truncating: f64 = truncating_classes().map(expected_in).sum();
         Detail {
-            silent: self.silent,
+            silent,
             patients,
             expected,
             truncating,
@@ -136,41 +139,5 @@ impl Gene {
             p_count: negative_binomial_tail(patients, expected, shape),
             p_truncating: binomial_tail(truncating, patients, (expected_truncating / expected).min(1.0)),
         }
-    }
-}
-
-impl Background {
-    fn fit(genes: &[Gene], covariates: Vec<(String, Vec<f64>)>, host: &Host) -> Self {
-        let silent: usize = genes.iter().map(|gene| gene.silent).sum();
-        let from_silent = silent >= FEWEST_SILENT;
-        if !from_silent {
-            host.warn(&format!(
-                "with {silent} silent mutations, the burden test fits its background to the protein-altering ones \
-                 and has less power"
-            ));
-        }
-        let observation = |gene: &Gene| match from_silent {
-            true => (gene.silent as f64, gene.silent_exposure.ln()),
-            false => (gene.patients() as f64, gene.exposure[0].ln()),
-        };
-        let (counts, offsets): (Vec<f64>, Vec<f64>) = genes.iter().map(observation).unzip();
-        let centre = offsets.iter().sum::<f64>() / offsets.len() as f64;
-        let mut terms = vec![
-            ("intercept".to_string(), vec![1.0; genes.len()]),
-            ("log_size".to_string(), offsets.iter().map(|offset| offset - centre).collect()),
-        ];
-        terms.extend(covariates);
-
-        let columns = terms.iter().map(|(_, values)| values.as_slice()).collect();
-        // The weak prior matters only where a handful of mutations would send a coefficient to infinity.
-        let (fit, shape) = Regression { columns, offsets: &offsets, counts: &counts, ridge: 1.0 }.negative_binomial();
-        let rate = |((&mean, &count), offset): ((&f64, &f64), &f64)| match from_silent {
-            true => (mean / offset.exp() * (shape + count) / (shape + mean), shape + count),
-            // The counts under test must not also raise their own gene's background.
-            false => (mean / offset.exp(), shape),
-        };
-        let rates = fit.means.iter().zip(&counts).zip(&offsets).map(rate).collect();
-        let coefficients = terms.into_iter().map(|(name, _)| name).zip(fit.coefficients);
-        Self { rates, model: coefficients.chain([("shape".into(), shape)]).collect() }
     }
 }

@@ -2,10 +2,12 @@
 
 mod activedriver;
 mod burden;
+mod covariates;
 mod homology;
 mod method;
 mod mutation_count;
 mod mutations;
+mod null;
 mod oncodriveclust;
 mod oncodrivefm;
 mod patterns;
@@ -14,6 +16,7 @@ mod selection;
 mod simon;
 mod sites;
 mod traits;
+mod trend;
 
 use method::Adapter;
 use oncoprop_plugin::Plugin;
@@ -30,3 +33,7 @@ pub const PLUGINS: &[Plugin] = &[
     Plugin::extractor::<Adapter<traits::Traits>>(),
     Plugin::extractor::<Adapter<homology::Homology>>(),
 ];
+
+/// `apply` computes a model's features only with the version that the run had. So this does not follow the program's
+/// version, and changes only if a feature's values do.
+const VERSION: &str = "0.1.0";

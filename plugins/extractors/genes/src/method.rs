@@ -36,7 +36,7 @@ impl<M: Method> Extractor for Adapter<M> {
 
 /// The description of a method that reads mutations.
 pub fn describe(name: &str, summary: &str) -> Description {
-    Description::extractor(name, env!("CARGO_PKG_VERSION"), summary).input("mutations", "The cohort's mutations")
+    Description::extractor(name, crate::VERSION, summary).input("mutations", "The cohort's mutations")
 }
 
 /// The description of one that gives P-values.
@@ -53,7 +53,10 @@ pub fn describe_test(name: &str, summary: &str, fdr: f64) -> Description {
 /// A gene's result. `p` is NaN if the gene was not tested.
 pub struct Tested<'a, T> {
     pub gene: &'a str,
+    /// As the method's authors define it.
     pub p: f64,
+    /// Against what the cohort's passengers do; see [`crate::null`].
+    pub calibrated: f64,
     pub detail: T,
 }
 
@@ -64,17 +67,20 @@ pub struct Report<'a, T> {
 }
 
 impl<'a, T> Report<'a, T> {
-    /// Starts with `gene`, `p`, `q` and `called`. Rows with equal P-values keep their order.
+    /// Starts with `gene`, `p`, `q`, `called` and `p_calibrated`, on which the order and the calls rest. Ties go by `p`,
+    /// and then keep their order.
     pub fn new(mut rows: Vec<Tested<'a, T>>, settings: &Settings) -> Result<Self> {
-        let key = |row: &Tested<T>| if row.p.is_nan() { f64::INFINITY } else { row.p };
-        rows.sort_by(|a, b| key(a).total_cmp(&key(b)));
-        let p: Vec<f64> = rows.iter().map(|row| row.p).collect();
-        let (q, fdr) = (benjamini_hochberg(&p), settings.number("fdr")?);
+        let key = |p: f64| if p.is_nan() { f64::INFINITY } else { p };
+        let order = |a, b| key(a).total_cmp(&key(b));
+        rows.sort_by(|a, b| order(a.calibrated, b.calibrated).then(order(a.p, b.p)));
+        let calibrated: Vec<f64> = rows.iter().map(|row| row.calibrated).collect();
+        let (q, fdr) = (benjamini_hochberg(&calibrated), settings.number("fdr")?);
         let columns = vec![
             ("gene".into(), table::of_texts(rows.iter().map(|row| row.gene))),
-            ("p".into(), table::of_numbers(p)),
+            ("p".into(), table::of_numbers(rows.iter().map(|row| row.p))),
             ("q".into(), table::of_numbers(q.iter().copied())),
             ("called".into(), table::of_flags(q.iter().map(|&q| q < fdr))),
+            ("p_calibrated".into(), table::of_numbers(calibrated)),
         ];
         Ok(Self { rows, columns })
     }

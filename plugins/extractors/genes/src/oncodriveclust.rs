@@ -4,14 +4,19 @@ mod clusters;
 
 use std::collections::HashMap;
 
-use oncoprop_genome::{Effect, references};
+use oncoprop_genome::{Effect, Mutation, references};
 use oncoprop_plugin::columns::{Input, Numbers};
 use oncoprop_plugin::{Description, Error, Host, RecordBatch, Result, Settings, Tables, table};
 use oncoprop_stats::{mean_and_sd, normal_tail};
 
 use self::clusters::{Cluster, Clustering, Rules};
 use crate::method::{Method, Report, Tested, describe_test, named_values};
+use crate::null::places::{Mutability, Places};
 use crate::{mutations, proteins};
+
+const ALTERING: [Effect; 2] = [Effect::Missense, Effect::Nonsense];
+/// A cluster is tested at its peak, within this many residues of it, and whole.
+const CORE: usize = 2;
 
 pub struct OncodriveClust;
 
@@ -39,14 +44,13 @@ impl Method for OncodriveClust {
         let fewest = settings.integer("min_mutations")?;
         let score_genes = |effects: &[Effect]| -> Vec<(&str, Clustering)> {
             let scored = cohort.by_gene().filter_map(|(gene, mutations)| {
-                let chosen = mutations.iter().filter(|mutation| effects.contains(&mutation.effect));
-                let positions: Vec<usize> = chosen.filter_map(|mutation| mutation.protein_position).collect();
+                let positions: Vec<usize> = mutations.iter().filter_map(|one| position(one, effects)).collect();
                 let length = lengths.get(gene).filter(|_| positions.len() >= fewest)?;
                 Some((gene, rules.apply(positions, *length)))
             });
             scored.collect()
         };
-        let altering = score_genes(&[Effect::Missense, Effect::Nonsense]);
+        let altering = score_genes(&ALTERING);
         if altering.is_empty() {
             return Err(Error::not_applicable(format!(
                 "no gene of known length has {fewest} missense or nonsense mutations with a protein position"
@@ -61,12 +65,20 @@ impl Method for OncodriveClust {
         if fixed {
             (mean, sd) = (settings.number("fixed_mean")?, settings.number("fixed_sd")?);
         }
-        let background = [("silent_genes", silent.len() as f64), ("fixed", fixed.into()), ("mean", mean), ("sd", sd)];
+        let mutability = Mutability::fit(&cohort, |gene| lengths.get(gene).copied(), host)?;
+        let background = [
+            ("silent_genes", silent.len() as f64),
+            ("fixed", fixed.into()),
+            ("mean", mean),
+            ("sd", sd),
+            ("mutability_shape", mutability.shape),
+        ];
 
         let z = |gene: &Clustering| if gene.clusters.is_empty() { f64::NAN } else { (gene.score - mean) / sd };
         let rows = altering.into_iter().map(|(gene, detail)| Tested {
             gene,
             p: if detail.clusters.is_empty() { f64::NAN } else { normal_tail(z(&detail)) },
+            calibrated: calibrate(cohort.of(gene), &detail, mutability),
             detail,
         });
         let report = Report::new(rows.collect(), settings)?;
@@ -82,6 +94,26 @@ impl Method for OncodriveClust {
         let background = named_values(&background.map(|(name, value)| (name.to_string(), value)))?;
         Ok(tables.with("clusters", clusters).with("background", background))
     }
+}
+
+fn position(mutation: &Mutation, effects: &[Effect]) -> Option<usize> {
+    mutation.protein_position.filter(|_| effects.contains(&mutation.effect))
+}
+
+/// A bound on the chance that passengers crowd anywhere as they do in the gene's best cluster.
+fn calibrate(mutations: &[Mutation], gene: &Clustering, mutability: Mutability) -> f64 {
+    let places = Places::new(mutations, gene.length, |one| position(one, &ALTERING));
+    let best = |&Cluster { start, end, peak, .. }: &Cluster| {
+        // The three widths share the error rate, and a whole cluster's part is shared by all the widths that it may have.
+        let width = (end - start + 1) as f64;
+        let spans = [
+            (peak, peak, 3.0),
+            (peak.saturating_sub(CORE), peak + CORE, 3.0),
+            (start, end, 3.0 * width * (width + 1.0)),
+        ];
+        spans.map(|(from, to, price)| price * mutability.anywhere(&places, places.within(from..=to), to - from + 1))
+    };
+    gene.clusters.iter().flat_map(best).fold(1.0, f64::min)
 }
 
 /// Each gene's length in codons, the stop included.

@@ -1,14 +1,16 @@
 //! OncodriveFM: a bias towards mutations of high functional impact.
 
+mod bias;
 mod impact;
 mod resampling;
 
 use oncoprop_plugin::{Description, Error, Host, Result, Settings, Tables};
 use oncoprop_stats::{derive_seed, fisher};
 
+use self::bias::Bias;
 use self::impact::Scorer;
 use self::resampling::Statistic;
-use crate::method::{Method, Report, Tested, describe_test};
+use crate::method::{Method, Report, Tested, describe_test, named_values};
 use crate::mutations;
 
 /// The authors' advice on when a cohort can be its own background.
@@ -33,6 +35,7 @@ impl Method for OncodriveFm {
             .choice("statistic", "mean", &["mean", "median"], "How a gene's impacts are summarised")
             .integer("draws", 10_000, 100, 10_000_000, "Random sets of mutations that each gene is compared with")
             .integer("min_patients", 2, 1, 1_000_000, "The fewest patients with a scored mutation in a tested gene")
+            .output("background", "How much passengers' mean impact varies between genes")
     }
 
     fn run(inputs: &Tables, settings: &Settings, seed: u64, host: &Host) -> Result<Tables> {
@@ -49,11 +52,15 @@ impl Method for OncodriveFm {
                 outcomes.push(Outcome { patients: cells.len(), impact: statistic.of(cells) / impact::UNIT, p });
             }
         }
-        let row = |(gene, detail): (_, Vec<Outcome>)| {
+        let impacts: Vec<Vec<f64>> =
+            cohort.genes.values().map(|mutations| impact::means(&scorers, mutations)).collect();
+        let bias = Bias::fit(&impacts, host)?;
+        let row = |((gene, detail), impacts): ((_, Vec<Outcome>), &Vec<f64>)| {
             let p = fisher(&detail.iter().map(|outcome| outcome.p).collect::<Vec<_>>());
-            (!p.is_nan()).then_some(Tested { gene, p, detail })
+            (!p.is_nan()).then(|| Tested { gene, p, calibrated: bias.tail(impacts), detail })
         };
-        let mut rows: Vec<_> = cohort.genes.keys().map(String::as_str).zip(outcomes).filter_map(row).collect();
+        let rows: Vec<_> =
+            cohort.genes.keys().map(String::as_str).zip(outcomes).zip(&impacts).filter_map(row).collect();
         if rows.is_empty() {
             return Err(Error::not_applicable(format!("no gene has a scored mutation in {fewest} or more patients")));
         }
@@ -62,14 +69,12 @@ impl Method for OncodriveFm {
         }
 
         let patients = |outcomes: &Vec<Outcome>| outcomes.iter().map(|outcome| outcome.patients).max().unwrap_or(0);
-        // The top genes tie at the smallest P-value, and those with more evidence should lead.
-        rows.sort_by_key(|row| std::cmp::Reverse(patients(&row.detail)));
         let mut report = Report::new(rows, settings)?.count("patients", patients);
         for (index, scorer) in scorers.iter().enumerate() {
             report = report
                 .number(&format!("impact_{}", scorer.name()), |outcomes| outcomes[index].impact)
                 .number(&format!("p_{}", scorer.name()), |outcomes| outcomes[index].p);
         }
-        report.finish()
+        Ok(report.finish()?.with("background", named_values(&[("impact_variance".into(), bias.variance)])?))
     }
 }

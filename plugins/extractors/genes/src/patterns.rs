@@ -6,15 +6,18 @@ mod role;
 mod tumour_types;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use classes::Classes;
 use hotspots::Hotspots;
 use oncoprop_genome::references;
+use oncoprop_plugin::arrow_array::StringArray;
 use oncoprop_plugin::columns::Input;
 use oncoprop_plugin::{Description, FEATURES, FeatureKind, Host, Result, Settings, Tables, table};
 use tumour_types::TumourTypes;
 
 use crate::method::{Method, describe};
+use crate::null::rates::deviance;
 use crate::{mutations, sites};
 
 pub struct Patterns;
@@ -29,6 +32,8 @@ impl Method for Patterns {
             .citation("Vogelstein et al. (2013), Cancer genome landscapes, Science 339:1546-1558")
             .optional_input("site_counts", sites::SITE_COUNTS_HELP)
             .reference(references::site_counts())
+            .optional_input("proteins", "Sequences, which tell what passengers do to each gene, for its role")
+            .reference(references::proteins())
             .number("fdr", 0.1, 0.0, 1.0, "A role needs a q-value below this");
         let description = mutations::describe_limit(description);
         names().fold(description, |description, name| description.feature(name, FeatureKind::Score))
@@ -36,32 +41,29 @@ impl Method for Patterns {
 
     fn run(inputs: &Tables, settings: &Settings, _: u64, host: &Host) -> Result<Tables> {
         let (cohort, set_aside) = mutations::read_within_limit(inputs, settings, host)?;
-        let sites = Input::find(inputs, "site_counts")
-            .map(|_| sites::sequenced(inputs, &cohort))
-            .transpose()?
-            .unwrap_or_default();
+        // A protein is as long whatever share of the cohort it was sequenced in, so its length comes from `whole`.
+        let (sites, whole) = match Input::find(inputs, "site_counts") {
+            Some(_) => (sites::sequenced(inputs, &cohort)?, sites::all(inputs)?),
+            None => Default::default(),
+        };
         let genes: BTreeSet<&str> = cohort.genes.keys().map(String::as_str).chain(sites.keys().copied()).collect();
         let (classes, types) = (Classes::new(&cohort, &sites), TumourTypes::new(&cohort));
 
-        let (mut rows, mut signs) = (Vec::new(), Vec::new());
+        let mut rows = Vec::new();
         for gene in &genes {
             host.check_cancelled()?;
             let (mutations, sites) = (cohort.of(gene), sites.get(gene));
-            let (counts, hotspots) = (classes.count(mutations, sites), Hotspots::new(mutations, sites, &types));
+            let (counts, hotspots) =
+                (classes.count(mutations, sites), Hotspots::new(mutations, whole.get(gene), &types));
             let features = classes.features(&counts, sites).into_iter().chain(hotspots.features());
             rows.push(features.chain(types.features(mutations)).collect::<Vec<f64>>());
-            signs.push(role::Signs::new(&counts, &hotspots));
         }
-        let mut columns = vec![("gene", table::of_texts(&genes)), ("role", role::all(&signs, settings.number("fdr")?))];
+        let roles = role::all(inputs, &cohort, &whole, settings.number("fdr")?, host)?;
+        let roles: StringArray = genes.iter().map(|gene| roles.get(gene).map(|role| role.name())).collect();
+        let mut columns = vec![("gene", table::of_texts(&genes)), ("role", Arc::new(roles))];
         columns.extend(names().enumerate().map(|(i, name)| (name, table::of_numbers(rows.iter().map(|row| row[i])))));
         Ok(Tables::default().with(FEATURES, table::new(columns)?).with("set_aside", set_aside))
     }
-}
-
-/// One count's part of the Poisson or multinomial deviance.
-fn deviance(observed: f64, expected: f64) -> f64 {
-    let gain = if observed > 0.0 { observed * (observed / expected).ln() } else { 0.0 };
-    (2.0 * (gain - observed + expected)).max(0.0)
 }
 
 /// A deviance as a signed z-score, on a log scale so that the few great drivers do not dwarf the rest.

@@ -16,7 +16,7 @@ use crate::{mutations, proteins};
 
 pub struct Selection;
 
-struct HostThreads<'a>(&'a Host<'a>);
+pub struct HostThreads<'a>(pub &'a Host<'a>);
 
 impl Threads for HostThreads<'_> {
     fn map<T: Send>(&self, count: usize, work: impl Fn(usize) -> T + Sync) -> Result<Vec<T>> {

@@ -13,7 +13,9 @@ use self::background::Background;
 use self::severity::{LEVELS, Severity};
 use self::tumour_rates::{Rate, TumourRates};
 use crate::method::{Method, Report, Tested, describe_test, named_values};
-use crate::{mutations, proteins, sites};
+use crate::null::{self, rates::Count};
+use crate::trend::{Counts, Trend};
+use crate::{covariates, mutations, proteins, sites};
 
 /// Scores are rounded to this step, the observed ones too, so that their sums lie on a grid.
 const STEP: f64 = 0.1;
@@ -21,6 +23,9 @@ const STEP: f64 = 0.1;
 pub struct Simon;
 
 struct Detail {
+    p: f64,
+    /// The score as a number of mutations: scaled so that it varies by chance as much as a Poisson count does.
+    count: f64,
     score: f64,
     patients: usize,
     expected: f64,
@@ -29,7 +34,7 @@ struct Detail {
 impl Method for Simon {
     fn describe() -> Description {
         let summary = "Frequent and severe mutations, allowing for each tumour's own mutation rate";
-        mutations::describe_limit(describe_test("simon", summary, 0.05))
+        Trend::describe(mutations::describe_limit(describe_test("simon", summary, 0.05)))
             .citation("Youn and Simon, Bioinformatics 27:175, 2011")
             .input("site_counts", sites::SITE_COUNTS_HELP)
             .reference(references::site_counts())
@@ -49,12 +54,22 @@ impl Method for Simon {
         let severity = Severity::new(settings.flag("blosum")?);
 
         let genes: Vec<_> = sites.iter().collect();
-        let mut rows = host.parallel_map(genes.len(), |index| {
+        let details = host.parallel_map(genes.len(), |index| {
             let (&gene, sites) = genes[index];
             let sequence = proteins.get(gene).map(|protein| protein.sequence);
-            let (p, detail) = test(cohort.of(gene), &severity.weights(sites, sequence, &background), &severity, &rates);
-            Ok(Tested { gene, p, detail })
+            Ok(test(cohort.of(gene), &severity.weights(sites, sequence, &background), &severity, &rates))
         })?;
+
+        // The method gives all genes one rate. The calibration gives each its own.
+        let names: Vec<&str> = sites.keys().copied().collect();
+        let covariates = covariates::read(inputs, settings.choice("covariates")?, &names, host)?;
+        let counts: Vec<Counts> =
+            genes.iter().map(|&(gene, sites)| Counts::new(cohort.of(gene), sites, &background.substitutions)).collect();
+        let scores: Vec<Count> =
+            details.iter().map(|gene| Count { observed: gene.count, exposure: gene.expected }).collect();
+        let excess = null::rates::test(&mut Trend::fit(&counts, covariates, host).rates, &scores, host)?;
+        let row = |((gene, calibrated), detail): (_, Detail)| Tested { gene, p: detail.p, calibrated, detail };
+        let mut rows: Vec<_> = names.into_iter().zip(excess.p).zip(details).map(row).collect();
         // The strongest genes tie at a P-value too small to hold.
         rows.sort_by(|a, b| b.detail.score.total_cmp(&a.detail.score));
 
@@ -65,6 +80,7 @@ impl Method for Simon {
         ])?;
         let mut model = background.summary();
         model.extend([("prior_low".into(), rates.prior.0), ("prior_high".into(), rates.prior.1)]);
+        model.push(("rate_variance".into(), excess.variance));
         let tables = Report::new(rows, settings)?
             .number("score", |gene| gene.score)
             .count("patients", |gene| gene.patients)
@@ -75,7 +91,7 @@ impl Method for Simon {
 }
 
 /// `weights` has the gene's exposure to mutations of each level of severity or worse.
-fn test(mutations: &[Mutation], weights: &[f64; LEVELS], severity: &Severity, rates: &TumourRates) -> (f64, Detail) {
+fn test(mutations: &[Mutation], weights: &[f64; LEVELS], severity: &Severity, rates: &TumourRates) -> Detail {
     let steps = |chance: f64| (-chance.max(1e-30).ln() / STEP).round() as usize;
     let worst = |own: &[Mutation]| {
         let level = own.iter().filter_map(|mutation| severity.level(mutation)).max()?;
@@ -102,6 +118,13 @@ fn test(mutations: &[Mutation], weights: &[f64; LEVELS], severity: &Severity, ra
     if observed > 0 {
         rates.groups().for_each(add_group);
     }
-    let detail = Detail { score: observed as f64 * STEP, patients: scores.len(), expected };
-    (tail::compound_poisson(&intensities, observed), detail)
+    let moment =
+        |power| intensities.iter().zip(0..).map(|(mean, score)| mean * f64::from(score).powi(power)).sum::<f64>();
+    Detail {
+        p: tail::compound_poisson(&intensities, observed),
+        count: if observed > 0 { observed as f64 * moment(1) / moment(2) } else { 0.0 },
+        score: observed as f64 * STEP,
+        patients: scores.len(),
+        expected,
+    }
 }

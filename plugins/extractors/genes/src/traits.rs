@@ -25,7 +25,7 @@ pub struct Traits;
 impl Method for Traits {
     fn describe() -> Description {
         let summary = "Each gene's length, make-up, expression and place in the genome";
-        let description = Description::extractor("traits", env!("CARGO_PKG_VERSION"), summary)
+        let description = Description::extractor("traits", crate::VERSION, summary)
             .input("site_counts", sites::SITE_COUNTS_HELP)
             .reference(references::site_counts())
             .optional_input("gene_covariates", "Expression, replication time and the like")

@@ -111,8 +111,7 @@ fn it_matches_the_original_program() {
             assert_close(p, row.number("p"), 1e-3);
             worst = worst.max((p / row.number("p") - 1.0).abs());
         }
-        let (p, q, genes) =
-            (by_gene(&result, "p"), by_gene(&result, "q"), file(&format!("{mode}.all_gene_based_fdr.tsv")));
+        let (p, q, genes) = (by_gene(&result, "p"), plain_q(&result), file(&format!("{mode}.all_gene_based_fdr.tsv")));
         assert_eq!(p.len(), genes.len());
         for row in &genes {
             assert_close(p[row.text("gene")], row.number("p"), 1e-3);

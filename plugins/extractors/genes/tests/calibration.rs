@@ -1,103 +1,101 @@
-//! How many genes get small P-values when none is a driver.
+//! Whether `q` means what it says: no calls without drivers, and few false ones beside them.
 
-use oncoprop_plugin::{Tables, Value, json};
-use rand::distr::weighted::WeightedIndex;
-use rand::{RngExt, SeedableRng};
-use rand_distr::{LogNormal, Poisson};
-use rand_pcg::Pcg64Mcg;
+use std::collections::HashSet;
 
+use oncoprop_plugin::{Tables, json};
+
+use crate::passengers::{EVEN, Genome, Spreads, VARIED};
 use crate::support::*;
 
-/// The alleles, context and relative rate of each of [`TYPES`].
-const CHANGES: [([&str; 3], f64); 9] = [
-    (["A", "G", "AAA"], 1.0),
-    (["A", "C", "AAA"], 0.3),
-    (["T", "A", "ATA"], 0.5),
-    (["C", "T", "ACA"], 2.5),
-    (["G", "T", "AGA"], 1.5),
-    (["C", "G", "ACA"], 1.0),
-    (["G", "A", "CGA"], 20.0),
-    (["C", "A", "ACG"], 2.0),
-    (["C", "G", "ACG"], 1.5),
-];
-
-/// `reference` with about `per_gene` passengers in each gene, whose log rates have the standard deviation `spread`.
-fn passengers(reference: &Tables, tumours: usize, per_gene: f64, spread: f64) -> Tables {
-    let (sites, mut random) = (reference.get("site_counts").unwrap(), Pcg64Mcg::seed_from_u64(7));
-    let mut classes = vec![("frameshift", [None; 3], 0.3, numbers(sites, "CDS_size"))];
-    for (effect, column) in
-        [("silent", "silent"), ("missense", "missense"), ("nonsense", "nonsense"), ("splice", "splicing")]
-    {
-        let class = |(kind, (bases, rate)): (_, ([_; 3], _))| {
-            (effect, bases.map(Some), rate, numbers(sites, &format!("{kind}_{column}")))
-        };
-        classes.extend(TYPES.into_iter().zip(CHANGES).map(class));
-    }
-    let total: f64 = classes.iter().map(|(_, _, rate, sites)| rate * sites.iter().sum::<f64>()).sum();
-    let loads = WeightedIndex::new((0..tumours).map(|_| random.sample(LogNormal::new(0.0, 0.9).unwrap()))).unwrap();
-    let mut rows = Vec::new();
-    for (index, gene) in texts(sites, "gene").into_iter().enumerate() {
-        let factor: f64 = random.sample(LogNormal::new(-spread * spread / 2.0, spread).unwrap());
-        for (effect, bases, rate, counts) in &classes {
-            let mean = factor * rate * counts[index] * per_gene * sites.num_rows() as f64 / total;
-            let count = Poisson::new(mean).map_or(0.0, |counts| random.sample(counts));
-            let new = |_| Mutation { bases: *bases, ..Mutation::new(gene, random.sample(&loads), effect) };
-            rows.extend((0..count as usize).map(new));
-        }
-    }
-    replace(reference, "mutations", mutations(&rows).get("mutations").unwrap().clone())
+/// The genes at q < 0.1, which is as lax as any method's default.
+fn calls(result: &Tables) -> Vec<&str> {
+    let q = by_gene(result, "q");
+    ranking(result).into_iter().filter(|gene| q[gene] < 0.1).collect()
 }
 
-/// The share of genes with P < 0.05, and how many have q < 0.1.
-fn errors(case: &str, method: &str, inputs: &Tables, settings: Value) -> (f64, usize) {
-    let result = run(method, inputs, settings.clone());
-    let below = |column, level| by_gene(&result, column).values().filter(|&&value| value < level).count();
-    let (share, calls) = (below("p", 0.05) as f64 / ranking(&result).len() as f64, below("q", 0.1));
-    println!("{case}, {method} {settings}: {:.2} % at P < 0.05, {calls} at q < 0.1", 100.0 * share);
-    (share, calls)
+/// For each method, the trials in which it calls a gene, and those in which its uncalibrated `p` would.
+fn failures(genome: &Genome, per_gene: f64, spreads: Spreads, trials: u64) -> [[u64; 2]; 5] {
+    let mut failures = [[0; 2]; 5];
+    for trial in 0..trials {
+        let inputs = genome.with(&genome.passengers(per_gene, spreads, trial + per_gene.to_bits()));
+        for (method, [calibrated, plain]) in TESTS.into_iter().zip(&mut failures) {
+            let result = run(method, &inputs, json!({}));
+            *calibrated += u64::from(!calls(&result).is_empty());
+            *plain += u64::from(plain_q(&result).values().any(|&q| q < 0.1));
+        }
+    }
+    println!("{per_gene} per gene, {spreads:?}, {trials} trials: {:?}", Vec::from_iter(TESTS.iter().zip(failures)));
+    failures
 }
 
-fn check_nulls(reference: &Tables, tumours: usize) {
-    for per_gene in [0.5, 5.0, 20.0] {
-        for spread in [0.0, 0.6] {
-            let inputs = passengers(reference, tumours, per_gene, spread);
-            let case = format!("{per_gene} per gene, spread {spread}");
-            for settings in [json!({}), json!({"truncating": false}), json!({"by_type": true})] {
-                let (share, calls) = errors(&case, "burden", &inputs, settings);
-                assert!(share <= 0.06 && calls <= 3);
-            }
-            // These mutations name no residues. Simon's model has one rate for all genes.
-            let (share, calls) = errors(&case, "simon", &inputs, json!({"blosum": false}));
-            if spread == 0.0 {
-                assert!((0.025..=0.06).contains(&share) && calls <= 3, "{case}");
-            } else if per_gene < 1.0 {
-                // With so few mutations the rates' differences hardly show.
-                assert!((0.025..=0.06).contains(&share), "{case}");
-            } else {
-                // It takes the faster genes for drivers, which shows that these cases do put `burden` to the test.
-                assert!((0.08..=0.25).contains(&share) && calls >= 50, "{case}");
-            }
-        }
+fn check_nulls(genome: &Genome, cases: &[(f64, Spreads)], trials: u64) {
+    let all: Vec<_> = cases.iter().map(|&(per_gene, spreads)| failures(genome, per_gene, spreads, trials)).collect();
+    for (index, method) in TESTS.into_iter().enumerate() {
+        let [calibrated, plain] = [0, 1].map(|kind| all.iter().map(|case| case[index][kind]).sum::<u64>());
+        let allowed = trials * cases.len() as u64 / 10;
+        assert!(calibrated <= allowed, "{method} calls a gene in {calibrated} trials");
+        assert!(plain > allowed, "these cohorts do not put {method} to the test");
     }
 }
 
 #[test]
-fn the_demo_cohort_without_drivers() {
-    for seed in 1..=3 {
-        let inputs = simulated(0, seed);
-        for method in ["burden", "simon"] {
-            assert!(errors("demo", method, &inputs, json!({})).0 <= 0.06);
-        }
-    }
-}
-
-#[test]
-fn made_up_genes_with_equal_and_with_varied_rates() {
-    check_nulls(&simulated(0, 1), 300);
+fn made_up_passengers_are_called_in_a_tenth_of_the_cohorts_at_most() {
+    check_nulls(&Genome::new(&simulated(0, 1), 600), &[(2.0, VARIED), (8.0, VARIED), (25.0, VARIED)], 10);
 }
 
 #[test]
 #[ignore = "needs ONCOPROP_DATA"]
-fn real_genes_with_equal_and_with_varied_rates() {
-    check_nulls(&real("gdc/GBM"), 1000);
+fn passengers_in_real_proteins_are_called_in_a_tenth_of_the_cohorts_at_most() {
+    let cases = [(20.0, VARIED), (5.0, VARIED), (5.0, EVEN), (0.5, VARIED)];
+    check_nulls(&Genome::new(&real("gdc/GBM"), usize::MAX), &cases, 10);
+}
+
+#[test]
+fn the_original_p_values_of_burden_and_simon_hold_where_genes_are_alike() {
+    let genome = Genome::new(&simulated(0, 1), 3000);
+    let inputs = genome.with(&genome.passengers(5.0, EVEN, 1));
+    for (method, least) in [("burden", 0.005), ("simon", 0.025)] {
+        let result = run(method, &inputs, json!({}));
+        let share = by_gene(&result, "p").values().filter(|&&p| p < 0.05).count() as f64 / 3000.0;
+        assert!((least..=0.06).contains(&share), "{method}: {share}");
+    }
+}
+
+#[test]
+fn planted_drivers_are_called_and_little_else() {
+    let inputs = simulated(60, 1);
+    for (method, fewest) in TESTS.into_iter().zip([10, 4, 3, 1, 8]) {
+        let result = run(method, &inputs, json!({}));
+        let (drivers, others): (Vec<_>, Vec<_>) =
+            calls(&result).into_iter().partition(|gene| gene[1..].parse::<u32>().unwrap() < 60);
+        assert!(drivers.len() >= fewest && 9 * others.len() <= drivers.len(), "{method}: {drivers:?}, {others:?}");
+    }
+}
+
+#[test]
+fn one_patient_makes_no_hotspot() {
+    let genome = Genome::new(&simulated(0, 1), 600);
+    let mut rows = genome.passengers(5.0, VARIED, 1);
+    rows.extend((0..30).map(|patient| Mutation::new("G0", patient, "missense").at(50)));
+    rows.extend((0..30).map(|i| Mutation::new("G1", 0, "missense").at(50 + i % 2)));
+    let result = run("oncodriveclust", &genome.with(&rows), json!({}));
+    assert_eq!(calls(&result), ["G0"]);
+}
+
+#[test]
+#[ignore = "needs ONCOPROP_DATA"]
+fn the_calls_in_real_cohorts_are_mostly_cancer_genes() {
+    let listed =
+        ["census_2023.txt", "ncg7.txt"].map(|list| String::from_utf8(read_data(&format!("labels/{list}"))).unwrap());
+    let listed: HashSet<&str> = listed.iter().flat_map(|list| list.lines()).collect();
+    for cohort in ["firehose/HNSC", "firehose/LAML", "firehose/LUAD", "pancanatlas/BLCA", "pancanatlas/LGG"] {
+        let inputs = real(cohort);
+        for method in TESTS {
+            let result = run(method, &inputs, json!({}));
+            let calls = calls(&result);
+            let others = Vec::from_iter(calls.iter().filter(|gene| !listed.contains(*gene)));
+            println!("{cohort}, {method}: {} calls, and these are in no list: {others:?}", calls.len());
+            assert!(calls.len() <= 80 && others.len() <= 1 + calls.len() / 4, "{cohort}, {method}");
+        }
+    }
 }

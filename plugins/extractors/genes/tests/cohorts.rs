@@ -8,8 +8,6 @@ use oncoprop_plugin::{Error, FEATURES, Settings, Tables, json, table};
 
 use crate::support::*;
 
-const TESTS: [&str; 5] = ["burden", "oncodrivefm", "oncodriveclust", "activedriver", "simon"];
-
 #[test]
 fn mutation_count_counts_altering_mutations_and_their_patients() {
     let rows =
@@ -61,8 +59,9 @@ fn assert_result_or_reason(inputs: &Tables, case: &str) {
         match try_run(method, inputs, json!({})) {
             Ok(result) => {
                 let untested = |p: &f64| method == "oncodriveclust" && p.is_nan();
-                let p = numbers(result.get(FEATURES).unwrap(), "p");
+                let [p, q] = ["p", "q"].map(|name| numbers(result.get(FEATURES).unwrap(), name));
                 assert!(p.iter().all(|p| (0.0..=1.0).contains(p) || untested(p)), "{method}, {case}");
+                assert!(q.iter().all(|q| (0.0..=1.0).contains(q)), "{method}, {case}");
             }
             Err(error) => assert!(matches!(error, Error::NotApplicable(_)), "{method}, {case}: {error}"),
         }
@@ -103,7 +102,7 @@ fn scant_inputs_give_a_result_or_a_reason() {
     let bare = replace(&inputs, "mutations", bare.unwrap());
     assert_result_or_reason(&bare, "no alleles or positions");
     for method in ["burden", "simon"] {
-        assert_eq!(ranking(&run(method, &bare, json!({})))[0], "G0");
+        assert!(ranking(&run(method, &bare, json!({})))[..4].contains(&"G0"));
     }
 }
 

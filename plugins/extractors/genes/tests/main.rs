@@ -6,6 +6,7 @@ mod calibration;
 mod cohorts;
 mod oncodriveclust;
 mod oncodrivefm;
+mod passengers;
 mod patterns;
 mod simon;
 mod support;

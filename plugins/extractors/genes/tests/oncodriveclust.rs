@@ -33,7 +33,8 @@ fn clusters_grow_to_the_midpoint_and_are_scored_from_their_peak() {
     assert_close(by_gene(&result, "z")["A"], (score - 0.279) / 0.13, 1e-12);
     assert_eq!(ranking(&result), ["A", "SPREAD"]);
     assert!(by_gene(&result, "p")["SPREAD"].is_nan());
-    assert_eq!(by_gene(&result, "q")["A"], by_gene(&result, "p")["A"]);
+    // A gene without a cluster had its chance too, and so counts in the adjustment.
+    assert_eq!(by_gene(&result, "p_calibrated")["SPREAD"], 1.0);
 }
 
 #[test]
@@ -77,7 +78,8 @@ fn it_matches_the_original_program() {
         let result = run("oncodriveclust", &with_lengths(&rows, listed), settings);
 
         assert_eq!(ranking(&result).len(), expected.len());
-        let [score, z, q, clustered] = ["score", "z", "q", "clustered"].map(|name| by_gene(&result, name));
+        let ([score, z, clustered], q) =
+            (["score", "z", "clustered"].map(|name| by_gene(&result, name)), plain_q(&result));
         let mut worst = [0.0_f64; 2];
         for row in &expected {
             let gene = row.text("GENE");

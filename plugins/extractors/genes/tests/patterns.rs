@@ -7,6 +7,7 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64Mcg;
 
+use crate::passengers::{Genome, VARIED};
 use crate::support::*;
 
 fn roles(result: &Tables) -> BTreeMap<&str, &str> {
@@ -45,6 +46,23 @@ fn planted_patterns_give_their_roles_and_closed_forms() {
         let excess = by_gene(&result, "type_excess");
         assert!(excess.iter().all(|(&gene, &z)| (z > 0.5) == (gene == "G0")), "{excess:?}");
     }
+}
+
+#[test]
+fn a_suppressor_is_known_beside_a_hotspot_and_from_few_mutations() {
+    let genome = Genome::new(&simulated(0, 1), 3000);
+    let mut rows = genome.passengers(0.3, VARIED, 1);
+    let mut plant = |gene: &str, hotspot: i32, scattered: i32, truncating: i32| {
+        let missense = (0..hotspot).map(|_| 50).chain((0..scattered).map(|i| 3 + 5 * i)).map(|at| ("missense", at));
+        let all = missense.chain((0..truncating).map(|i| (["nonsense", "frameshift"][i as usize % 2], 2 + 7 * i)));
+        rows.extend(all.zip(0..).map(|((effect, at), patient)| Mutation::new(gene, patient, effect).at(at)));
+    };
+    // Under a fifth of the first gene's mutations truncate, and no pattern of the second is significant by itself.
+    plant("G0", 28, 14, 10);
+    plant("G1", 0, 11, 6);
+    plant("G2", 28, 4, 0);
+    let result = run("patterns", &genome.with(&rows), json!({}));
+    assert_eq!(roles(&result), BTreeMap::from([("G0", "suppressor"), ("G1", "suppressor"), ("G2", "oncogene")]));
 }
 
 #[test]
@@ -91,10 +109,26 @@ fn proteins_that_share_a_domain_are_related_and_a_common_repeat_is_ignored() {
 
 #[test]
 #[ignore = "needs ONCOPROP_DATA"]
-fn well_known_genes_of_breast_cancer_get_their_roles() {
-    let result = run("patterns", &real("gdc/BRCA"), json!({}));
-    let roles = roles(&result);
-    assert_eq!(["PIK3CA", "AKT1"].map(|gene| roles[gene]), ["oncogene"; 2]);
-    assert_eq!(["TP53", "CDH1", "MAP3K1", "PTEN"].map(|gene| roles[gene]), ["suppressor"; 4]);
-    assert!(!roles.contains_key("TTN") && !roles.contains_key("MUC16") && roles.len() < 100, "{roles:?}");
+fn well_known_genes_get_their_roles_with_and_without_a_reference() {
+    let cohorts = [
+        ("gdc/BRCA", "PIK3CA AKT1", "TP53 CDH1 MAP3K1 PTEN"),
+        ("firehose/LAML", "IDH1 IDH2 NRAS FLT3", "DNMT3A TP53 TET2 RUNX1"),
+        ("firehose/LGG", "IDH1 PIK3CA", "TP53 ATRX CIC"),
+        ("firehose/HNSC", "PIK3CA HRAS NFE2L2", "TP53 CDKN2A FAT1 NOTCH1"),
+        ("firehose/LUAD", "KRAS EGFR", "TP53 STK11 KEAP1"),
+    ];
+    for (cohort, oncogenes, suppressors) in cohorts {
+        let whole = real(cohort);
+        let bare = Tables::default().with("mutations", whole.get("mutations").unwrap().clone());
+        for inputs in [whole, bare] {
+            let result = run("patterns", &inputs, json!({}));
+            let roles = roles(&result);
+            let having = |role| Vec::from_iter(roles.keys().copied().filter(|gene| roles[gene] == role));
+            println!("{cohort}: oncogenes {:?}, suppressors {:?}", having("oncogene"), having("suppressor"));
+            for (role, genes) in [("oncogene", oncogenes), ("suppressor", suppressors)] {
+                genes.split(' ').for_each(|gene| assert_eq!(roles.get(gene), Some(&role), "{cohort} {gene}"));
+            }
+            assert!(!roles.contains_key("TTN") && !roles.contains_key("MUC16") && roles.len() < 100);
+        }
+    }
 }

@@ -11,6 +11,8 @@ use oncoprop_inputs::{Options, Role, Source, Study};
 use oncoprop_plugin::arrow_array::{ArrayRef, Int32Array, Int64Array, StringArray};
 use oncoprop_plugin::{Error, FEATURES, RecordBatch, Result, Settings, Tables, Value, table};
 
+pub const TESTS: [&str; 5] = ["burden", "oncodrivefm", "oncodriveclust", "activedriver", "simon"];
+
 pub const TYPES: [&str; 9] =
     ["AT_GC", "AT_CG", "AT_TA", "CG_TA", "CG_AT", "CG_GC", "CG_TA_GpG", "CG_AT_GpG", "CG_GC_GpG"];
 
@@ -61,6 +63,12 @@ pub fn ranking(result: &Tables) -> Vec<&str> {
 
 pub fn by_gene<'a>(result: &'a Tables, column: &str) -> BTreeMap<&'a str, f64> {
     ranking(result).into_iter().zip(numbers(result.get(FEATURES).unwrap(), column)).collect()
+}
+
+/// The q-values of the original programs, which adjust `p` as it is.
+pub fn plain_q(result: &Tables) -> BTreeMap<&str, f64> {
+    let p = numbers(result.get(FEATURES).unwrap(), "p");
+    ranking(result).into_iter().zip(oncoprop_stats::benjamini_hochberg(&p)).collect()
 }
 
 pub fn background(result: &Tables) -> BTreeMap<&str, f64> {
@@ -150,13 +158,14 @@ pub fn simulated(drivers: usize, seed: u64) -> Tables {
     read(oncoprop_simulate::cohort::files(&genes, &flags, seed).into_iter().map(source).collect())
 }
 
-fn data(path: &str) -> PathBuf {
-    PathBuf::from(std::env::var_os("ONCOPROP_DATA").expect("ONCOPROP_DATA names the data folder")).join(path)
+pub fn read_data(path: &str) -> Vec<u8> {
+    let folder = PathBuf::from(std::env::var_os("ONCOPROP_DATA").expect("ONCOPROP_DATA names the data folder"));
+    std::fs::read(folder.join(path)).unwrap()
 }
 
 /// A cohort such as `gdc/BRCA`, with the reference tables.
 pub fn real(cohort: &str) -> Tables {
-    let source = |role, path: String| (role, Source::from_bytes(path.as_str(), std::fs::read(data(&path)).unwrap()));
+    let source = |role, path: String| (role, Source::from_bytes(path.as_str(), read_data(&path)));
     let tables = "hgnc_complete_set.txt site_counts_hg19.tsv site_counts_hg38.tsv gene_covariates.tsv proteins.tsv \
                   phosphosites.tsv kinase_domains.tsv";
     let reference = tables.split(' ').map(|name| source(Role::Reference, format!("reference/{name}.gz")));
@@ -178,7 +187,7 @@ impl Record {
 }
 
 pub fn records(path: &str) -> Vec<Record> {
-    let (bytes, mut text) = (std::fs::read(data(path)).unwrap(), String::new());
+    let (bytes, mut text) = (read_data(path), String::new());
     let mut reader: Box<dyn Read> =
         if path.ends_with(".gz") { Box::new(flate2::read::GzDecoder::new(&bytes[..])) } else { Box::new(&bytes[..]) };
     reader.read_to_string(&mut text).unwrap();

@@ -17,10 +17,12 @@ pub struct Region {
     pub source: Source,
     pub start: usize,
     pub end: usize,
-    pub sites: usize,
+    /// Their positions, from 1.
+    pub sites: Vec<usize>,
     pub observed: usize,
     pub on_sites: usize,
     pub expected: f64,
+    pub expected_on_sites: f64,
     pub terms: Vec<&'static str>,
     /// NaN if no term was worth adding.
     pub p: f64,
@@ -68,10 +70,11 @@ impl Profile {
                 source,
                 start: span.start + 1,
                 end: span.end,
-                sites: sites.len(),
+                sites: sites.iter().map(|site| site + 1).collect(),
                 observed: self.counts[span.clone()].iter().sum(),
                 on_sites: sites.iter().map(|&site| self.counts[site]).sum(),
                 expected: span.map(class_mean).sum(),
+                expected_on_sites: sites.iter().copied().map(class_mean).sum(),
                 terms,
                 p,
             }

@@ -3,6 +3,7 @@
 use oncoprop_genome::amino_acids::{SEVERITIES, severity};
 use oncoprop_genome::{Cohort, Effect, Mutation, by_patient};
 use oncoprop_plugin::{Error, Host, Result};
+use oncoprop_stats::mean_and_sd;
 
 /// Scores are held as whole millionths, so that equal sums tie exactly.
 pub const UNIT: f64 = 1e6;
@@ -61,4 +62,13 @@ impl Scorer {
         };
         (0.0..=1.0).contains(&score).then_some(score)
     }
+}
+
+/// Each scored patient's mean over the scorers and the mutations. The highest would favour genes that are hit twice.
+pub fn means(scorers: &[Scorer], mutations: &[Mutation]) -> Vec<f64> {
+    let mean = |own: &[Mutation]| {
+        let scores = own.iter().flat_map(|mutation| scorers.iter().filter_map(|scorer| scorer.score(mutation)));
+        Some(mean_and_sd(&Vec::from_iter(scores)).0).filter(|mean| !mean.is_nan())
+    };
+    by_patient(mutations).filter_map(mean).collect()
 }

@@ -17,10 +17,9 @@ pub const NAMES: [&str; 22] = [
 // Places in `Effect::CLASSES`.
 const SILENT: &[usize] = &[0];
 const MISSENSE: &[usize] = &[1];
-pub const TRUNCATING: &[usize] = &[2, 3, 4];
-pub const ALTERING: &[usize] = &[1, 2, 3, 4, 5];
+const TRUNCATING: &[usize] = &[2, 3, 4];
 /// The classes that leave the protein whole, which outnumber the silent ones as a yardstick.
-pub const WHOLE: &[usize] = &[0, 1];
+const WHOLE: &[usize] = &[0, 1];
 /// Imagined mutations of the cohort's mix, which steady the shares of a gene that has few.
 const PRIOR_MUTATIONS: f64 = 10.0;
 
@@ -45,7 +44,7 @@ pub struct Counts {
 }
 
 impl Counts {
-    pub fn observed(&self, classes: &[usize]) -> f64 {
+    fn observed(&self, classes: &[usize]) -> f64 {
         classes.iter().map(|&class| self.observed[class]).sum()
     }
 
@@ -53,15 +52,10 @@ impl Counts {
         classes.iter().map(|&class| self.expected[class]).sum()
     }
 
-    /// The count of `tested`, that of both together, and the share that `tested` should have.
-    pub fn trials(&self, tested: &[usize], against: &[usize]) -> (f64, f64, f64) {
-        let (hits, expected) = (self.observed(tested), self.expected(tested));
-        (hits, hits + self.observed(against), expected / (expected + self.expected(against)))
-    }
-
     /// The gene's own mutation rate cancels out of this.
     fn selection(&self, tested: &[usize], against: &[usize]) -> f64 {
-        let (hits, all, share) = self.trials(tested, against);
+        let (hits, expected) = (self.observed(tested), self.expected(tested));
+        let (all, share) = (hits + self.observed(against), expected / (expected + self.expected(against)));
         damped_z(deviance(hits, all * share) + deviance(all - hits, all * (1.0 - share)), hits - all * share)
     }
 }

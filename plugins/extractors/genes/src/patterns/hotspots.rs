@@ -1,7 +1,6 @@
 //! Missense mutations that recur at one residue.
 
 use oncoprop_genome::{Effect, Mutation, Sites};
-use oncoprop_stats::binomial_tail;
 
 use super::tumour_types::TumourTypes;
 
@@ -10,14 +9,18 @@ pub const NAMES: [&str; 6] =
 
 /// How much likelier than on an even protein two passengers are to meet, since residues differ in mutability.
 const UNEVEN: f64 = 2.5;
-/// How much more mutable than the average a residue may be, as one with a CpG is, before it is taken as selected.
-const MOST_MUTABLE: f64 = 10.0;
 
 pub struct Hotspots {
     /// For each mutated residue, its tumours and its tumour types.
     residues: Vec<(usize, usize)>,
     missense: usize,
     length: f64,
+}
+
+/// In residues. Without site counts, the mutations must tell.
+pub fn length(mutations: &[Mutation], sites: Option<&Sites>) -> f64 {
+    let furthest = mutations.iter().filter_map(|mutation| mutation.protein_position).max().unwrap_or(1).max(100);
+    sites.map_or(furthest as f64, |sites| sites.bases / 3.0)
 }
 
 impl Hotspots {
@@ -27,9 +30,7 @@ impl Hotspots {
         hits.sort_unstable();
         hits.dedup();
         let residues = hits.chunk_by(|a, b| a.0 == b.0).map(|own| (own.len(), own.chunk_by(|a, b| a.1 == b.1).count()));
-        let furthest = mutations.iter().filter_map(|mutation| mutation.protein_position).max().unwrap_or(1).max(100);
-        let length = sites.map_or(furthest as f64, |sites| sites.bases / 3.0);
-        Self { residues: residues.collect(), missense: hits.len(), length }
+        Self { residues: residues.collect(), missense: hits.len(), length: length(mutations, sites) }
     }
 
     fn largest(&self) -> usize {
@@ -37,18 +38,8 @@ impl Hotspots {
     }
 
     /// How many mutations share their residue with another.
-    pub fn recurrent(&self) -> f64 {
+    fn recurrent(&self) -> f64 {
         self.residues.iter().map(|&(tumours, _)| tumours).filter(|&tumours| tumours > 1).sum::<usize>() as f64
-    }
-
-    /// A bound on the chance that any residue is hit as often as the hottest.
-    pub fn p(&self) -> f64 {
-        let places = (self.length / MOST_MUTABLE).max(1.0);
-        if self.largest() < 3 {
-            1.0
-        } else {
-            (places * binomial_tail(self.largest(), self.missense, 1.0 / places)).min(1.0)
-        }
     }
 
     /// In the order of [`NAMES`]. An artefact of one study recurs within it, and a true hotspot across tumour types.
