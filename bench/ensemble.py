@@ -21,11 +21,15 @@ COHORTS = {
     "PAAD": ("firehose/PAAD", INTOGEN, ["--tumour-type", "PAAD"]),
     "CHOL": ("firehose/CHOL", INTOGEN, ["--tumour-type", "CHOL"]),
 }
+# The recipe's settings are chosen on these alone.
+TYPES = {"BLCA": "BLCA", "CESC": "CESC", "ESCA": "ESCA", "HNSC": "HNSC", "KIRC": "CCRCC", "KIRP": "PRCC"}
+TYPES |= {"LGG": "LGGNOS", "PRAD": "PRAD", "THCA": "WDTC", "UCS": "UCS"}
+DEVELOPMENT = {name: (f"firehose/{name}", INTOGEN, ["--tumour-type", kind]) for name, kind in TYPES.items()}
 NOT_METHODS = ["degree-ranking", "mutation-count-ranking"]
 
 
 def cells(data: Path, recipe: str, cohort: str, folder: Path) -> list[str]:
-    maf, labels, tumour_type = COHORTS[cohort]
+    maf, labels, tumour_type = (COHORTS | DEVELOPMENT)[cohort]
     options: jobs.Options = {
         **jobs.cohort(data, maf),
         "recipe": recipe,
@@ -44,6 +48,7 @@ def cells(data: Path, recipe: str, cohort: str, folder: Path) -> list[str]:
         f"{census[own]:.0f}",
         f"{methods.max():.1f} ({best})",
         f"{census['degree-ranking']:.1f}",
+        f"{census['without-data']:.0f}",
         f"{lenient[own]:.0f}",
         f"{lenient['mutation-count-ranking']:.1f}",
         *(f"{metrics[name][own]:.2f}" for name in ["sensitivity", "specificity"]),
@@ -55,11 +60,11 @@ def cells(data: Path, recipe: str, cohort: str, folder: Path) -> list[str]:
 def main() -> None:
     cli = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     cli.add_argument("data", type=Path)
-    cli.add_argument("cohorts", nargs="*", help=f"from {', '.join(COHORTS)}; all by default")
+    cli.add_argument("cohorts", nargs="*", help=f"{', '.join(COHORTS)} by default; or of {', '.join(DEVELOPMENT)}")
     cli.add_argument("--recipe", default="ensemble")
     args = cli.parse_args()
     md.header(
-        *("Cohort", "Census", "Best method", "Degree", "Lenient", "Mutation count"),
+        *("Cohort", "Census", "Best method", "Degree", "Without the MAF", "Lenient", "Mutation count"),
         *("Sensitivity", "Specificity", "s", "MiB"),
     )
     for cohort in args.cohorts or COHORTS:

@@ -27,6 +27,10 @@ pub const PLUGINS: &[Plugin] = &[
     plugin::<hotnet::HotNet>(),
 ];
 
+/// `apply` computes a model's features only with the version that the run had. So this does not follow the program's
+/// version, and changes only if a feature's values do.
+const VERSION: &str = "0.1.0";
+
 /// One tool's files. Reading them takes neither labels nor a seed.
 trait Importer: Send + Sync + 'static {
     fn describe() -> Description;
@@ -56,5 +60,5 @@ const fn plugin<I: Importer>() -> Plugin {
 /// The start of the description of `method`'s importer.
 fn description(method: &str, summary: &str, citation: &str) -> Description {
     let name = format!("import-{method}");
-    Description::extractor(&name, env!("CARGO_PKG_VERSION"), summary).citation(citation).imports(method)
+    Description::extractor(&name, VERSION, summary).citation(citation).imports(method)
 }

@@ -17,6 +17,7 @@ mod netsig;
 mod partition;
 mod random;
 mod random_walk;
+mod reach;
 mod scores;
 mod spectrum;
 mod spread;
@@ -35,6 +36,7 @@ pub const PLUGINS: &[Plugin] = &[
     Plugin::extractor::<dendrix::Dendrix>(),
     Plugin::extractor::<fln::Fln>(),
     Plugin::extractor::<flnp::Flnp>(),
+    Plugin::extractor::<reach::Reach>(),
     Plugin::extractor::<netsig::NetSig>(),
     Plugin::extractor::<random_walk::RandomWalk>(),
     Plugin::extractor::<closeness::Closeness>(),
@@ -44,7 +46,9 @@ pub const PLUGINS: &[Plugin] = &[
     Plugin::extractor::<summary::Summary>(),
 ];
 
-const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// `apply` computes a model's features only with the version that the run had. So this does not follow the program's
+/// version, and changes only if a feature's values do.
+const VERSION: &str = "0.1.0";
 
 /// The columns `gene` and `module`, with a row for each member. Modules count from 1.
 pub fn module_columns(modules: &[Vec<&str>]) -> [(&'static str, ArrayRef); 2] {

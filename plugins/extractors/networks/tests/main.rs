@@ -6,6 +6,7 @@ mod memo;
 mod netbox;
 mod netsig;
 mod random_walk;
+mod reach;
 mod reference;
 mod support;
 mod surroundings;
