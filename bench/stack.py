@@ -1,17 +1,22 @@
 #!/usr/bin/env python3
-"""Measures the `stack` recipe against MoPro on five benchmarks, or one kind of evidence at a time.
+"""Measures the `stack` recipe against MoPro on five benchmarks, or one kind of evidence at a time, or on single cohorts.
 
 Every figure is from a run's own `metrics.tsv`. Runs that are already in the work folder are not repeated.
 """
 
 import argparse
 import csv
+import gzip
 import subprocess
 from dataclasses import dataclass
+from itertools import combinations
 from pathlib import Path
 from statistics import fmean
 
 STACK = ["--recipe", "stack"]
+# The repeats give only the final scores, so measures on held-out genes are the same without them.
+MEASURED = "extends = 'stack'\nprotocol = { kind = 'positive-unlabeled' }\n"
+UVM_DRIVERS = {"GNAQ", "GNA11", "BAP1", "SF3B1", "EIF1AX", "CYSLTR2", "PLCB4", "SRSF2"}
 # MoPro with its paper's two best classifiers, on the same genes as `stack` and so on the same splits.
 MOPRO = "extends = 'mopro'\ngenes = 'all'\nextractor = []\nbaselines = {}\n"
 MOPRO += "classifier = [{ plugin = 'logistic' }, { plugin = 'boosting' }]\n"
@@ -29,7 +34,7 @@ class Flags:
         self.networks = flag("network", *others)
         self.pancan = flag("scores", "scores/pancan.tsv")
         self.by_type = flag("scores", "scores/by-type/*")
-        self.maf = ["--recipe", "stack", *flag("maf", "cohorts/firehose")]
+        self.maf = flag("maf", "cohorts/firehose")
         self.reference = flag("reference", "reference")
         self.symbols = flag("symbols", "reference/hgnc_complete_set.txt.gz")
         self.paper = self.inweb + self.pancan
@@ -38,6 +43,10 @@ class Flags:
         (work / "pancan.tsv").write_text("".join(line for line in scores if not line.startswith("C6ORF165\t")))
         self.published = [*self.inweb, "--scores", str(work / "pancan.tsv")]
         self.everything = self.paper + self.networks + self.by_type + self.maf + self.reference
+        (work / "measured.toml").write_text(MEASURED)
+        self.measured = ["--recipe", str(work / "measured.toml")]
+        self.cohorts = data / "cohorts/firehose"
+        self.prior = self.inweb + self.reference + flag("labels", "labels/census_2020.txt")
         genes = flag("genes", "labels/paper_genes.txt")
         self.census = genes + flag("labels", "labels/census_2020.txt")
         self.later = genes + flag("labels", "labels/census_2015.txt") + flag("later-labels", "labels/census_2023.txt")
@@ -85,9 +94,9 @@ def compare(ours: list[Path], theirs: list[Path], name: str) -> str:
     return f"{stack:.3f} | {mopro:.3f} | {stack - mopro:+.3f}"
 
 
-def gap(runs: list[Path], name: str) -> str:
-    """The lead of `stack` over its own model `mopro`, which has the embedding of the same evidence."""
-    lead, low, high = (metric(runs, f"{name}_gap{end}", "mopro") for end in ("", "_low", "_high"))
+def gap(runs: list[Path]) -> str:
+    """The lead of `stack` over itself without mutations, scores and features."""
+    lead, low, high = (metric(runs, f"auprc_gap{end}", "without-data") for end in ("", "_low", "_high"))
     return f"{lead:+.3f} ({low:+.3f} to {high:+.3f})"
 
 
@@ -95,7 +104,7 @@ def benchmarks(rank: Runner, flags: Flags, seeds: list[int]) -> None:
     (rank.work / "mopro.toml").write_text(MOPRO)
     recipe = ["--recipe", str(rank.work / "mopro.toml")]
     resolved = flags.paper + flags.symbols
-    print("| Benchmark | `stack` | MoPro | Difference | Lead over the run's own `mopro` |\n|---|--:|--:|--:|---|")
+    print("| Benchmark | `stack` | MoPro | Difference | What the data added |\n|---|--:|--:|--:|---|")
     for title, name, evidence, baseline, labels in [
         ("The paper's protocol and inputs", "paper", flags.published, flags.published, flags.census),
         ("The paper's protocol, all evidence", "all", flags.everything, resolved, flags.census),
@@ -103,10 +112,12 @@ def benchmarks(rank: Runner, flags: Flags, seeds: list[int]) -> None:
         ("CPDB folds, their own inputs", "folds", flags.own, flags.own + flags.pancan, flags.folds),
         ("CPDB folds, all evidence", "folds-all", flags.own + flags.everything, flags.own + resolved, flags.folds),
     ]:
-        ours = [rank(name, STACK + evidence + labels, seed) for seed in seeds]
+        stack = STACK if labels is flags.later else flags.measured
+        ours = [rank(name, stack + evidence + labels, seed) for seed in seeds]
         theirs = [rank(f"{name}-mopro", recipe + baseline + labels, seed) for seed in seeds]
         area = "later_auprc" if labels is flags.later else "auprc"
-        print(f"| {title} | {compare(ours, theirs, area)} | {gap(ours, area)} |", flush=True)
+        added = "" if labels is flags.later else gap(ours)
+        print(f"| {title} | {compare(ours, theirs, area)} | {added} |", flush=True)
         if labels is flags.census:
             print(f"| The same, degree-matched | {compare(ours, theirs, 'auprc_degree_matched')} | |", flush=True)
 
@@ -122,11 +133,31 @@ def ablation(rank: Runner, flags: Flags, seeds: list[int]) -> None:
         ("+ the MAFs and the reference tables", "reference", paper + flags.maf + flags.reference),
         ("All", "", flags.everything),
     ]:
-        now = [rank(name or "all", STACK + evidence + flags.census, seed) for seed in seeds]
+        now = [rank(name or "all", flags.measured + evidence + flags.census, seed) for seed in seeds]
         later = [rank(f"{name}-later".strip("-"), STACK + evidence + flags.later, seed) for seed in seeds]
         areas = metric(now, "auprc"), metric(now, "auprc_degree_matched"), metric(later, "later_auprc")
         cells = " | ".join(f"{area:.3f}" for area in areas)
         print(f"| {title} | {cells} | {metric(later, 'later_top100_hits'):.0f} |", flush=True)
+
+
+def top(run: Path, new: bool) -> set[str]:
+    """The best 100 genes, or the best 100 new ones."""
+    rows = csv.DictReader((run / "ranking.tsv").read_text().splitlines(), delimiter="\t")
+    return set([row["gene"] for row in rows if not new or row["known"] == "false"][:100])
+
+
+def cohorts(rank: Runner, flags: Flags, seeds: list[int]) -> None:
+    print("| Cohort | AUPRC | What the data added | Top 100 shared | Top 100 new shared |\n|---|--:|---|--:|--:|")
+    for name in ("GBM", "UVM"):
+        runs = [rank(name, [*STACK, *flags.prior, "--maf", str(flags.cohorts / f"{name}.maf.gz")], s) for s in seeds]
+        pairs = list(combinations(runs, 2))
+        shared = [", ".join(str(len(top(a, new) & top(b, new))) for a, b in pairs) for new in (False, True)]
+        print(f"| {name} | {metric(runs, 'auprc'):.3f} | {gap(runs)} | {' | '.join(shared)} |", flush=True)
+
+    with gzip.open(flags.cohorts / "UVM.maf.gz", "rt") as maf:
+        (rank.work / "bare.maf").write_text("".join(line for line in maf if line.split("\t")[0] not in UVM_DRIVERS))
+    runs = [rank("bare", [*flags.measured, *flags.prior, "--maf", str(rank.work / "bare.maf")], seed) for seed in seeds]
+    print(f"| UVM without its eight drivers | {metric(runs, 'auprc'):.3f} | {gap(runs)} | | |")
 
 
 def main() -> None:
@@ -134,11 +165,13 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder of public data")
     parser.add_argument("work", type=Path, help="the folder for the runs")
     parser.add_argument("--ablation", action="store_true", help="add one kind of evidence at a time")
+    parser.add_argument("--cohorts", action="store_true", help="what one cohort adds, and how far seeds agree on it")
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3])
     parser.add_argument("--binary", type=Path, default=Path(__file__).parents[1] / "target/release/oncoprop")
     args = parser.parse_args()
     args.work.mkdir(parents=True, exist_ok=True)
-    (ablation if args.ablation else benchmarks)(Runner(args.binary, args.work), Flags(args.data, args.work), args.seeds)
+    measure = ablation if args.ablation else cohorts if args.cohorts else benchmarks
+    measure(Runner(args.binary, args.work), Flags(args.data, args.work), args.seeds)
 
 
 if __name__ == "__main__":

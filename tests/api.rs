@@ -34,7 +34,7 @@ async fn runs_are_submitted_once_paged_and_deleted_without_a_trace() {
     assert_eq!(ids.pop().unwrap(), ids[0]);
     assert_eq!(submit(api, &RunSpec { seed: 9, ..spec.clone() }, "a").await.unwrap_err().code(), Code::AlreadyExists);
     let (first, last) = (watch(api, &ids[0], |_| true).await, watch(api, &ids[2], |_| true).await);
-    assert_eq!((last.units_computed, last.units_reused), (0, first.units_computed));
+    assert_eq!((last.units_computed, last.units_reused), (0, first.units_computed + first.units_reused));
 
     let page = api.list_runs(ListRunsRequest { page_size: 2, page_token: String::new() }).await.unwrap().into_inner();
     let rest =

@@ -61,9 +61,7 @@ fn only_an_earlier_result_is_ever_replaced() {
     lab.run(&format!("rank {QUICK} --classifier none --out run")).fails(2, &[]);
     assert_eq!(lab.read("run/ranking.tsv"), first);
     assert_ne!(lab.rank(&format!("{QUICK} --classifier naive-bayes"), "run"), first);
-    assert_eq!(
-        (lab.list("run/models"), lab.read("run/notes.txt")),
-        (vec!["naive-bayes.parquet".into()], "my notes".into())
-    );
+    assert_eq!(lab.list("run/models"), ["bundle.json", "inputs", "naive-bayes.parquet"]);
+    assert_eq!(lab.read("run/notes.txt"), "my notes");
     assert_eq!(lab.read("mine/ranking.tsv"), "my own");
 }

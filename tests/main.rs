@@ -1,6 +1,7 @@
 //! Scenarios that drive the real binary, and real sockets on loopback.
 
 mod api;
+mod apply;
 mod bad_input;
 mod checks;
 #[cfg(target_os = "linux")]
@@ -25,3 +26,4 @@ mod stack;
 mod stores;
 mod support;
 mod tables;
+mod verdict;

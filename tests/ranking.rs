@@ -127,7 +127,8 @@ fn later_labels_only_judge_and_need_no_new_unit() {
     assert_eq!(lab.rank(&format!("{QUICK} {later}"), "fresh"), plain);
     assert_eq!(lab.rank(&format!("{cached} {later}"), "judged"), plain);
     let [first, second] = ["plain", "judged"].map(|run| lab.manifest(run)["units"].clone());
-    assert!(second["computed"] == 0 && second["reused"] == first["computed"], "{first} and then {second}");
+    let units: u64 = ["computed", "reused"].iter().filter_map(|kind| first[kind].as_u64()).sum();
+    assert!(units > 0 && second["computed"] == 0 && second["reused"] == units, "{first} and then {second}");
 
     let planted = lab.read("planted_drivers.txt");
     let new = lab.rows("plain/ranking.tsv").into_iter().filter(|row| row["known"] == "false");

@@ -38,11 +38,13 @@ fn a_run_folder_explains_its_genes_and_every_classifiers_saved_model_applies() {
     let columns = ["score", "boosting", "c45", "decorate", "forest", "knn", "logistic", "naive-bayes", "smo", "svm"];
     assert_same_scores(&lab, "applied.tsv", "expected.tsv", &columns);
 
+    lab.run("apply run --scores scores.tsv --out applied.tsv").fails(2, &["--features alone, or rank again"]);
+
     // Its manifest has no checksums, but tells what is missing.
     std::fs::remove_file(lab.path("run/models/knn.parquet")).unwrap();
     lab.run("apply run --features run/features.parquet --out applied.tsv").fails(2, &["models/knn.parquet is missing"]);
     lab.rank(QUICK, "run");
-    assert_eq!(lab.list("run/models"), ["logistic.parquet"]);
+    assert_eq!(lab.list("run/models"), ["bundle.json", "inputs", "logistic.parquet"]);
 }
 
 #[test]

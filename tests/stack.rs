@@ -18,7 +18,7 @@ fn all_evidence_is_used_and_the_saved_models_give_the_ranking_again() {
     let ranking = lab.rank(&format!("{STUDY} {MUTATIONS} {more} --later-labels planted_drivers.txt"), "run");
     assert!(
         ranking.starts_with("gene\trank\tscore\tknown\tcalled\tlogistic\t")
-            && ranking.contains("\tlow\thigh\trole\tpatients\tfrequency\n")
+            && ranking.contains("\tlow\thigh\trole\tpatients\tfrequency\tsupported\n")
     );
     // A gene outside every network is ranked too.
     assert!(ranking.lines().count() == 802 && ranking.contains("\nLONER\t"));
@@ -32,6 +32,7 @@ fn all_evidence_is_used_and_the_saved_models_give_the_ranking_again() {
     let (rows, planted) = (lab.rows("run/ranking.tsv"), lab.read("planted_drivers.txt"));
     let number = |row: &HashMap<String, String>, name: &str| row[name].parse::<f64>().unwrap();
     assert!(rows.iter().all(|row| ["low", "score", "high"].map(|name| number(row, name)).is_sorted()));
+    assert!(rows.iter().all(|row| number(row, "low") < number(row, "high")));
     let with_role: Vec<_> = rows.iter().filter(|row| !row["role"].is_empty()).collect();
     assert!(with_role.iter().filter(|row| planted.contains(&row["gene"])).count() * 4 > with_role.len() * 3);
 
@@ -53,22 +54,38 @@ fn all_evidence_is_used_and_the_saved_models_give_the_ranking_again() {
 fn any_one_kind_of_evidence_is_enough() {
     let lab = Lab::new().with_cohort();
     for evidence in ["--scores scores.tsv", "--features scores.tsv", "--network network.tsv", "--maf cohort.maf"] {
-        lab.rank(&format!("--recipe stack {evidence} --labels planted_drivers.txt"), "run");
+        lab.rank(&format!("--recipe light.toml {evidence} --labels planted_drivers.txt"), "run");
         assert!(lab.metric("run", "stack", "auprc") > 0.25, "{evidence}");
     }
-    lab.rank("--scores scores.tsv --reference reference --labels planted_drivers.txt", "run");
+    lab.rank("--recipe light.toml --scores scores.tsv --reference reference --labels planted_drivers.txt", "run");
     assert!(lab.parquet("run/features.parquet").column_by_name("traits_expression").is_some());
     lab.run("rank --labels planted_drivers.txt --out none").fails(2, &["--scores"]);
 }
 
 #[test]
-fn a_users_features_are_spread_over_the_network() {
+fn repeats_steady_the_ranking() {
     let lab = Lab::new();
-    lab.rank("--features scores.tsv --network network.tsv --labels known_drivers.txt", "run");
-    let features = lab.parquet("run/features.parquet");
-    let has =
-        ["mean_k1_t0", "diffusion_heat", "given-features_total"].map(|name| features.column_by_name(name).is_some());
-    assert_eq!(has, [true, true, false]);
+    let spread = [0, 12].map(|repeats| {
+        let protocol = format!("protocol = {{ kind = 'positive-unlabeled', repeats = {repeats} }}");
+        lab.write("own.toml", format!("extends = 'stack'\n{protocol}"));
+        let [first, second] = [1, 2].map(|seed| {
+            lab.rank(&format!("{STUDY} --recipe own.toml --classifier logistic --seed {seed}"), "run");
+            lab.numbers("run/ranking.tsv", "score")
+        });
+        first.iter().map(|(gene, score)| (score - second[gene]).powi(2)).sum::<f64>().sqrt()
+    });
+    assert!(spread[1] < spread[0] / 2.0, "{spread:?}");
+}
+
+#[test]
+fn labels_that_mean_nothing_are_not_found_again_in_the_final_scores() {
+    let lab = Lab::new();
+    lab.write("any.txt", (1..=100).map(|gene| format!("SIM{:04}\n", 8 * gene)).collect::<String>());
+    lab.rank("--recipe light.toml --network network.tsv functional_network.tsv --labels any.txt", "run");
+    let known = lab.rows("run/ranking.tsv").into_iter().filter(|row| row["known"] == "true");
+    let mean_rank = known.map(|row| row["rank"].parse::<f64>().unwrap()).sum::<f64>() / 100.0;
+    // Chance gives 400, give or take 23.
+    assert!(mean_rank > 320.0, "{mean_rank}");
 }
 
 #[test]

@@ -17,6 +17,11 @@ pub const STUDY: &str = "--network network.tsv --scores scores.tsv --labels know
 /// Ranks that study in a fraction of a second.
 pub const QUICK: &str = "--network network.tsv --scores scores.tsv --labels known_drivers.txt --recipe quick.toml";
 
+/// `stack` with all its evidence, but few and quick fits.
+const LIGHT: &str = "extends = 'stack'
+    protocol = { kind = 'positive-unlabeled', predictions = 1, repeats = 2 }
+    remove.classifier = ['forest', 'boosting', 'mutation-boosting']";
+
 pub struct Lab(TempDir);
 
 pub struct Ran {
@@ -51,6 +56,7 @@ impl Lab {
         let study = oncoprop_simulate::study(800, 1);
         study.files.iter().for_each(|(name, text)| lab.write(name, text));
         lab.write("quick.toml", "extends = 'mopro'\nextractor = []\nclassifier = [{ plugin = 'logistic' }]");
+        lab.write("light.toml", LIGHT);
         lab
     }
 
@@ -60,6 +66,13 @@ impl Lab {
         oncoprop_simulate::cohort::files(&study.genes, &study.drivers, 1)
             .iter()
             .for_each(|(name, text)| self.write(name, text));
+        self
+    }
+
+    /// Adds `null.maf`: a cohort with the genes of `cohort.maf`, of which none is under selection.
+    pub fn with_null_cohort(self) -> Self {
+        let genes = oncoprop_simulate::study(800, 1).genes;
+        self.write("null.maf", &oncoprop_simulate::cohort::files(&genes, &[false; 800], 1)[0].1);
         self
     }
 
@@ -92,6 +105,11 @@ impl Lab {
         let row =
             |line: &str| header.iter().zip(line.split('\t')).map(|(&key, cell)| (key.into(), cell.into())).collect();
         text.lines().skip(1).map(row).collect()
+    }
+
+    /// A column of numbers in a TSV file, by gene.
+    pub fn numbers(&self, name: &str, column: &str) -> HashMap<String, f64> {
+        self.rows(name).into_iter().map(|row| (row["gene"].clone(), row[column].parse().unwrap())).collect()
     }
 
     pub fn parquet(&self, name: &str) -> RecordBatch {

@@ -15,7 +15,13 @@ test("the table searches, sorts, filters and turns as ranking.tsv says it should
   withReport("demo/stack", async (page) => {
     const ranking = rows("demo/stack/ranking.tsv");
     const fresh = ranking.filter((row) => row.known === "false");
-    assert.deepEqual(await page.locator("#candidates strong").allTextContents(), names(fresh).slice(0, 12));
+    for (const [list, supported] of [
+      ["#supported", "true"],
+      ["#candidates", "false"],
+    ]) {
+      const expected = names(fresh.filter((row) => row.supported === supported)).slice(0, 12);
+      assert.deepEqual(await page.locator(`${list} strong`).allTextContents(), expected);
+    }
     assert.deepEqual(await listed(page), names(ranking));
     await page.click("#next");
     assert.deepEqual(await listed(page), names(ranking.slice(20)));
@@ -60,7 +66,9 @@ for (const run of ["demo/stack", "demo/ensemble"]) {
       const [own, gap] = [mean(main, "auprc"), mean(best, "auprc_gap")];
       const [low, high] = ["low", "high"].map((end) => mean(best, `auprc_gap_${end}`));
       const text = await page.innerText(".verdict");
+      assert.match(text, /^Your mutations/);
       for (const expected of [
+        `${own.toFixed(3)} with them and ${mean("without-data", "auprc").toFixed(3)} without`,
         low > 0 ? "better than" : high < 0 ? "worse than" : "about as well as",
         `${own.toFixed(2)} against ${(own - gap).toFixed(2)}`,
         `${low.toFixed(2)} to ${high.toFixed(2)}`,
@@ -114,6 +122,17 @@ for (const width of [1280, 390]) {
     ));
 }
 
+test("a gene's standing is among the genes that the method tested", () =>
+  withReport("demo/stack", async (page) => {
+    const tested = rows("demo/stack/methods.tsv").filter((row) => row.oncodriveclust);
+    const { gene } = tested.sort((a, b) => a.oncodriveclust - b.oncodriveclust)[Math.floor(tested.length / 4)];
+    await openGene(page, gene);
+    const standing = await page.textContent("#panel table.compact tr:has-text('oncodriveclust') td:nth-child(3)");
+    const [, rank, percent, all] = standing.match(/^(?:rank (\d+)|top ([\d.]+) %) of ([\d,]+)$/);
+    assert.equal(Number(all.replace(",", "")), tested.length);
+    assert.ok(Math.abs((rank ? rank / tested.length : percent / 100) - 0.25) < 0.1, standing);
+  }));
+
 test("a lollipop stands at each mutated residue of the MAF", () =>
   withReport("demo/stack", async (page) => {
     const { gene } = rows("demo/stack/ranking.tsv")[0];
@@ -146,11 +165,11 @@ test("every chart downloads as SVG, and the subnetwork as GraphML", () =>
       "−log₁₀ q",
       "Expected",
       "Observed",
-      "λ =",
+      "by chance",
       "Known driver",
     ]) {
       assert.ok(
-        texts.some((text) => text.startsWith(label)),
+        texts.some((text) => text.includes(label)),
         label,
       );
     }

@@ -14,7 +14,10 @@ fn for_each_harm(lab: &Lab, mut check: impl FnMut(&str, Harm)) {
     for (number, (name, harm)) in sound.keys().flat_map(|name| Harm::ALL.map(|harm| (name, harm))).enumerate() {
         lab.write("partner", &other[name]);
         harm.befall(lab, &format!("run/{name}"), "partner", derive_seed(17, number as u64));
-        check(name, harm);
+        // Both runs have the same networks, so one's copy is no harm to the other.
+        if std::fs::read(lab.path(&format!("run/{name}"))).ok().as_ref() != Some(&sound[name]) {
+            check(name, harm);
+        }
         lab.write(&format!("run/{name}"), &sound[name]);
     }
 }

@@ -101,6 +101,8 @@ def test_apply_takes_a_result_an_id_or_a_folder(client, study, tmp_path):
     result = client.rank(**study.paths)
     for run in (result, result.run.id, study.cli_run, str(study.cli_run)):
         assert client.apply(run, features=result.table("features")).equals(expected)
+        computed = client.apply(run, scores=study.paths["scores"])
+        assert computed["score"].to_pylist() == pytest.approx(expected["score"].to_pylist())
     with pytest.raises(oncoprop.InputError, match="is not a run's folder"):
         client.apply(tmp_path, features=expected)
 

@@ -29,8 +29,13 @@ def test_a_gene_is_explained_as_the_run_s_tables_have_it(client, study):
     assert {reason.evidence: reason.change for reason in why.reasons} == reasons
     assert why.methods["score"].value == study.p[why.gene] and why.methods["score"].is_p_value
     assert why.neighbourhood.degree == sum(why.gene in edge for edge in study.edges)
-    assert why.mutations is None and why.stability.low <= why.score <= why.stability.high
+    assert why.mutations is None and why.stability.splits < 10 and why.stability.low is None
     assert why.verdict.auprc in [row["mean"] for row in result.metrics.to_pylist() if row["metric"] == "auprc"]
+    assert why.verdict == result.verdict and why.verdict.headline.startswith("Your scores")
+    twin = {row["metric"]: row["mean"] for row in result.metrics.to_pylist() if row["model"] == "without-data"}
+    added = why.verdict.data_added
+    assert (added.auprc_without, added.gap_low) == pytest.approx((twin["auprc"], twin["auprc_gap_low"]))
+    assert why.verdict.calls.called == sum(result.ranking["called"].to_pylist())
     with pytest.raises(oncoprop.NotFound, match="Near matches: G599"):
         client.explain(result.run.id, "GG599")
 

@@ -2,18 +2,18 @@
 
 mod drivers;
 mod unranked;
+mod verdict;
 
 use bytes::Bytes;
 use oncoprop_base::{Error, RecordBatch, Result, table};
 use oncoprop_inputs::Source;
 use oncoprop_inputs::table::whole;
-use oncoprop_proto::{
-    ClassifierScore, Explanation, MethodValue, MutationCounts, Neighbourhood, Reason, Stability, Verdict,
-};
+use oncoprop_proto::{ClassifierScore, Explanation, MethodValue, MutationCounts, Neighbourhood, Reason, Stability};
 use oncoprop_report::Row;
 use oncoprop_report::folder::{GLOSSARY, METHODS, PROFILES, RANKING, REASONS, SUMMARY, VERDICT};
 
 pub use drivers::{atlas_message, drivers_message};
+pub use verdict::verdict_message;
 
 /// The columns of the ranking that are not a classifier's score.
 const NOT_CLASSIFIERS: [&str; 4] = ["score", "low", "high", "frequency"];
@@ -83,6 +83,7 @@ pub fn explain(files: Files, asked: &str) -> Result<Answer> {
             high: row.number("high"),
             best_rank: row.count("best_rank"),
             worst_rank: row.count("worst_rank"),
+            too_few: row.cell("low").is_none(),
         }),
         neighbourhood: having("degree").map(|row| Neighbourhood {
             degree: row.count("degree"),
@@ -99,15 +100,8 @@ pub fn explain(files: Files, asked: &str) -> Result<Answer> {
         }),
         cautions: profile.as_ref().map(|profile| profile.list("cautions")).unwrap_or_default(),
         notes,
-        verdict: parquet(files, VERDICT)?.map(|table| Row { table, place: 0 }).map(|row| Verdict {
-            auprc: row.number("auprc"),
-            chance: row.number("chance"),
-            auprc_degree_matched: row.cell("auprc_degree_matched").map(|_| row.number("auprc_degree_matched")),
-            baseline: row.text("baseline"),
-            gap: row.number("gap"),
-            gap_low: row.number("gap_low"),
-            gap_high: row.number("gap_high"),
-        }),
+        verdict: parquet(files, VERDICT)?.map(verdict_message),
+        supported: own.cell("supported").map(|_| own.flag("supported")),
         ..Explanation::default()
     })))
 }
@@ -126,7 +120,8 @@ fn methods(files: Files, glossary: &Glossary, gene: &str, called_by: &[String]) 
         };
         let name = entry.as_ref().map_or(name.into(), |entry| entry.text("name"));
         let rank = value.filter(|_| entry.is_some()).map_or(0, as_strong);
-        MethodValue { called: called_by.contains(&name), name, value, is_p_value, rank }
+        let tested = rows[1..].iter().filter_map(number).count() as u64;
+        MethodValue { called: called_by.contains(&name), name, value, is_p_value, rank, tested }
     };
     Ok(header.iter().enumerate().skip(2).map(method).collect())
 }

@@ -1,11 +1,13 @@
 //! The third stage: measures a learned ranking against its baselines. No score depends on it.
 
 mod accuracy;
+mod calls;
 mod comparison;
 mod enrichment;
 mod gaps;
 mod holdout;
 mod measures;
+mod support;
 mod verdict;
 
 use oncoprop_inputs::Study;
@@ -17,6 +19,7 @@ use rayon::prelude::*;
 use crate::Learned;
 pub use accuracy::Accuracy;
 pub use holdout::Holdouts;
+pub use support::Support;
 pub use verdict::Verdict;
 
 /// One measure of one model: a row of `metrics.tsv`.

@@ -3,24 +3,29 @@
 pub mod embedding;
 pub mod extracted;
 pub mod features;
+pub mod lineage;
 pub mod shelf;
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use arrow_array::{Array, ArrayRef, BooleanArray, Float64Array};
 use arrow_schema::{DataType, Field, Schema};
 use oncoprop_plugin::{Error, RecordBatch, Result, table};
+use oncoprop_protocol::Split;
 use oncoprop_tables::column::{Kind, Origin};
 use wildmatch::WildMatch;
 
 use crate::Method;
+use lineage::Lineage;
 
 /// A column of evidence in the table that it came in.
 #[derive(Clone)]
 pub struct Found {
     pub name: String,
     pub origin: Origin,
+    pub lineage: Lineage,
     pub kind: Kind,
     /// Absent for a method that was skipped or waits for labels. The table is shared, as each copy would list all its
     /// columns again.
@@ -29,11 +34,12 @@ pub struct Found {
 
 impl Found {
     /// Every column of a table but `gene`.
-    pub fn all(origin: &Origin, batch: &RecordBatch) -> Vec<Self> {
+    pub fn all(origin: &Origin, lineage: Lineage, batch: &RecordBatch) -> Vec<Self> {
         let (schema, batch) = (batch.schema(), Arc::new(batch.clone()));
         let found = schema.fields().iter().filter(|field| field.name() != "gene").map(|field| Self {
             name: field.name().clone(),
             origin: origin.clone(),
+            lineage,
             kind: Kind::of(field),
             source: Some((batch.clone(), field.name().clone())),
         });
@@ -41,7 +47,7 @@ impl Found {
     }
 
     /// The columns that a method describes.
-    pub fn of(method: &Method, output: Option<&RecordBatch>) -> Vec<Self> {
+    pub fn of(method: &Method, lineage: Lineage, output: Option<&RecordBatch>) -> Vec<Self> {
         let (features, output) = (&method.description().features, output.cloned().map(Arc::new));
         let found = features.iter().map(|feature| Self {
             name: if features.len() == 1 {
@@ -50,6 +56,7 @@ impl Found {
                 format!("{}_{}", method.name(), feature.name)
             },
             origin: Origin::Step(method.step.name.clone()),
+            lineage,
             kind: feature.kind,
             source: output.clone().map(|batch| (batch, feature.name.clone())),
         });
@@ -57,10 +64,19 @@ impl Found {
     }
 }
 
+/// The columns that the patterns select, among those that have values.
+pub fn chosen<'a>(found: &'a [Found], patterns: &[String]) -> impl Iterator<Item = &'a Found> {
+    found.iter().filter(|found| found.source.is_some() && selects(patterns, &found.name, &found.origin))
+}
+
+/// What the columns that the patterns select were made from, taken together.
+pub fn lineage_of(found: &[Found], patterns: &[String]) -> Lineage {
+    chosen(found, patterns).fold(Lineage::default(), |all, found| all | found.lineage)
+}
+
 /// One table of the columns that the patterns select, with the P-values marked. None if they select nothing.
 pub fn table_of(found: &[Found], patterns: &[String]) -> Result<Option<RecordBatch>> {
-    let chosen = found.iter().filter(|found| found.source.is_some() && selects(patterns, &found.name, &found.origin));
-    let chosen: Vec<Found> = chosen.cloned().collect();
+    let chosen: Vec<Found> = chosen(found, patterns).cloned().collect();
     if chosen.is_empty() {
         return Ok(None);
     }
@@ -88,13 +104,17 @@ pub fn selects(patterns: &[String], name: &str, origin: &Origin) -> bool {
 pub struct Column {
     pub name: String,
     pub origin: Origin,
+    pub lineage: Lineage,
     pub kind: Kind,
-    /// For each gene; NaN if it was not tested. With `by_split`, its mean over the splits that scored the gene, which
-    /// serves for display and as a baseline but never for learning.
+    /// For each gene; NaN if it was not tested. With `by_split`, a mean of values that were made without the gene's own
+    /// label. They are made with other genes' labels, so no model may learn from them.
     pub values: Vec<f64>,
+    /// For a test that gives them: the P-values that its calls rest on, where `values` are as its authors define them.
+    pub calibrated: Option<Vec<f64>>,
     /// The genes that the method itself reports.
     pub called: Option<Vec<bool>>,
     /// For a feature made from labels: its values in each split, for the training rows and then the scored rows.
+    /// A repeat has only the training rows', and scores genes by `values`.
     pub by_split: Option<Vec<Vec<f64>>>,
 }
 
@@ -103,8 +123,20 @@ impl Column {
         self.origin.step() == Some(&method.step.name)
     }
 
+    /// The P-values to call genes by.
+    pub fn trusted(&self) -> &[f64] {
+        self.calibrated.as_ref().unwrap_or(&self.values)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.by_split.is_none() && self.values.iter().all(|x| x.is_nan())
+    }
+
+    /// Its values for the training rows and then the scored rows of the split at `index`.
+    pub fn in_split(&self, index: usize, split: &Split) -> Cow<'_, [f64]> {
+        let own = self.by_split.as_ref().map_or(&[][..], |by_split| &by_split[index]);
+        let others = split.rows().skip(own.len()).map(|row| self.values[row as usize]);
+        if own.len() == split.rows().count() { own.into() } else { own.iter().copied().chain(others).collect() }
     }
 
     /// Higher is stronger, and an untested gene comes last.
@@ -160,11 +192,14 @@ impl Evidence {
                 let column = columns.get(name).ok_or_else(|| Error::bad_input(format!("no column `{name}`")))?;
                 table::downcast::<Float64Array>(column).map_err(|error| error.within(format!("column `{name}`")))
             };
-            for Found { name, origin, kind, source } in group {
+            let values = |given: Option<&Float64Array>| -> Vec<f64> {
+                let valid = |&place: &Option<usize>| given.zip(place).filter(|(given, i)| given.is_valid(*i));
+                places.iter().map(|place| valid(place).map_or(f64::NAN, |(given, i)| given.value(i))).collect()
+            };
+            for Found { name, origin, lineage, kind, source } in group {
                 let given = source.as_ref().map(|(_, column)| numbers(column)).transpose()?;
-                let value = |&place: &Option<usize>| {
-                    given.zip(place).filter(|(given, i)| given.is_valid(*i)).map(|(given, i)| given.value(i))
-                };
+                let calibrated = source.as_ref().filter(|_| origin.step().is_some() && *kind == Kind::PValue);
+                let calibrated = calibrated.and_then(|(_, column)| numbers(&format!("{column}_calibrated")).ok());
                 let mut name = name.clone();
                 while name == "gene" || !taken.insert(name.clone()) {
                     name = format!("{}_{name}", origin.group());
@@ -172,8 +207,10 @@ impl Evidence {
                 self.columns.push(Column {
                     name,
                     origin: origin.clone(),
+                    lineage: *lineage,
                     kind: *kind,
-                    values: places.iter().map(|place| value(place).unwrap_or(f64::NAN)).collect(),
+                    values: values(given),
+                    calibrated: calibrated.is_some().then(|| values(calibrated)),
                     called: called
                         .map(|c| places.iter().map(|p| p.is_some_and(|i| c.is_valid(i) && c.value(i))).collect()),
                     by_split: None,

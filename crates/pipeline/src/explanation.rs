@@ -7,9 +7,11 @@ mod kinds;
 
 use arrow_buffer::ScalarBuffer;
 use oncoprop_plugin::{Host, Matrix, Model, Predictions, Result};
+use oncoprop_protocol::scoring;
 use oncoprop_recipe::Scale;
 use rayon::prelude::*;
 
+use crate::evaluation::Support;
 use crate::runner::Key;
 use crate::scorer::conversion::Conversion;
 use crate::scorer::learned::Fitted;
@@ -28,10 +30,12 @@ pub struct Reasons {
 }
 
 impl Reasons {
-    pub fn of(runner: &Runner, run: &Learned, methods: &[Method]) -> Result<Self> {
+    pub fn of(runner: &Runner, run: &Learned, methods: &[Method], support: Option<&Support>) -> Result<Self> {
         let (kinds, asked) = (kinds::of(run, methods), ask(run));
+        let altered = support.map(|own| &own.altered[..]);
         let columns = &run.evidence.columns;
-        let mut key = Key::new("reasons").and(kinds.iter().map(|kind| &kind.columns).collect::<Vec<_>>())?;
+        let mut key = Key::new("reasons")
+            .and((Vec::from_iter(kinds.iter().map(|kind| (&kind.columns, kind.altered))), altered))?;
         for column in kinds.iter().flat_map(|kind| &kind.columns).map(|&i| &columns[i]) {
             key = key.and(Conversion::of(column, &run.recipe))?.and_bytes(bytemuck::cast_slice(&column.values));
         }
@@ -45,7 +49,7 @@ impl Reasons {
 
         let compute = |host: &Host, step: &(dyn Fn() + Sync)| {
             let typical = columns.par_iter().map(|column| typical(&column.values, Conversion::of(column, &run.recipe)));
-            let prober = Prober { run, kinds: &kinds, typical: typical.collect(), host };
+            let prober = Prober { run, kinds: &kinds, altered, typical: typical.collect(), host };
             let probe = |(split, places): &(usize, Vec<usize>)| prober.changes(*split, places).inspect(|_| step());
             Ok(means(run, &asked, &asked.par_iter().with_max_len(1).map(probe).collect::<Result<Vec<_>>>()?))
         };
@@ -59,7 +63,7 @@ fn ask(run: &Learned) -> Vec<(usize, Vec<usize>)> {
     let mut wanted = vec![1; run.known.len()];
     run.order().iter().take(BEST).for_each(|&row| wanted[row] = FITS_OF_BEST);
     let mut asked = Vec::new();
-    for (index, split) in run.splits.iter().enumerate() {
+    for (index, split) in scoring(&run.splits).map(|index| (index, &run.splits[index])) {
         let places: Vec<usize> = (0..split.scored.len()).filter(|&i| wanted[split.scored[i] as usize] > 0).collect();
         places.iter().for_each(|&place| wanted[split.scored[place] as usize] -= 1);
         asked.extend((!places.is_empty()).then_some((index, places)));
@@ -98,6 +102,8 @@ fn typical(values: &[f64], conversion: Conversion) -> f64 {
 struct Prober<'a> {
     run: &'a Learned,
     kinds: &'a [Kind],
+    /// For each gene, if there is a cohort: whether its protein is altered.
+    altered: Option<&'a [bool]>,
     /// For each column, as classifiers see it.
     typical: Vec<f64>,
     host: &'a Host<'a>,
@@ -124,12 +130,15 @@ impl Prober<'_> {
             self.host.check_cancelled()?;
             // A gene whose evidence is typical already needs no prediction, and for sparse methods most are.
             let differs = |i: usize, &c: &usize| features[c][i].to_bits() != self.typical[c].to_bits();
-            let unusual: Vec<u32> =
-                (0..places.len()).filter(|&i| kind.columns.iter().any(|c| differs(i, c))).map(|i| i as u32).collect();
+            let row = |i: usize| self.run.splits[split].scored[places[i]] as usize;
+            let applies = |i: usize| kind.altered.zip(self.altered).is_none_or(|(wanted, all)| all[row(i)] == wanted);
+            let unusual = (0..places.len()).filter(|&i| applies(i) && kind.columns.iter().any(|c| differs(i, c)));
+            let unusual: Vec<u32> = unusual.map(|i| i as u32).collect();
             let without = |(i, voter)| self.without(kind, voter, &features, if has_say(i) { &unusual } else { &[] });
             let replaced = voters.iter().enumerate().map(without).collect::<Result<Vec<_>>>()?;
             let after: Vec<Ballot> = replaced.iter().map(Ballot::from).collect();
-            Ok((0..places.len()).map(|i| rule.log_odds(&before, i) - rule.log_odds(&after, i)).collect())
+            let change = |i| if applies(i) { rule.log_odds(&before, i) - rule.log_odds(&after, i) } else { 0.0 };
+            Ok((0..places.len()).map(change).collect())
         };
         self.kinds.par_iter().with_max_len(1).map(of_kind).collect()
     }
@@ -148,8 +157,8 @@ impl Prober<'_> {
     fn values(&self, column: usize, index: usize, places: &[usize]) -> ScalarBuffer<f64> {
         let (column, split) = (&self.run.evidence.columns[column], &self.run.splits[index]);
         let value = |&place: &usize| match &column.by_split {
-            Some(by_split) => by_split[index][split.training.rows.len() + place],
-            None => column.values[split.scored[place] as usize],
+            Some(by_split) if !split.is_repeat => by_split[index][split.training.rows.len() + place],
+            _ => column.values[split.scored[place] as usize],
         };
         Conversion::of(column, &self.run.recipe).apply(&places.iter().map(value).collect::<Vec<_>>())
     }

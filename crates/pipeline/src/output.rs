@@ -1,6 +1,8 @@
 //! The last stage: lays a finished run out as the tables, the page and the manifest of its folder.
 
+mod bundle;
 pub(crate) mod manifest;
+mod models;
 mod page;
 mod paragraph;
 mod tables;
@@ -13,7 +15,7 @@ use oncoprop_plugin::Result;
 use oncoprop_plugin::table::{of_counts, of_numbers};
 use oncoprop_report::{Folder, Request};
 
-use crate::evaluation::Evaluation;
+use crate::evaluation::{Evaluation, Support, Verdict};
 use crate::explanation::Reasons;
 use crate::{Extracted, Inputs, Learned, Plan, Runner};
 
@@ -27,14 +29,20 @@ pub struct Finished<'a> {
     pub extracted: &'a Extracted<'a>,
     pub learned: &'a Learned,
     pub evaluation: &'a Evaluation,
+    pub verdict: &'a Verdict<'a>,
+    /// If there is a cohort.
+    pub support: Option<&'a Support>,
     pub reasons: &'a Reasons,
 }
 
 impl Finished<'_> {
     pub fn write(&self, runner: &Runner) -> Result<Folder> {
         let coverage = self.cohort.map(|cohort| coverage(&self.inputs.study, cohort)).transpose()?;
-        let (mut folder, ranking, methods) =
-            (Folder::default(), self.learned.ranking(self.cohort.zip(coverage.as_ref()))?, self.learned.methods()?);
+        let (mut folder, ranking, methods) = (
+            Folder::default(),
+            self.learned.ranking(self.cohort.zip(coverage.as_ref()), self.support)?,
+            self.learned.methods()?,
+        );
         runner.stage("writing", 0, |_| self.put_tables(&mut folder, &ranking, &methods))?;
         runner.stage("reporting", 0, |_| self.put_page(runner, &mut folder, &ranking, &methods))?;
         self.plan.put_manifest(runner, &mut folder, self.inputs, self.request, manifest::of_learned(self.learned))?;

@@ -4,19 +4,19 @@ use std::collections::BTreeSet;
 
 use oncoprop_genome::Cohort;
 use oncoprop_host::Registry;
-use oncoprop_inputs::{Finding, Study};
-use oncoprop_plugin::{Error, Result};
+use oncoprop_inputs::Finding;
+use oncoprop_plugin::{Error, RecordBatch, Result};
 use oncoprop_recipe::Recipe;
 use oncoprop_report::{Folder, Request, describe_inputs, drivers};
 
-use crate::evaluation::Evaluation;
+use crate::evaluation::{Evaluation, Support, Verdict};
 use crate::evidence::features::Features;
 use crate::explanation::Reasons;
 use crate::output::Finished;
 use crate::scorer::Scorer;
 use crate::scorer::learned::{self, Learner, Training};
 use crate::shard::Share;
-use crate::{Extracted, Given, Inputs, Learned, Method, Metric, Runner, Shard, embedding};
+use crate::{Extracted, Given, Inputs, Method, Metric, Runner, Shard, embedding};
 
 /// How many new candidates the summary lists.
 pub(crate) const CANDIDATES: usize = 15;
@@ -50,6 +50,11 @@ pub struct Summary {
     pub metrics: Vec<Metric>,
     /// The best genes that are not known drivers.
     pub candidates: Vec<Candidate>,
+    /// With a cohort: the best of such genes that its mutations support, and the best of the others.
+    pub supported: Vec<Candidate>,
+    pub unsupported: Vec<Candidate>,
+    /// Of a learned ranking: the one row of `verdict.parquet`.
+    pub verdict: Option<RecordBatch>,
     pub checks: Vec<Finding>,
     /// Of a prior times a test: what holds for the run, and the best of the called genes.
     pub drivers: Option<(drivers::Summary, Vec<drivers::Gene>)>,
@@ -125,37 +130,45 @@ impl Plan {
         let study = &inputs.study;
         describe_inputs(study).iter().for_each(|line| runner.note(line));
 
-        let training = Training::new(runner, recipe, learners.to_vec(), study, features, *seed)?;
+        let training =
+            Training::new(runner, recipe, learners.to_vec(), study, features, *seed)?.compared_without_data()?;
         runner.progress.planned(&training.stages(&extracted));
         let Some(learned) = &training.fit(runner, &extracted, share)? else { return Ok(None) };
         let evaluation = runner.stage("measuring", 0, |_| Evaluation::of(learned, study, *seed))?;
-        let reasons = &Reasons::of(runner, learned, methods)?;
-
-        let (inputs, extracted) = (&inputs, &extracted);
         let cohort = study.mutations.as_ref().map(Cohort::shared).transpose()?;
         let cohort = cohort.as_deref();
+        let support = cohort.map(|cohort| Support::of(&learned.evidence, cohort));
+        let (inputs, extracted, evaluation, support) = (&inputs, &extracted, &evaluation, support.as_ref());
+        let verdict = &Verdict::of(learned, study, evaluation, support);
+        let reasons = &Reasons::of(runner, learned, methods, support)?;
+
         let finished =
-            Finished { plan: self, inputs, cohort, request, extracted, learned, evaluation: &evaluation, reasons };
-        Ok(Some(Ranked { folder: finished.write(runner)?, summary: summary(learned, evaluation.metrics, study) }))
+            Finished { plan: self, inputs, cohort, request, extracted, learned, evaluation, verdict, support, reasons };
+        Ok(Some(Ranked { folder: finished.write(runner)?, summary: summary(&finished)? }))
     }
 }
 
-fn summary(learned: &Learned, metrics: Vec<Metric>, study: &Study) -> Summary {
-    let new = (1..).zip(learned.order()).filter(|&(_, &row)| !learned.known[row]);
-    let candidates = new.take(CANDIDATES).map(|(rank, &row)| Candidate {
-        gene: learned.genes()[row].clone(),
-        rank,
-        score: learned.scores()[row],
-        called: learned.verdicts.consensus.calls[row],
-    });
-    let (genes, positives, splits) = (learned.known.len(), learned.positives(), learned.rounds());
-    Summary {
-        genes,
-        positives,
-        splits,
-        metrics,
-        candidates: candidates.collect(),
-        checks: study.findings(),
+fn summary(Finished { inputs, learned, evaluation, verdict, support, .. }: &Finished) -> Result<Summary> {
+    let best = |is_wanted: &dyn Fn(usize) -> bool| {
+        let new = (1..).zip(learned.order()).filter(|&(_, &row)| !learned.known[row] && is_wanted(row));
+        let candidates = new.take(CANDIDATES).map(|(rank, &row)| Candidate {
+            gene: learned.genes()[row].clone(),
+            rank,
+            score: learned.scores()[row],
+            called: learned.verdicts.consensus.calls[row],
+        });
+        candidates.collect()
+    };
+    Ok(Summary {
+        genes: learned.known.len(),
+        positives: learned.positives(),
+        splits: learned.rounds(),
+        metrics: evaluation.metrics.clone(),
+        candidates: best(&|_| true),
+        supported: best(&|row| support.is_some_and(|own| own.supported[row])),
+        unsupported: best(&|row| support.is_some_and(|own| !own.supported[row])),
+        verdict: Some(verdict.table()?),
+        checks: inputs.study.findings(),
         drivers: None,
-    }
+    })
 }

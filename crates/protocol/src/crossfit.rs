@@ -10,6 +10,8 @@ use crate::sampling::{Stream, rng, stratified_folds};
 
 /// Many folds, so that training genes get values much like those of the genes that all training labels inform.
 const FOLDS: usize = 10;
+/// In a repeat the scored genes are dealt among the folds as well, so a few give all genes like values.
+const FOLDS_OF_REPEAT: usize = 5;
 
 /// An extractor's output for a split's training rows and then its scored rows.
 #[derive(serde::Serialize, serde::Deserialize)]
@@ -25,17 +27,18 @@ pub struct Values {
 /// A method that does not apply to some of these labels tests no gene in this split. Other splits must not hear of that.
 pub fn values(extractor: &Opened, genes: &[String], split: &Split, host: &Host) -> Result<Values> {
     let (training, features) = (&split.training, &extractor.description().features);
-    let names: Vec<&str> = training.rows.iter().chain(&split.scored).map(|&row| genes[row as usize].as_str()).collect();
-    let mut fold_of = stratified_folds(&training.labels, FOLDS, &mut rng(training.seed, Stream::FeatureFolds));
-    fold_of.resize(names.len(), FOLDS);
+    let names: Vec<&str> = split.rows().map(|row| genes[row as usize].as_str()).collect();
+    let folds = if split.is_repeat { FOLDS_OF_REPEAT } else { FOLDS };
+    let mut fold_of = stratified_folds(&training.labels, folds, &mut rng(training.seed, Stream::FeatureFolds));
+    fold_of.extend(split.scored.iter().map(|&row| if split.is_repeat { row as usize % folds } else { folds }));
 
     let untested = || Values { columns: vec![vec![f64::NAN; names.len()]; features.len()], called: None };
     let mut values = untested();
-    for fold in 0..=FOLDS {
+    for fold in 0..folds + usize::from(!split.is_repeat) {
         host.check_cancelled()?;
         let hidden: HashMap<&str, usize> =
             (0..names.len()).filter(|&i| fold_of[i] == fold).map(|i| (names[i], i)).collect();
-        let listed = (0..names.len()).filter(|&i| fold_of[i] == fold || fold_of[i] < FOLDS);
+        let listed = (0..names.len()).filter(|&i| fold_of[i] == fold || i < training.rows.len());
         let labels = Labels::new(listed.map(|i| (names[i], (fold_of[i] != fold).then(|| training.labels[i]))));
         let outputs = match extractor.extract(Some(&labels), training.seed, host) {
             Err(Error::NotApplicable(reason)) => {
@@ -69,7 +72,7 @@ mod tests {
     use oncoprop_plugin::{Description, Extractor, FeatureKind, Plugin, Settings, Tables};
 
     use super::*;
-    use crate::{Balanced, Population};
+    use crate::{Balanced, Population, PositiveUnlabeled};
 
     /// Gives away all that it is told: each gene's own label, and how many positives it saw.
     struct Gossip;
@@ -120,5 +123,11 @@ mod tests {
                     && scored.iter().all(|&seen| seen == positives)
             );
         }
+
+        // In a repeat, not even the number of labels seen tells a training gene from a scored one.
+        let population = Population { known: (0..200).map(|row| row < 25).collect(), ..population };
+        let plan = PositiveUnlabeled { repeats: 1, ..Default::default() }.plan(&population, 1).unwrap();
+        let Values { columns, .. } = values(&opened, &genes, plan.splits.last().unwrap(), &host).unwrap();
+        assert_eq!(columns, [vec![-1.0; 200], vec![16.0; 200]]);
     }
 }

@@ -13,5 +13,7 @@ pub mod stacking;
 mod tuning;
 
 pub use matching::Matching;
-pub use splits::{Balanced, FEWEST_POSITIVES, Plan, Population, PositiveUnlabeled, Split, given_folds};
+pub use splits::{
+    Balanced, FEWEST_POSITIVES, Plan, Population, PositiveUnlabeled, Split, given_folds, measured, scoring,
+};
 pub use tuning::{CallRule, Features, Fit, Trial, Tuner};

@@ -13,6 +13,7 @@ pub enum Stream {
     FeatureFolds,
     Subsample,
     Bootstrap,
+    Repeats,
 }
 
 pub fn rng(seed: u64, stream: Stream) -> Pcg64 {

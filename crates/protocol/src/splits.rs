@@ -1,5 +1,7 @@
 //! The protocols: which genes each model learns from, is tested on, and scores.
 
+use std::ops::Range;
+
 use oncoprop_plugin::{Error, Result, Training};
 use oncoprop_stats::derive_seed;
 use rand::seq::{IndexedRandom, SliceRandom};
@@ -30,10 +32,25 @@ pub struct Split {
     /// The rows that this split's models score: the hold-out rows, then any that were left out altogether.
     pub scored: Vec<u32>,
     pub holdout: usize,
+    /// Whether it is from one of the repeats, which come last. They only score genes, and have no hold-out rows.
+    pub is_repeat: bool,
+}
+
+/// The splits whose models give the genes' scores: those of the repeats or, if there are none, all.
+pub fn scoring(splits: &[Split]) -> Range<usize> {
+    splits.iter().position(|split| split.is_repeat).unwrap_or(0)..splits.len()
+}
+
+/// The splits that models are measured on.
+pub fn measured(splits: &[Split]) -> &[Split] {
+    &splits[..splits.partition_point(|split| !split.is_repeat)]
 }
 
 pub struct Plan {
     pub splits: Vec<Split>,
+    /// The share of the unlabeled genes that is drawn beside all the positives. None if the user gave the negatives,
+    /// since nothing then says what they are a sample of.
+    pub drawn: Option<f64>,
     /// Where the data forced a departure from the settings.
     pub notes: Vec<String>,
 }
@@ -50,11 +67,13 @@ pub struct PositiveUnlabeled {
     pub predictions: usize,
     /// The number of splits, in place of the one that follows from `predictions`.
     pub splits: Option<usize>,
+    /// Further cross-validations, which give the scores in place of the splits that are measured.
+    pub repeats: usize,
 }
 
 impl Default for PositiveUnlabeled {
     fn default() -> Self {
-        Self { ratio: 9.0, holdout: 0.2, predictions: 5, splits: None }
+        Self { ratio: 9.0, holdout: 0.2, predictions: 5, splits: None, repeats: 0 }
     }
 }
 
@@ -112,7 +131,11 @@ impl Population {
         }
         let labels = train.iter().map(|&row| self.known[row as usize]).collect();
         let training = Training { rows: train, labels, seed: derive_seed(seed, splits.len() as u64) };
-        splits.push(Split { round, training, scored, holdout });
+        splits.push(Split { round, training, scored, holdout, is_repeat: false });
+    }
+
+    fn drawn(&self, negatives: usize) -> Option<f64> {
+        (!self.pool_is_negative).then(|| (negatives as f64 / self.pool.len() as f64).min(1.0))
     }
 }
 
@@ -121,6 +144,7 @@ impl PositiveUnlabeled {
         ensure(self.ratio >= 1.0, "the protocol's `ratio` must be 1 or more")?;
         ensure((0.05..=0.5).contains(&self.holdout), "the protocol's `holdout` must be from 0.05 to 0.5")?;
         ensure((1..=1000).contains(&self.predictions), "the protocol's `predictions` must be from 1 to 1000")?;
+        ensure(self.repeats <= 200, "the protocol's `repeats` must be at most 200")?;
         ensure(self.splits.is_none_or(|r| r <= MOST_SPLITS), format_args!("a run has at most {MOST_SPLITS} splits"))
     }
 
@@ -162,7 +186,25 @@ impl PositiveUnlabeled {
             train.extend(negatives);
             population.add(&mut splits, round, [train, holdout], true, seed);
         }
-        Ok(Plan { splits, notes })
+        let taken = if population.pool_is_negative { pool.len() } else { pool.len() - per_turn };
+        self.repeat(population, &positives, taken, &mut splits, seed);
+        Ok(Plan { splits, drawn: population.drawn(taken), notes })
+    }
+
+    /// A repeat cross-validates all positives and one sample of `taken` negatives, and the samples take turns. Each
+    /// gene's models thus meet every other gene about equally often, so that much of the luck of the draw cancels.
+    fn repeat(&self, population: &Population, positives: &[u32], taken: usize, splits: &mut Vec<Split>, seed: u64) {
+        let (mut rng, mut turns) = (rng(seed, Stream::Repeats), Rotation::new(&population.pool));
+        let folds = (self.holdout.recip().round() as usize).min(positives.len());
+        for round in (splits.len()..).take(self.repeats) {
+            let rows = [positives, &turns.turn(taken, &mut rng).0].concat();
+            let labels: Vec<bool> = (0..rows.len()).map(|i| i < positives.len()).collect();
+            let (fold_of, first) = (stratified_folds(&labels, folds, &mut rng), splits.len());
+            for fold in 0..folds {
+                population.add(splits, round, [around_fold(&rows, &fold_of, fold).0, Vec::new()], true, seed);
+            }
+            splits[first..].iter_mut().for_each(|split| split.is_repeat = true);
+        }
     }
 }
 
@@ -194,7 +236,11 @@ impl Balanced {
                 population.add(&mut splits, round, [rows, Vec::new()], true, seed);
             }
         }
-        Ok(Plan { splits, notes: Vec::from_iter((pool.len() < wanted).then_some(short)) })
+        Ok(Plan {
+            splits,
+            drawn: population.drawn(wanted),
+            notes: Vec::from_iter((pool.len() < wanted).then_some(short)),
+        })
     }
 }
 
@@ -217,10 +263,15 @@ pub fn given_folds(population: &Population, repetitions: &[Vec<(u32, usize)>], s
         }
     }
     ensure(!splits.is_empty(), "--folds names none of the genes to rank")?;
-    Ok(Plan { splits, notes: Vec::new() })
+    Ok(Plan { splits, drawn: None, notes: Vec::new() })
 }
 
 impl Split {
+    /// The training rows, and then the scored rows.
+    pub fn rows(&self) -> impl Iterator<Item = u32> + Clone {
+        self.training.rows.iter().chain(&self.scored).copied()
+    }
+
     pub fn holdout_rows(&self) -> &[u32] {
         &self.scored[..self.holdout]
     }

@@ -34,8 +34,14 @@ pub fn probability(log_odds: f64) -> f64 {
     1.0 / (1.0 + (-log_odds).exp())
 }
 
+/// A probability among all genes, as it is in a sample of all their positives and the share `drawn` of the others.
+pub fn in_sample(probability: f64, drawn: f64) -> f64 {
+    probability / (probability + drawn * (1.0 - probability))
+}
+
 impl Blend {
-    pub fn fit(members: &[Member], labels: &[bool], call: CallRule) -> Self {
+    /// The rows hold only the share `drawn` of the negatives that would go with their positives, which the offset undoes.
+    pub fn fit(members: &[Member], labels: &[bool], drawn: f64, call: CallRule) -> Self {
         // A member that scores every gene alike gets no weight.
         let scales = members.iter().map(|member| mean_and_sd(member.scores));
         let scales: Vec<_> = scales.map(|(mean, sd)| (mean, if sd > 1e-9 { 1.0 / sd } else { 0.0 })).collect();
@@ -54,7 +60,7 @@ impl Blend {
         let offset = fitted[0] - weights.iter().zip(&scales).map(|(weight, (mean, _))| weight * mean).sum::<f64>();
         let shares = standard.iter().map(|weight| weight / total.max(f64::MIN_POSITIVE)).collect();
 
-        let blend = Self { weights, offset, shares, threshold: 0.0 };
+        let blend = Self { weights, offset: offset + drawn.ln(), shares, threshold: 0.0 };
         let threshold = match call {
             CallRule::Probability(level) => level,
             CallRule::Recall(recall) => {
@@ -130,7 +136,7 @@ mod tests {
 
     fn fit(scores: &[Vec<f64>], least: &[f64], labels: &[bool], call: CallRule) -> Blend {
         let members = scores.iter().zip(least).map(|(scores, &least_share)| Member { scores, least_share });
-        Blend::fit(&members.collect::<Vec<_>>(), labels, call)
+        Blend::fit(&members.collect::<Vec<_>>(), labels, 1.0, call)
     }
 
     #[test]
@@ -153,6 +159,18 @@ mod tests {
         let positives = labels.iter().filter(|&&label| label).count() as f64;
         let found = all.iter().zip(&labels).filter(|&(&p, &label)| label && p >= blend.threshold).count() as f64;
         assert!((all.iter().sum::<f64>() / positives - 1.0).abs() < 1e-4 && (found / positives - 0.25).abs() < 1e-3);
+    }
+
+    #[test]
+    fn a_sample_of_the_negatives_gives_the_odds_of_the_whole() {
+        let (scores, labels) = simulated();
+        let kept: Vec<usize> = (0..labels.len()).filter(|&row| labels[row] || row % 4 == 0).collect();
+        let sample = [0, 1].map(|member| Vec::from_iter(kept.iter().map(|&row| scores[member][row])));
+        let members = sample.each_ref().map(|scores| Member { scores, least_share: 0.0 });
+        let labels: Vec<bool> = kept.iter().map(|&row| labels[row]).collect();
+        let [whole, own] = [0.25, 1.0].map(|drawn| Blend::fit(&members, &labels, drawn, CallRule::Probability(0.5)));
+        assert!((whole.offset + 2.0).abs() < 0.1, "{whole:?}");
+        assert!((in_sample(probability(whole.offset), 0.25) - probability(own.offset)).abs() < 1e-12);
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use oncoprop_plugin::{Error, Result};
 use oncoprop_protocol::CallRule;
 
-use super::{Classifier, Combine, Embedding, Genes, Protocol, Recipe, Significance};
+use super::{Classifier, Combine, Embedding, Genes, Protocol, Recipe, Significance, WITHOUT_DATA};
 
 impl Recipe {
     pub(super) fn check(&self) -> Result<()> {
@@ -30,8 +30,10 @@ impl Recipe {
                 "with `combine = \"stack\"`, no classifier may be named stack, low, high or role",
             ),
             (
-                self.classifier.iter().all(|c| !["patients", "frequency"].contains(&c.name())),
-                "no classifier may be named patients or frequency",
+                self.classifier
+                    .iter()
+                    .all(|c| !["patients", "frequency", "supported", WITHOUT_DATA].contains(&c.name())),
+                "no classifier may be named patients, frequency, supported or without-data",
             ),
             (
                 self.role.iter().all(|role| self.extractor.iter().any(|step| step.name == *role)),

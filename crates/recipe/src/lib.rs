@@ -33,6 +33,7 @@ pub struct Recipe {
     pub negatives: Negatives,
     pub call: CallRule,
     pub combine: Combine,
+    pub calibration: Calibration,
     /// The step whose `role` column goes into the ranking.
     pub role: Option<String>,
     pub tuning_folds: usize,
@@ -61,6 +62,7 @@ impl Default for Recipe {
             negatives: Negatives::Any,
             call: CallRule::Probability(0.5),
             combine: Combine::Mean,
+            calibration: Calibration::Training,
             role: None,
             tuning_folds: 5,
             top: 50,
@@ -109,6 +111,17 @@ impl Combine {
         ["consensus", "stack"][self as usize]
     }
 }
+
+/// The genes among which a stacked score is the share of known drivers.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Calibration {
+    Training,
+    AllGenes,
+}
+
+/// The name of the ranking's own model when it is fitted without the user's data.
+pub const WITHOUT_DATA: &str = "without-data";
 
 /// Which unlabeled genes may be drawn as negatives.
 #[derive(Debug, Clone, Serialize, Deserialize)]

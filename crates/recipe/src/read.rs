@@ -41,8 +41,7 @@ fn resolve(text: &str) -> Result<Recipe> {
     // Read alone first, because only then can an error point at a line.
     let alone: Recipe = toml::from_str(text).map_err(Error::bad_input)?;
     let Some(base) = &alone.extends else { return alone.edited() };
-    let mut keys = toml::Table::try_from(resolve(text_of(base)?)?).map_err(Error::failed)?;
-    keys.remove("name");
+    let mut keys = resolve(text_of(base)?)?.keys()?;
     keys.extend(toml::from_str::<toml::Table>(text).map_err(Error::bad_input)?);
     keys.try_into::<Recipe>().map_err(Error::bad_input)?.edited()
 }
@@ -60,6 +59,17 @@ impl Recipe {
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         let checked = resolve(text).and_then(|recipe| recipe.check().map(|()| recipe));
         Ok(Self { name: name.into(), ..checked.map_err(|error| error.within(format!("recipe {name}")))? })
+    }
+
+    fn keys(&self) -> Result<toml::Table> {
+        let mut keys = toml::Table::try_from(self).map_err(Error::failed)?;
+        keys.remove("name");
+        Ok(keys)
+    }
+
+    /// With every key spelled out, so that it means the same whatever becomes of the recipe that it extends.
+    pub fn text(&self) -> Result<String> {
+        Ok(self.keys()?.to_string())
     }
 
     /// The extractors, with a copy named `STEP-N` for each further network of those that take each.

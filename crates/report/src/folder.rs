@@ -24,7 +24,11 @@ pub const GLOSSARY: &str = "glossary.parquet";
 pub const VERDICT: &str = "verdict.parquet";
 /// The folder of the saved models, one file for each voting classifier.
 pub const MODELS: &str = "models/";
-/// The label-aware features as each fit saw them.
+/// The recipe, members and versions of the saved models.
+pub const BUNDLE: &str = "models/bundle.json";
+/// The folder of the networks and reference tables that their features are computed with.
+pub const MODEL_INPUTS: &str = "models/inputs/";
+/// The label-aware features that the models scored genes by.
 pub const LABEL_AWARE: &str = "models/features/label-aware.parquet";
 
 /// Whether `apply` needs this file of a run.

@@ -213,7 +213,8 @@ typedef struct OncopropPlugin {
   /* Adds the table `features` and any others. `features` has `gene` (utf8,
    * each gene once) first, the described float64 columns (null where a gene
    * was not tested), and whatever else users would want to read. A boolean
-   * `called` marks the genes that the method itself would report.
+   * `called` marks the genes that the method itself would report. A P-value
+   * NAME may have a float64 NAME_calibrated beside it, to call genes by.
    *
    * `labels` is NULL unless uses_labels is true. It has `gene` and `label`
    * (boolean), and lists the genes that need a value; a null label is one that

@@ -38,7 +38,7 @@ pub enum Command {
     Embed(embed::Args),
     /// Run one method, or import its original program's output
     Extract(extract::Args),
-    /// Score a new feature table with a ranking's saved models
+    /// Score a new cohort, or a table of features, with a ranking's saved models
     Apply(apply::Args),
     /// Show or build the atlas: what other cohorts and public databases say of each gene
     #[command(subcommand)]

@@ -66,6 +66,11 @@ pub fn print_wrapped<'a>(texts: impl IntoIterator<Item = (&'a str, &'a str)>) {
     print_table(&rows.collect::<Vec<_>>());
 }
 
+/// A paragraph, after an empty line.
+pub fn print_paragraph(text: &str) {
+    print(&format!("\n{}", wrap(text, WIDTH).join("\n")));
+}
+
 pub fn print_statements(statements: &[Statement]) {
     print_wrapped(statements.iter().map(|statement| (&*statement.topic, &*statement.text)));
 }

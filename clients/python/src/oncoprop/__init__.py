@@ -7,6 +7,7 @@ from .explanation import Explanation
 from .records import Plugin, Recipe, Run
 from .result import Result
 from .server import LocalServer
+from .verdict import Verdict
 
 __all__ = [
     "Atlas",
@@ -26,4 +27,5 @@ __all__ = [
     "Result",
     "Run",
     "Unavailable",
+    "Verdict",
 ]

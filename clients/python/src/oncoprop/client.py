@@ -108,7 +108,10 @@ class Client(Generic[Table]):
     def apply(
         self, run: Result[Any] | Run | PathLike, *, progress: Progress = True, **options: Unpack[ApplyOptions]
     ) -> Table:
-        """Scores `features` with the models of a ranking on this server, or of a saved run folder."""
+        """Scores a new cohort with the models of a ranking on this server, or of a saved run folder.
+
+        Give the kinds of data that the ranking had, such as `maf`, or the models' own columns as `features`.
+        """
         job = specs.apply(_id(run) if isinstance(run, Result | Run) else run, options)
         return self._run(job, progress).table("scores")
 

@@ -5,6 +5,7 @@ from typing import Self
 
 from .drivers import DriverGene
 from .v1 import explanation_pb2
+from .verdict import Verdict
 
 
 @dataclass(frozen=True)
@@ -18,24 +19,28 @@ class Reason:
 
 @dataclass(frozen=True)
 class MethodValue:
-    """`value` is None if the method did not test the gene. `rank` counts the genes that are at least as strong."""
+    """`value` is None if the method did not test the gene. `rank` counts the `tested` genes at least as strong."""
 
     value: float | None
     is_p_value: bool
     rank: int | None
     called: bool
+    tested: int
 
 
 @dataclass(frozen=True)
 class Stability:
-    """Over the splits that did not train on the gene. The ranks are those that `high` and `low` would have."""
+    """Over the splits that did not train on the gene. The ranks are those that `high` and `low` would have.
+
+    The last four are None if the splits are too few for an interval.
+    """
 
     splits: int
     splits_calling: int
-    low: float
-    high: float
-    best_rank: int
-    worst_rank: int
+    low: float | None
+    high: float | None
+    best_rank: int | None
+    worst_rank: int | None
 
 
 @dataclass(frozen=True)
@@ -57,19 +62,6 @@ class MutationCounts:
     silent: int
     hotspot: str | None
     hotspot_mutations: int
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """The whole ranking on held-out genes. `gap` is its AUPRC less the best baseline's, with a 95 % interval."""
-
-    auprc: float
-    chance: float
-    auprc_degree_matched: float | None
-    baseline: str | None
-    gap: float
-    gap_low: float
-    gap_high: float
 
 
 @dataclass(frozen=True)
@@ -97,11 +89,11 @@ class Explanation:
     verdict: Verdict | None = field(repr=False)
     driver: DriverGene | None = field(repr=False)
     statements: dict[str, str] = field(repr=False)
+    supported: bool | None = field(repr=False)
 
     @classmethod
     def of(cls, told: explanation_pb2.Explanation) -> Self:
-        s, n, m = told.stability, told.neighbourhood, told.mutations
-        stability = Stability(s.splits, s.splits_calling, s.low, s.high, s.best_rank, s.worst_rank)
+        n, m = told.neighbourhood, told.mutations
         neighbourhood = Neighbourhood(n.degree, n.known, tuple(n.best_known))
         counts = MutationCounts(m.altering, m.tumours, m.truncating, m.silent, m.hotspot or None, m.hotspot_mutations)
         return cls(
@@ -117,20 +109,22 @@ class Explanation:
             notes=tuple(told.notes),
             classifiers={classifier.name: classifier.score for classifier in told.classifiers},
             methods={method.name: _method(method) for method in told.methods},
-            stability=stability if told.HasField("stability") else None,
+            stability=_stability(told.stability) if told.HasField("stability") else None,
             neighbourhood=neighbourhood if told.HasField("neighbourhood") else None,
             mutations=counts if told.HasField("mutations") else None,
-            verdict=_verdict(told.verdict) if told.HasField("verdict") else None,
+            verdict=Verdict.of(told.verdict) if told.HasField("verdict") else None,
             driver=DriverGene.of(told.driver) if told.HasField("driver") else None,
             statements={statement.topic: statement.text for statement in told.statements},
+            supported=told.supported if told.HasField("supported") else None,
         )
 
 
 def _method(method: explanation_pb2.MethodValue) -> MethodValue:
     value = method.value if method.HasField("value") else None
-    return MethodValue(value, method.is_p_value, method.rank or None, method.called)
+    return MethodValue(value, method.is_p_value, method.rank or None, method.called, method.tested)
 
 
-def _verdict(own: explanation_pb2.Verdict) -> Verdict:
-    matched = own.auprc_degree_matched if own.HasField("auprc_degree_matched") else None
-    return Verdict(own.auprc, own.chance, matched, own.baseline or None, own.gap, own.gap_low, own.gap_high)
+def _stability(own: explanation_pb2.Stability) -> Stability:
+    if own.too_few:
+        return Stability(own.splits, own.splits_calling, None, None, None, None)
+    return Stability(own.splits, own.splits_calling, own.low, own.high, own.best_rank, own.worst_rank)

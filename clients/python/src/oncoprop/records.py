@@ -7,6 +7,7 @@ from typing import Any, Literal, Self, cast
 
 from .drivers import Drivers
 from .v1 import orchestrator_pb2, run_pb2
+from .verdict import Verdict
 
 State = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 
@@ -29,6 +30,7 @@ class Run:
     notes: tuple[str, ...] = field(repr=False)
     files: tuple[str, ...] = field(repr=False)
     drivers: Drivers | None = field(repr=False)
+    verdict: Verdict | None = field(repr=False)
 
     @classmethod
     def of(cls, run: run_pb2.Run) -> Self:
@@ -47,6 +49,7 @@ class Run:
             notes=tuple(run.notes),
             files=tuple(run.files),
             drivers=Drivers.of(run.summary.drivers) if run.summary.HasField("drivers") else None,
+            verdict=Verdict.of(run.summary.verdict) if run.summary.HasField("verdict") else None,
         )
 
 

@@ -13,6 +13,7 @@ from .drivers import Drivers
 from .errors import Error, InputError, NotFound
 from .files import File, PathLike
 from .records import Run
+from .verdict import Verdict
 
 Table = TypeVar("Table")
 
@@ -53,6 +54,13 @@ class Result(Generic[Table]):
         if self.run.drivers is None:
             raise NotFound(f"only a run of the recipe drivers has drivers, and this is {self.run.title}; see `ranking`")
         return self.run.drivers
+
+    @property
+    def verdict(self) -> Verdict:
+        """A learned ranking's headlines: what your data added to it, and what its calls are."""
+        if self.run.verdict is None:
+            raise NotFound(f"{self.run.title} has no verdict; a ranking that learns from known drivers has one")
+        return self.run.verdict
 
     @cached_property
     def metrics(self) -> Table:

@@ -15,12 +15,9 @@ from .v1 import embedding_pb2, run_pb2
 PathRule = Literal["none", "max", "mean"]
 
 
-class _TableOptions(TypedDict, total=False):
+class _NetworkOptions(TypedDict, total=False):
     symbols: "Input | Literal[False] | None"
     gene_column: str | None
-
-
-class _NetworkOptions(_TableOptions, total=False):
     network: "Input | None"
     scores: "Input | None"
     reference: "Input | None"
@@ -32,24 +29,19 @@ class _NetworkOptions(_TableOptions, total=False):
     no_data: bool | None
 
 
-class ApplyOptions(_TableOptions, total=False):
-    features: "Input | None"
-
-
 class EmbedOptions(_NetworkOptions, total=False):
     hops: int | None
     steps: int | None
     path: PathRule | None
 
 
-class AtlasOptions(_NetworkOptions, total=False):
+class _StudyOptions(_NetworkOptions, total=False):
     labels: "Input | None"
     maf: "Input | None"
     samples: "Input | None"
     panel: "Input | None"
     functional_network: "Input | None"
     gene_sets: "Input | None"
-    seed: int | None
     label_column: str | None
     tier: int | None
     tumour_type: str | Sequence[str] | None
@@ -57,12 +49,20 @@ class AtlasOptions(_NetworkOptions, total=False):
     maf_columns: Mapping[str, str] | None
 
 
+class AtlasOptions(_StudyOptions, total=False):
+    seed: int | None
+
+
+class ApplyOptions(_StudyOptions, total=False):
+    features: "Input | None"
+    imports: "Mapping[str, Input] | None"
+
+
 class CheckOptions(AtlasOptions, ApplyOptions, total=False):
     pass
 
 
 class ExtractOptions(CheckOptions, total=False):
-    imports: "Mapping[str, Input] | None"
     recipe: PathLike | None
 
 
@@ -82,6 +82,7 @@ _INPUTS = (
     *("network", "scores", "reference", "symbols", "labels", "maf", "samples", "panel", "functional_network"),
     *("features", "gene_sets", "genes", "negatives", "not_negative", "folds", "later_labels", "atlas"),
 )
+_MODEL_FILES = ("*.parquet", "features/*.parquet", "inputs/*.parquet", "bundle.json")
 
 
 @dataclass
@@ -134,7 +135,7 @@ def apply(run: PathLike, options: ApplyOptions) -> Job:
     run_id = run if isinstance(run, str) and run.isalnum() and not folder.exists() else ""
     job = _job(run_pb2.RunSpec(apply=run_pb2.ApplyTask(run_id=run_id)), options, ApplyOptions.__optional_keys__)
     if not run_id:
-        models = sorted(folder.glob("models/*.parquet")) + sorted(folder.glob("models/features/*.parquet"))
+        models = [path for pattern in _MODEL_FILES for path in sorted(folder.glob(f"models/{pattern}"))]
         if not models and (folder / "drivers.tsv").exists():
             raise InputError(f"{folder} is a `drivers` run, which has no model to apply; give `rank` the new MAF")
         if not (folder / "manifest.json").is_file():

@@ -2,6 +2,7 @@
 
 use oncoprop_plugin::{Error, Result};
 use oncoprop_protocol::metrics::Curve;
+use oncoprop_recipe::WITHOUT_DATA;
 use oncoprop_stats::mean_and_sd;
 use oncoprop_tables::column::Origin;
 use rayon::prelude::*;
@@ -29,6 +30,8 @@ pub struct Comparison {
     /// The share of positives.
     pub chance: f64,
     pub own: Line,
+    /// The same model without the user's mutations and scores.
+    pub without_data: Option<Line>,
     /// The best first.
     pub baselines: Vec<Line>,
 }
@@ -72,6 +75,7 @@ impl Comparison {
         Self {
             chance: labels.clone().filter(|&label| label).count() as f64 / labels.count() as f64,
             own,
+            without_data: None,
             baselines: drawn.map(|(_, line)| line).collect(),
         }
     }
@@ -93,7 +97,10 @@ impl Accuracy {
             Some(line(method.column, &own.name, &own.curves))
         });
         let own = Line::new(main, main, &ours.curves);
-        let holdout = Comparison::new(ours.held.iter().map(|held| held.known), own, baselines.collect());
+        let holdout = Comparison {
+            without_data: holdouts.named(WITHOUT_DATA).map(|twin| Line::new(&twin.name, &twin.name, &twin.curves)),
+            ..Comparison::new(ours.held.iter().map(|held| held.known), own, baselines.collect())
+        };
 
         let alone = methods.iter().zip(alone.chunks(1)).map(|(method, own)| line(method.column, &method.name, own));
         let own = Line::new(main, main, &[curve(run, run.scores())]);

@@ -1,10 +1,11 @@
 //! What each model says of the genes that were held out from it.
 
 use oncoprop_protocol::metrics::Curve;
+use oncoprop_protocol::stacking::in_sample;
 use rayon::prelude::*;
 
 use crate::Learned;
-use crate::scorer::learned::Verdict;
+use crate::scorer::learned::{Verdict, Vote};
 
 /// One prediction for one held-out gene.
 pub struct Held {
@@ -24,7 +25,8 @@ pub struct Holdout {
 }
 
 pub struct Holdouts {
-    /// Each fitted model. The voters together come first, if they are the main model.
+    /// Each fitted model. The voters together come first, if they are the main model. The second is the ranking's model
+    /// without the user's data, if it has any.
     pub models: Vec<Holdout>,
     /// Each baseline's column as it is, if the recipe has no classifier for them.
     pub unfitted: Vec<Holdout>,
@@ -44,6 +46,14 @@ impl Holdout {
         Self { name: name.into(), held, curves }
     }
 
+    /// Hold-out rows have fewer negatives than all genes do, and the probabilities are given for that mix.
+    fn of_votes(run: &Learned, name: &str, votes: &[Vote]) -> Self {
+        Self::new(run, name, votes.len(), |split, place| {
+            let probability = votes[split].probabilities[place];
+            (run.drawn.map_or(probability, |drawn| in_sample(probability, drawn)), votes[split].calls[place])
+        })
+    }
+
     /// Each round's predictions, with their curve.
     pub fn rounds(&self) -> impl Iterator<Item = (&[Held], &Curve)> {
         rounds(&self.held).zip(&self.curves)
@@ -51,7 +61,13 @@ impl Holdout {
 
     /// What a fitted model says of all genes.
     pub fn verdict<'a>(&self, run: &'a Learned) -> &'a Verdict {
-        run.verdicts.models.iter().find(|verdict| verdict.name == self.name).unwrap_or(&run.verdicts.consensus)
+        let without_data = run.verdicts.without_data.iter().map(|joint| &joint.verdict);
+        run.verdicts
+            .models
+            .iter()
+            .chain(without_data)
+            .find(|verdict| verdict.name == self.name)
+            .unwrap_or(&run.verdicts.consensus)
     }
 }
 
@@ -62,8 +78,9 @@ fn rounds(held: &[Held]) -> impl Iterator<Item = &[Held]> {
 impl Holdouts {
     pub fn of(run: &Learned) -> Self {
         let (name, votes) = (&run.verdicts.consensus.name, &run.verdicts.votes);
-        let together = |split: usize, place: usize| (votes[split].probabilities[place], votes[split].calls[place]);
-        let main = (run.main_model() == name).then(|| Holdout::new(run, name, votes.len(), together));
+        let main = (run.main_model() == name).then(|| Holdout::of_votes(run, name, votes));
+        let without_data = run.verdicts.without_data.as_ref();
+        let without_data = without_data.map(|joint| Holdout::of_votes(run, &joint.verdict.name, &joint.votes));
         let fitted = run.fitted.par_iter().map(|model| {
             let own = |split: usize, place: usize| (model.fits[split].scores[place], model.fits[split].calls[place]);
             Holdout::new(run, &model.learner.name, model.fits.len(), own)
@@ -73,7 +90,9 @@ impl Holdouts {
             let own = |split: usize, place: usize| (baseline.scores[run.splits[split].scored[place] as usize], false);
             Holdout::new(run, &baseline.name, run.splits.len(), own)
         });
-        Self { models: main.into_par_iter().chain(fitted).collect(), unfitted: unfitted.collect() }
+        let mut models: Vec<Holdout> = main.into_par_iter().chain(fitted).collect();
+        models.splice(1..1, without_data);
+        Self { models, unfitted: unfitted.collect() }
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Holdout> {

@@ -2,7 +2,7 @@
 
 use oncoprop_protocol::bootstrap::Bootstrap;
 use oncoprop_protocol::metrics::{Confusion, Curve, brier, calibration_error};
-use oncoprop_protocol::{CallRule, Matching};
+use oncoprop_protocol::{CallRule, Matching, measured};
 use oncoprop_stats::mean_and_sd;
 use oncoprop_tables::column::Origin;
 
@@ -49,7 +49,7 @@ pub fn single(model: &str, metric: &str, value: f64) -> Metric {
 /// The fitted models, on the hold-out rows of each round.
 pub fn of_models(run: &Learned, holdouts: &Holdouts) -> Vec<Metric> {
     let mut labels = vec![None; run.known.len()];
-    for &row in run.splits.iter().flat_map(|split| split.training.rows.iter().chain(split.holdout_rows())) {
+    for &row in measured(&run.splits).iter().flat_map(|split| split.training.rows.iter().chain(split.holdout_rows())) {
         labels[row as usize] = Some(run.known[row as usize]);
     }
     let (matching, mut metrics) = (matching(run, &labels), Vec::new());

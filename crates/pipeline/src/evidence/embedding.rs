@@ -9,7 +9,8 @@ use oncoprop_plugin::{Error, RecordBatch, Result, Settings, Tables, table};
 use oncoprop_recipe::{Embedding, Path};
 use oncoprop_tables::column::{self, Origin, p_values};
 
-use super::{Found, genes_of, table_of};
+use super::lineage::Lineage;
+use super::{Found, genes_of, lineage_of, table_of};
 use crate::Runner;
 use crate::runner::{Hashed, Key};
 
@@ -94,7 +95,7 @@ pub(crate) fn embed(
 
     let (hops, steps, rules) = (recipe.hops.all(), recipe.steps.all(), recipe.path.all());
     let most = |choices: &[u32]| choices.last().map_or(0, |&most| most as usize);
-    let mut embedded = Embedded::default();
+    let (mut embedded, lineage) = (Embedded::default(), lineage_of(found, &recipe.scores) | Lineage::MAIN_NETWORK);
     for (path, &rule) in rules.iter().enumerate() {
         let options = mopro::Options { hops: most(&hops), steps: most(&steps), path: path_rule(rule) };
         let key = Key::new("embedding").and((options.hops, options.steps, rule))?;
@@ -107,6 +108,7 @@ pub(crate) fn embed(
             embedded.columns.push(Found {
                 name: if rules.len() > 1 { format!("{}.{name}", rule.name()) } else { name.clone() },
                 origin: Origin::Embedding(column::Embedded { score, hop, step, path }),
+                lineage,
                 kind: column::Kind::Score,
                 source: Some((features.clone(), name)),
             });

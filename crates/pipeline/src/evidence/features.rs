@@ -9,6 +9,7 @@ use oncoprop_recipe::{Genes, Recipe};
 use oncoprop_tables::column::Origin;
 
 use super::embedding::{self, Embedded, Shape};
+use super::lineage::Lineage;
 use super::shelf::Shelf;
 use super::{Evidence, Found, genes_of, selects, tables_of};
 use crate::{Extracted, Runner};
@@ -112,7 +113,7 @@ fn graph(network: &RecordBatch, genes: &[String]) -> Result<Graph> {
 fn degrees(graph: &Graph, genes: &[String]) -> Result<Vec<Found>> {
     let degrees = genes.iter().map(|gene| graph.find(gene).map_or(0, |gene| graph.degree(gene)) as f64);
     let batch = table::new([("gene", table::of_texts(genes)), ("degree", table::of_numbers(degrees))])?;
-    Ok(Found::all(&Origin::Degree, &batch))
+    Ok(Found::all(&Origin::Degree, Lineage::MAIN_NETWORK, &batch))
 }
 
 /// An input that has no effect is most likely a mistake.

@@ -11,7 +11,8 @@ use oncoprop_plugin::{Error, FEATURES, Host, Opened, RecordBatch, Result, Tables
 use oncoprop_recipe::Wire;
 use oncoprop_tables::column::Origin;
 
-use super::{Found, selects, table_of};
+use super::lineage::Lineage;
+use super::{Found, lineage_of, selects, table_of};
 use crate::runner::{Hashed, Key};
 use crate::{Imports, Inputs, Method, Runner, lock};
 
@@ -36,10 +37,13 @@ pub fn stem(method: &str, table: &str) -> String {
 }
 
 /// The tables that extractors can ask for.
+#[derive(Default)]
 pub struct Shelf {
     tables: BTreeMap<String, Arc<Hashed>>,
     /// The file of each that is a reference table.
     files: BTreeMap<String, String>,
+    /// What each of the steps' tables was made from.
+    lineages: BTreeMap<String, Lineage>,
     /// Every column of evidence so far.
     pub found: Vec<Found>,
     /// The names that were asked for and found.
@@ -63,12 +67,13 @@ impl Shelf {
     /// With `further` tables besides the study's.
     pub fn new(study: &Study, further: BTreeMap<String, RecordBatch>) -> Self {
         let Study { scores, features, .. } = study;
-        let mut found: Vec<Found> = scores.iter().flat_map(|batch| Found::all(&Origin::Scores, batch)).collect();
+        let mut found: Vec<Found> =
+            scores.iter().flat_map(|batch| Found::all(&Origin::Scores, Lineage::SCORES, batch)).collect();
         if let [only] = &mut found[..] {
             only.name = "score".into();
         }
-        found.extend(features.iter().flat_map(|batch| Found::all(&Origin::Features, batch)));
-        let mut shelf = Self { tables: BTreeMap::new(), files: BTreeMap::new(), found, used: BTreeSet::new() };
+        found.extend(features.iter().flat_map(|batch| Found::all(&Origin::Features, Lineage::SCORES, batch)));
+        let mut shelf = Self { found, ..Self::default() };
         study.tables().into_iter().for_each(|(name, table)| shelf.put(name, table));
         shelf.files.clone_from(&study.reference_files);
         further.into_iter().for_each(|(name, table)| shelf.put(name, table));
@@ -109,11 +114,27 @@ impl Shelf {
             self.used.extend(groups.chain(sources.iter().cloned()));
         }
         let outputs = if let Outcome::Done(outputs) = &outcome { Some(outputs) } else { None };
+        let lineage = self.lineage(method);
         for (name, table) in outputs.iter().flat_map(|all| &all.0) {
+            self.lineages.insert(stem(step, name), lineage);
             self.put(stem(step, name), table.clone());
         }
-        self.found.extend(Found::of(method, outputs.map(|all| all.get(FEATURES)).transpose()?));
+        self.found.extend(Found::of(method, lineage, outputs.map(|all| all.get(FEATURES)).transpose()?));
         Ok(outcome)
+    }
+
+    /// That of the inputs that the method finds here.
+    fn lineage(&self, method: &Method) -> Lineage {
+        let of_input = |input: &str| match method.wire(input) {
+            Wire::Table(name) if !self.tables.contains_key(&name) => Lineage::default(),
+            Wire::Table(name) => {
+                self.lineages.get(&name).copied().unwrap_or_else(|| Lineage::of_table(&name)) | Lineage::of_input(input)
+            }
+            Wire::Columns(patterns) => lineage_of(&self.found, &patterns),
+        };
+        let description = method.description();
+        let own = if description.imports.is_some() { Lineage::SCORES } else { Lineage::default() };
+        description.inputs.iter().fold(own, |all, input| all | of_input(&input.name))
     }
 
     fn attempt(&self, runner: &Runner, method: &Method, importing: Option<&Importing>, seed: u64) -> Result<Outcome> {

@@ -15,6 +15,8 @@ pub struct Kind {
     pub name: String,
     pub summary: String,
     pub columns: Vec<usize>,
+    /// If set, it is a reason only for the genes whose protein the cohort alters, or only for the others.
+    pub altered: Option<bool>,
 }
 
 /// What the columns of this origin are, in a line.
@@ -82,6 +84,18 @@ pub fn of(run: &Learned, methods: &[Method]) -> Vec<Kind> {
         }
     }
 
+    // Rates and loads vary with a gene's size even where nothing was counted, and that must not pass for mutations.
+    let mut counted = Vec::new();
+    for kind in kinds.iter_mut().filter(|kind| kind.columns.iter().all(|&i| source(i).lineage.is_own_mutations())) {
+        kind.altered = Some(true);
+        counted.extend(&kind.columns);
+    }
+    if !counted.is_empty() {
+        let summary =
+            "For a gene whose protein no tumour alters: what the methods make of its size and silent mutations";
+        kinds.push(Kind { name: "size".into(), summary: summary.into(), columns: counted, altered: Some(false) });
+    }
+
     // They name the columns of a table.
     let mut taken = BTreeSet::from(["gene".to_owned()]);
     for kind in &mut kinds {
@@ -99,7 +113,7 @@ fn sort(columns: impl IntoIterator<Item = usize>, describe: impl Fn(usize) -> (S
         let (name, summary) = describe(column);
         match kinds.iter_mut().find(|kind| kind.name == name && kind.summary == summary) {
             Some(kind) => kind.columns.push(column),
-            None => kinds.push(Kind { name, summary, columns: vec![column] }),
+            None => kinds.push(Kind { name, summary, columns: vec![column], altered: None }),
         }
     }
     kinds

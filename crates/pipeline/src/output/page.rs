@@ -9,7 +9,6 @@ use rayon::prelude::*;
 
 use super::votes::Votes;
 use super::{Finished, manifest, paragraph};
-use crate::evaluation::Verdict;
 use crate::evidence::Column;
 use crate::explanation::{self, Reasons};
 use crate::{Learned, Method, Runner};
@@ -26,13 +25,12 @@ impl Finished<'_> {
         ranking: &RecordBatch,
         methods: &RecordBatch,
     ) -> Result<()> {
-        let Self { plan, learned: run, evaluation, reasons, .. } = self;
+        let Self { plan, learned: run, evaluation, verdict, reasons, .. } = self;
         let (recipe, study) = (&plan.recipe, &self.inputs.study);
         let changes = reasons.changes.iter().map(|changes| of_numbers(run.order().iter().map(|&row| changes[row])));
         let changes = reasons.kinds.iter().map(|kind| kind.name.as_str()).zip(changes);
         let changes = table::new([("gene", ranking.column(0).clone())].into_iter().chain(changes))?;
         let (glossary, votes) = (glossary(run, &plan.methods, reasons)?, Votes::of(run)?);
-        let verdict = Verdict::of(run, study, evaluation);
 
         let shown: Vec<usize> = (0..methods.num_columns()).take(2 + MOST_METHODS).collect();
         let classifiers: Vec<_> = run.fitted.iter().map(|model| model.learner.plugin.description()).collect();
@@ -100,5 +98,5 @@ fn qq(run: &Learned) -> Vec<Qq> {
         column.kind == Kind::PValue && column.by_split.is_none() && !column.is_empty() && is_whole
     };
     let tests: Vec<_> = columns.iter().filter(is_test).take(MOST_METHODS).collect();
-    tests.par_iter().filter_map(|column| Qq::of(&column.name, &column.values)).collect()
+    tests.par_iter().filter_map(|column| Qq::of(&column.name, column.trusted(), &run.known)).collect()
 }

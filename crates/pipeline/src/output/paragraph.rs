@@ -1,5 +1,7 @@
 //! The facts and citations of the methods paragraph. They come from the recipe and the plugins' descriptions.
 
+use std::collections::BTreeSet;
+
 use oncoprop_plugin::{Description, Value, json};
 use oncoprop_recipe::Protocol;
 use oncoprop_report::References;
@@ -24,7 +26,8 @@ fn cite<'a>(references: &mut References, plugins: impl Iterator<Item = &'a Descr
 pub fn facts(Finished { plan, inputs, request, learned: run, evaluation, reasons, .. }: &Finished) -> Value {
     let (recipe, methods, study) = (&plan.recipe, &plan.methods, &inputs.study);
     let (columns, mut references) = (&run.evidence.columns, References::default());
-    let learned: Vec<_> = reasons.kinds.iter().flat_map(|kind| &kind.columns).map(|&i| &columns[i]).collect();
+    let learned: BTreeSet<&usize> = reasons.kinds.iter().flat_map(|kind| &kind.columns).collect();
+    let learned: Vec<_> = learned.into_iter().map(|&i| &columns[i]).collect();
     let embedding = recipe.embedding.as_ref().filter(|_| learned.iter().any(|own| own.origin.embedded().is_some()));
     let embedded = embedding.iter().flat_map(|own| run.evidence.select(&own.scores)).map(|i| &columns[i]);
     let used: Vec<&str> = learned.iter().copied().chain(embedded).filter_map(|column| column.origin.step()).collect();
@@ -61,6 +64,7 @@ pub fn facts(Finished { plan, inputs, request, learned: run, evaluation, reasons
         "protocol_reference": protocol_reference,
         "given_folds": study.folds.is_some(),
         "given_negatives": study.negatives.is_some(),
+        "for_all_genes": run.drawn.is_some(),
         "fits": run.splits.len(),
         "holdout": { "auprc": holdout.own.auprc, "sd": holdout.own.sd, "chance": holdout.chance },
         "baselines": baselines,

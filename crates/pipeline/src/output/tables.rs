@@ -1,21 +1,17 @@
 //! The tables of a run's folder. `docs/outputs.md` describes them.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use arrow_array::{ArrayRef, LargeBinaryArray, StringArray};
+use arrow_array::{ArrayRef, StringArray};
 use oncoprop_genome::{Cohort, Coverage};
 use oncoprop_plugin::table::{self, of_counts, of_flags, of_numbers, of_texts};
-use oncoprop_plugin::{RecordBatch, Result, json};
-use oncoprop_protocol::Split;
+use oncoprop_plugin::{RecordBatch, Result};
 use oncoprop_recipe::Combine;
-use oncoprop_report::folder::{Folder, LABEL_AWARE, METHODS, MODELS};
+use oncoprop_report::folder::{Folder, METHODS};
 
 use super::{Finished, patient_columns};
-use crate::evaluation::Holdouts;
-use crate::evidence::Column;
-use crate::scorer::conversion::Conversion;
-use crate::scorer::learned::{Fitted, Role};
+use crate::evaluation::{Holdouts, Support};
+use crate::scorer::learned::Role;
 use crate::{Learned, Metric};
 
 impl Finished<'_> {
@@ -27,26 +23,11 @@ impl Finished<'_> {
         folder.put_table("splits.parquet", &run.split_table()?)?;
         folder.put_accounts(&self.inputs.study)?;
         folder.put_table(METHODS, methods)?;
-        folder.put_table("candidates.tsv", &run.candidates()?)?;
+        folder.put_table("candidates.tsv", &run.candidates(self.support)?)?;
         folder.put_table("overlap.tsv", &evaluation.overlap)?;
         evaluation.pathways.iter().try_for_each(|pathways| folder.put_table("enrichment.tsv", pathways))?;
         self.extracted.put(folder)?;
-
-        let learned: BTreeSet<usize> =
-            run.voters().flat_map(|model| &model.views).flat_map(|view| view.columns.clone()).collect();
-        let (label_aware, label_free): (Vec<_>, Vec<_>) =
-            learned.into_iter().map(|i| &run.evidence.columns[i]).partition(|column| column.by_split.is_some());
-        let columns = label_free.iter().map(|column| (&*column.name, of_numbers(column.values.iter().copied())));
-        folder.put_table(
-            "features.parquet",
-            &table::new([("gene", of_texts(run.genes()))].into_iter().chain(columns))?,
-        )?;
-        if !label_aware.is_empty() {
-            folder.put_table(LABEL_AWARE, &run.label_aware(&label_aware)?)?;
-        }
-        run.voters().enumerate().try_for_each(|(place, model)| {
-            folder.put_table(&format!("{MODELS}{}.parquet", model.learner.name), &run.models(place, model)?)
-        })
+        self.put_models(folder)
     }
 }
 
@@ -60,11 +41,15 @@ fn metric_table(metrics: &[Metric]) -> Result<RecordBatch> {
 }
 
 impl Learned {
-    fn names(&self, rows: impl IntoIterator<Item = usize>) -> ArrayRef {
+    pub(super) fn names(&self, rows: impl IntoIterator<Item = usize>) -> ArrayRef {
         of_texts(rows.into_iter().map(|row| &self.evidence.genes[row]))
     }
 
-    pub(super) fn ranking(&self, cohort: Option<(&Cohort, &Coverage)>) -> Result<RecordBatch> {
+    pub(super) fn ranking(
+        &self,
+        cohort: Option<(&Cohort, &Coverage)>,
+        support: Option<&Support>,
+    ) -> Result<RecordBatch> {
         let order = self.order();
         let numbers = |values: &[f64]| of_numbers(order.iter().map(|&row| values[row]));
         let flags = |values: &[bool]| of_flags(order.iter().map(|&row| values[row]));
@@ -79,7 +64,7 @@ impl Learned {
             self.verdicts.models.iter().zip(&self.fitted).filter(|(_, model)| model.learner.role == Role::Votes);
         columns.extend(voters.map(|(verdict, _)| (&*verdict.name, numbers(&verdict.scores))));
         if self.recipe.combine == Combine::Stack {
-            let end = |end: usize| of_numbers(order.iter().map(|&row| self.verdicts.intervals[row][end]));
+            let end = |end: usize| of_numbers(order.iter().map(|&row| Some(self.verdicts.intervals[row]?[end])));
             columns.extend([("low", end(0)), ("high", end(1))]);
         }
         if self.recipe.role.is_some() {
@@ -88,6 +73,7 @@ impl Learned {
         }
         let genes = || order.iter().map(|&row| self.genes()[row].as_str());
         columns.extend(cohort.into_iter().flat_map(|cohort| patient_columns(cohort, genes())));
+        columns.extend(support.map(|own| ("supported", flags(&own.supported))));
         table::new(columns)
     }
 
@@ -139,63 +125,19 @@ impl Learned {
     }
 
     /// The called genes outside the labels, with the methods that call them too.
-    fn candidates(&self) -> Result<RecordBatch> {
+    fn candidates(&self, support: Option<&Support>) -> Result<RecordBatch> {
         let order = self.order();
         let consensus = &self.verdicts.consensus;
         let rows = || (1..).zip(order.iter().copied()).filter(|&(_, row)| consensus.calls[row] && !self.known[row]);
         let callers = |row: usize| self.callers(row).collect::<Vec<_>>();
-        table::new([
+        let supported = support.map(|own| ("supported", of_flags(rows().map(|(_, row)| own.supported[row]))));
+        let columns = [
             ("gene", self.names(rows().map(|(_, row)| row))),
             ("rank", of_counts(rows().map(|(rank, _)| rank))),
             ("score", of_numbers(rows().map(|(_, row)| consensus.scores[row]))),
             ("unique", of_flags(rows().map(|(_, row)| callers(row).is_empty()))),
             ("also_called_by", of_texts(rows().map(|(_, row)| callers(row).join(" ")))),
-        ])
-    }
-
-    fn label_aware(&self, columns: &[&Column]) -> Result<RecordBatch> {
-        let splits = self.splits.iter().enumerate();
-        let rows =
-            splits.flat_map(|(fit, split)| split.training.rows.iter().chain(&split.scored).map(move |&row| (fit, row)));
-        let keys = [
-            ("fit", of_counts(rows.clone().map(|(fit, _)| fit))),
-            ("gene", self.names(rows.map(|(_, row)| row as usize))),
         ];
-        let values = columns
-            .iter()
-            .map(|column| (&*column.name, of_numbers(column.by_split.iter().flatten().flatten().copied())));
-        table::new(keys.into_iter().chain(values))
-    }
-
-    /// The fits of the voter at this place.
-    fn models(&self, place: usize, Fitted { learner, views, fits }: &Fitted) -> Result<RecordBatch> {
-        let description = learner.plugin.description();
-        let trained = |split: &Split| {
-            split.training.rows.iter().map(|&row| &self.evidence.genes[row as usize]).collect::<Vec<_>>()
-        };
-        let columns = |view: usize| {
-            views[view]
-                .columns
-                .iter()
-                .map(|&i| Conversion::of(&self.evidence.columns[i], &self.recipe))
-                .collect::<Vec<_>>()
-        };
-        let mut table = vec![
-            ("split", of_counts(self.splits.iter().map(|split| split.round))),
-            ("fit", of_counts(0..fits.len())),
-            ("plugin", of_texts(fits.iter().map(|_| &description.name))),
-            ("version", of_texts(fits.iter().map(|_| &description.version))),
-            ("settings", of_texts(fits.iter().map(|fit| json!(learner.tuner.grid[fit.trial.point]).to_string()))),
-            ("columns", of_texts(fits.iter().map(|fit| json!(columns(fit.view)).to_string()))),
-            ("trained", of_texts(self.splits.iter().map(|split| json!(trained(split)).to_string()))),
-            ("threshold", of_numbers(fits.iter().map(|fit| fit.trial.threshold))),
-            ("model", Arc::new(LargeBinaryArray::from_iter_values(fits.iter().map(|fit| &fit.model)))),
-        ];
-        if let Some(blends) = self.verdicts.votes.iter().map(|vote| vote.rule.blend()).collect::<Option<Vec<_>>>() {
-            table.push(("weight", of_numbers(blends.iter().map(|blend| blend.weights[place]))));
-            table.push(("offset", of_numbers(blends.iter().map(|blend| blend.offset))));
-        }
-        table.push(("voters", of_counts(std::iter::repeat_n(self.voters().count(), fits.len()))));
-        table::new(table)
+        table::new(columns.into_iter().chain(supported))
     }
 }

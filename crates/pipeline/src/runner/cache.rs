@@ -69,7 +69,7 @@ impl Key {
     pub fn and_split(self, split: &Split) -> Result<Self> {
         let rows =
             self.and_bytes(bytemuck::cast_slice(&split.training.rows)).and_bytes(bytemuck::cast_slice(&split.scored));
-        rows.and((&split.training.labels, split.training.seed))
+        rows.and((&split.training.labels, split.training.seed, split.is_repeat))
     }
 
     pub fn finish(&self) -> [u8; 32] {

@@ -1,6 +1,7 @@
 //! The scorer that learns from known drivers. A gene's score comes only from models that were not trained on it.
 
 mod fitting;
+mod joint;
 mod label_aware;
 mod learner;
 mod plan;
@@ -9,17 +10,20 @@ mod verdict;
 use oncoprop_inputs::Study;
 use oncoprop_network::Graph;
 use oncoprop_plugin::{Error, Result};
-use oncoprop_protocol::Split;
-use oncoprop_recipe::{Combine, Recipe};
+use oncoprop_protocol::{Split, measured};
+use oncoprop_recipe::{Calibration, Combine, Recipe};
 
 use crate::evidence::Evidence;
 use crate::evidence::features::Features;
 use crate::shard::Share;
 use crate::{Extracted, Method, Runner, Stage};
 pub use fitting::Fitted;
+use joint::Joiner;
+pub use joint::Vote;
+pub use label_aware::fill as fill_label_aware;
 pub use learner::{Learner, Role};
-pub use verdict::Verdict;
 use verdict::Verdicts;
+pub use verdict::{FEWEST_FOR_INTERVAL, Verdict, mean_by_gene};
 
 pub fn check_labels(study: &Study) -> Result<()> {
     if study.labels.is_none() && study.folds.as_ref().is_none_or(|folds| folds.labels.is_none()) {
@@ -36,7 +40,10 @@ pub struct Training<'a> {
     features: Features,
     known: Vec<bool>,
     splits: Vec<Split>,
+    drawn: Option<f64>,
     models: Vec<Fitted>,
+    /// How many of the last `models` are the voters without the user's data. None if there is no such comparison.
+    twins: Option<usize>,
 }
 
 impl<'a> Training<'a> {
@@ -53,7 +60,20 @@ impl<'a> Training<'a> {
         Learner::retain_able(&mut learners, &features.evidence)?;
         learners.extend(Learner::baselines(recipe, &features.evidence, runner.registry)?);
         let models = learners.into_iter().map(|learner| Fitted::new(learner, &features)).collect::<Result<_>>()?;
-        Ok(Self { recipe, features, known, splits: plan.splits, models })
+        let drawn =
+            plan.drawn.filter(|_| (recipe.combine, recipe.calibration) == (Combine::Stack, Calibration::AllGenes));
+        Ok(Self { recipe, features, known, splits: plan.splits, drawn, models, twins: None })
+    }
+
+    /// Fits the voters a second time, without the user's mutations and scores.
+    pub fn compared_without_data(mut self) -> Result<Self> {
+        let learners = self.models.iter().map(|model| &model.learner);
+        let twins = Learner::without_data(learners, &self.features.evidence);
+        self.twins = twins.as_ref().map(Vec::len);
+        for twin in twins.into_iter().flatten() {
+            self.models.push(Fitted::new(twin, &self.features)?);
+        }
+        Ok(self)
     }
 
     /// The stages of [`Self::fit`], with their numbers of units.
@@ -68,7 +88,15 @@ impl<'a> Training<'a> {
 
     /// None if the share is one shard's.
     pub fn fit(self, runner: &Runner, extracted: &Extracted, share: &Share) -> Result<Option<Learned>> {
-        let Self { recipe, features: Features { mut evidence, roles, graph, .. }, known, splits, mut models } = self;
+        let Self {
+            recipe,
+            features: Features { mut evidence, roles, graph, .. },
+            known,
+            splits,
+            drawn,
+            mut models,
+            twins,
+        } = self;
         if share.ends_with(Stage::Features) {
             return Ok(None);
         }
@@ -80,8 +108,20 @@ impl<'a> Training<'a> {
         if share.ends_with(Stage::Tuning) || share.ends_with(Stage::Fits) {
             return Ok(None);
         }
-        let verdicts = Verdicts::new(recipe, &evidence, &splits, &models);
-        Ok(Some(Learned { recipe: recipe.clone(), evidence, known, roles, graph, splits, fitted: models, verdicts }))
+        let twins = twins.map(|count| models.split_off(models.len() - count));
+        let joiner = Joiner { recipe, genes: known.len(), drawn };
+        let verdicts = Verdicts::new(&joiner, &evidence, &splits, &models, twins.as_deref());
+        Ok(Some(Learned {
+            recipe: recipe.clone(),
+            evidence,
+            known,
+            roles,
+            graph,
+            splits,
+            drawn,
+            fitted: models,
+            verdicts,
+        }))
     }
 }
 
@@ -94,6 +134,8 @@ pub struct Learned {
     pub(crate) roles: Vec<Option<String>>,
     pub(crate) graph: Option<Graph>,
     pub(crate) splits: Vec<Split>,
+    /// If the scores are calibrated for all genes: the share of the unlabeled ones that a split draws.
+    pub(crate) drawn: Option<f64>,
     pub(crate) fitted: Vec<Fitted>,
     pub(crate) verdicts: Verdicts,
 }
@@ -134,7 +176,7 @@ impl Learned {
 
     /// The number of hold-out sets.
     pub(crate) fn rounds(&self) -> usize {
-        self.splits.last().map_or(0, |split| split.round + 1)
+        measured(&self.splits).last().map_or(0, |split| split.round + 1)
     }
 
     pub(crate) fn voters(&self) -> impl Iterator<Item = &Fitted> + Clone {

@@ -6,7 +6,8 @@ use oncoprop_plugin::{Error, table};
 use oncoprop_report::folder::{GLOSSARY, LABEL_AWARE, RANKING};
 
 use super::*;
-use crate::{Embedder, Learned, Memory, Shard, Stage, saved};
+use crate::saved::Models;
+use crate::{Embedder, Learned, Memory, Shard, Stage};
 
 struct Unreachable;
 
@@ -83,10 +84,11 @@ fn the_learned_scorer_alone_and_the_saved_models_give_the_rankings_scores() {
 
         let features = Study::read(vec![(Role::Features, ranked.source("features.parquet"))], &Options::default());
         let models = ["models/logistic.parquet", "models/naive-bayes.parquet", LABEL_AWARE].map(|it| ranked.source(it));
-        let applied = saved::score(&runner, &models, features.as_ref().unwrap()).unwrap();
+        let applied =
+            Models::open(&runner, &models).unwrap().score_table(&runner, &features.unwrap()).unwrap().unwrap();
         assert_eq!(applied.num_rows(), 800);
         assert!(scores(&applied).iter().all(|(gene, score)| (score - expected[gene]).abs() < 1e-12));
-        assert!(matches!(saved::score(&runner, &models[2..], &features.unwrap()), Err(Error::BadInput(_))));
+        assert!(matches!(Models::open(&runner, &models[2..]), Err(Error::BadInput(_))));
     }
 }
 

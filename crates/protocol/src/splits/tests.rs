@@ -30,6 +30,21 @@ fn the_papers_counts_give_eleven_splits_and_five_predictions() {
 }
 
 #[test]
+fn repeats_leave_the_measured_splits_alone_and_give_every_gene_its_turn() {
+    let population = population(50, 1850);
+    let [plain, plan] =
+        [0, 8].map(|repeats| PositiveUnlabeled { repeats, ..Default::default() }.plan(&population, 1).unwrap());
+    assert_eq!((measured(&plan.splits), scoring(&plain.splits)), (&plain.splits[..], 0..7));
+    assert_eq!((scoring(&plan.splits), plan.drawn), (7..47, Some(0.25)));
+
+    let repeats = Plan { splits: plan.splits[7..].to_vec(), ..plan };
+    assert!(repeats.splits.iter().all(|split| split.training.rows.len() == 400 && split.holdout == 0));
+    // An unlabeled gene is drawn in two repeats of the eight, and trains four of the five models of each.
+    let times = times_scored(&repeats, 1850, |split| &split.scored);
+    assert_eq!(times, [vec![8; 50], vec![32; 1800]].concat());
+}
+
+#[test]
 fn every_protocol_scores_every_gene() {
     for (seed, (positives, genes)) in (0..).zip([(10, 30), (11, 500), (13, 131), (37, 2000), (200, 300), (99, 1000)]) {
         for pool_is_negative in [false, true] {

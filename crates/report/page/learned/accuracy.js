@@ -1,10 +1,11 @@
 // How far to trust the run: precision against recall, study bias, and the calibration of its P-values.
 
-function precisionRecall({ own, baselines, chance }, width) {
+function precisionRecall({ own, without_data, baselines, chance }, width) {
   const colours = [COLOUR.orange, COLOUR.green, COLOUR.purple, COLOUR.sky, COLOUR.red];
   const dashes = [null, "7 3", "2 2", "9 3 2 3", "4 4"];
   const lines = [
     { ...own, name: "This ranking", colour: COLOUR.blue, thickness: 3 },
+    ...(without_data ? [{ ...without_data, name: WITHOUT_DATA, colour: COLOUR.ink, thickness: 1.6 }] : []),
     ...baselines.map((line, i) => ({ ...line, colour: colours[i], dash: dashes[i], thickness: 1.6 })),
     {
       name: "Chance",
@@ -109,7 +110,8 @@ function showAccuracy() {
 }
 
 function showCalibration() {
-  const chart = ({ name, tested, inflation, points }) => {
+  const chart = ({ name, tested, small, by_chance, inflated, points }) => {
+    const tail = `${small} below 0.001, ${Math.round(by_chance)} by chance${inflated ? "\n(inflated)" : ""}`;
     const [expected, observed] = points[0];
     const draw = (width) =>
       plot({
@@ -128,7 +130,7 @@ function showCalibration() {
             { stroke: COLOUR.grey },
           ),
           Plot.dot(points, { r: 2, fill: COLOUR.blue }),
-          Plot.text([`λ = ${inflation.toFixed(2)}${inflation > 1.2 ? " (inflated)" : ""}\n${plural(tested, "gene")}`], {
+          Plot.text([`${plural(tested, "gene")}\n${tail}`], {
             frameAnchor: "top-left",
             dx: 8,
             lineHeight: 1.25,

@@ -2,7 +2,8 @@
 
 function tableColumns() {
   const mainReason = (place) => raisers(place)[0]?.name ?? "";
-  const interval = (place) => `${profiles.low[place].toFixed(2)}–${profiles.high[place].toFixed(2)}`;
+  const interval = (place) =>
+    profiles.low[place] === null ? "" : `${profiles.low[place].toFixed(2)}–${profiles.high[place].toFixed(2)}`;
   const calling = (place) => `${profiles.splits_calling[place]} of ${profiles.splits[place]}`;
   return [
     {
@@ -15,7 +16,7 @@ function tableColumns() {
     numberColumn(
       "Interval",
       "Holds nine tenths of its scores over the splits; sorts by the lower end",
-      profiles.low,
+      profiles.low.some((low) => low !== null) && profiles.low.map((low) => low ?? -1),
       interval,
     ),
     {

@@ -16,7 +16,10 @@ function described(table, [name, values]) {
 const later = data.later.map(([list, listed]) => [list, new Set(listed)]);
 const reasons = tables[3].map((column) => described("reasons", column));
 const methods = methodColumns.map((column) => described("methods", column));
-const classifiers = rankingColumns.filter(([name]) => !["gene", "score", "known", "called", "role"].includes(name));
+const NOT_CLASSIFIERS = ["gene", "score", "known", "called", "role", "supported"];
+const classifiers = rankingColumns.filter(([name]) => !NOT_CLASSIFIERS.includes(name));
+const WITHOUT_DATA = "Without your data";
+const isSupported = (place) => Boolean(ranking.supported?.[place]);
 
 /** From the one that raised its score most. */
 const reasonsOf = (place) =>
@@ -29,7 +32,7 @@ const reasonsOf = (place) =>
 const NOTABLE = 0.1;
 const raisers = (place) => reasonsOf(place).filter((reason) => reason.change >= NOTABLE);
 
-/** The share of all genes to which a method gives at least as strong a value; null if it did not test this one. */
+/** The share of the genes that a method tested to which it gives at least as strong a value; null if it did not test this one. */
 function standing(method, place) {
   if (method.values[place] === null) return null;
   const weakness = (value) => (method.isP ? value : -value);
@@ -37,7 +40,7 @@ function standing(method, place) {
     method.values.filter((value) => value !== null),
     weakness,
   ).sort();
-  return d3.bisectRight(method.sorted, weakness(method.values[place])) / genes.length;
+  return d3.bisectRight(method.sorted, weakness(method.values[place])) / method.sorted.length;
 }
 
 function valueText(method, place) {
@@ -54,6 +57,7 @@ function chips(place) {
       .map(([list]) =>
         el("span.chip.later", { title: `In ${list}, which played no part in training` }, `in ${shorten(list, 16)}`),
       ),
+    isSupported(place) ? el("span.chip", { title: "A test of its own mutations calls it" }, "supported") : null,
     role ? el("span.chip", { title: "The role that its mutations suggest" }, role) : null,
     ...profiles.cautions[place].map(cautionChip),
   ];

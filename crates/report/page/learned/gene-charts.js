@@ -33,7 +33,7 @@ function stabilityChart(place, width) {
     x: { domain: [0, 1], inset: 6, ticks: 5, grid: true, label: "Score" },
     y: { type: "point", domain: d3.range(rows.length), tickFormat: (i) => rows[i], tickSize: 0, label: null },
     marks: [
-      Plot.ruleY([0], {
+      Plot.ruleY(profiles.low[place] === null ? [] : [0], {
         x1: profiles.low[place],
         x2: profiles.high[place],
         stroke: COLOUR.sky,

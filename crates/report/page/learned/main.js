@@ -1,7 +1,10 @@
 // Fills the page.
 
 showOverview();
-showTable(tableColumns(), [["Flagged", (place) => profiles.cautions[place].length]]);
+showTable(tableColumns(), [
+  ...(ranking.supported ? [["Supported", isSupported]] : []),
+  ["Flagged", (place) => profiles.cautions[place].length],
+]);
 showAccuracy();
 showEvidence();
 showArtefacts();

@@ -22,12 +22,16 @@ function showOverview() {
       ),
     );
   };
-  $("#candidates").append(...newPlaces.slice(0, CANDIDATES).map(card));
+  const cards = (isWanted) => newPlaces.filter(isWanted).slice(0, CANDIDATES).map(card);
+  const supported = cards(isSupported);
+  $("#supported")?.append(...(supported.length ? supported : [el("li", "None.")]));
+  $("#candidates").append(...cards((place) => !isSupported(place)));
   $("#key dl").append(...reasons.flatMap(({ name, summary }) => [el("dt", name), el("dd", summary)]));
 
-  const { own, baselines, chance } = data.run.accuracy.holdout;
+  const { own, without_data, baselines, chance } = data.run.accuracy.holdout;
   const rows = [
     { name: "This ranking", value: own.auprc, colour: COLOUR.blue },
+    ...(without_data ? [{ name: WITHOUT_DATA, value: without_data.auprc, colour: COLOUR.ink }] : []),
     ...baselines.slice(0, 3).map(({ name, auprc }) => ({ name, value: auprc, colour: COLOUR.grey })),
     { name: "Chance", value: chance, colour: COLOUR.faint },
   ].map((row) => ({ ...row, text: row.value.toFixed(row.value < 0.02 ? 3 : 2) }));

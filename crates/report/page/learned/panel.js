@@ -34,9 +34,9 @@ function reasonSection(place) {
   return section;
 }
 
-function standingText(share) {
-  const rank = Math.round(share * genes.length);
-  return rank <= 20 ? `rank ${rank}` : `top ${d3.format(".2~r")(100 * share)} %`;
+function standingText(share, tested) {
+  const rank = Math.round(share * tested);
+  return `${rank <= 20 ? `rank ${rank}` : `top ${d3.format(".2~r")(100 * share)} %`} of ${count(tested)}`;
 }
 
 function methodSection(place) {
@@ -46,7 +46,7 @@ function methodSection(place) {
       "tr",
       el("td.text", { title: method.summary }, method.name),
       el("td.number", valueText(method, place)),
-      el("td.number", share !== null && share <= 0.5 && standingText(share)),
+      el("td.number.standing", share !== null && share <= 0.5 && standingText(share, method.sorted.length)),
       el("td", profiles.called_by[place].includes(method.name) && el("span.chip.called", "calls it")),
     );
   };
@@ -59,14 +59,18 @@ function methodSection(place) {
   );
 }
 
-function stabilitySection(place) {
+function bandText(place) {
+  if (profiles.low[place] === null) return "They are too few for an interval.";
   const [low, high] = [profiles.low, profiles.high].map((scores) => scoreText(scores[place]));
-  const few = profiles.splits[place] < 3 ? " So few splits say little about its spread." : "";
   const [best, worst] = [profiles.best_rank, profiles.worst_rank].map((ranks) => count(ranks[place]));
+  return `The band holds nine tenths of their scores, ${low} to ${high}, which would give it rank ${best === worst ? best : `${best} to ${worst}`}.`;
+}
+
+function stabilitySection(place) {
   return figure({
     title: "Stability over splits",
     name: `${genes[place]}-stability`,
-    note: `Called in ${profiles.splits_calling[place]} of the ${plural(profiles.splits[place], "split")} that did not train on it. The band holds nine tenths of their scores, ${low} to ${high}, which would give it rank ${best === worst ? best : `${best} to ${worst}`}. The line is its final score.${few}`,
+    note: `Called in ${profiles.splits_calling[place]} of the ${plural(profiles.splits[place], "split")} that did not train on it. ${bandText(place)} The line is its final score.`,
     draw: (width) => stabilityChart(place, width),
     tag: "figure",
   });

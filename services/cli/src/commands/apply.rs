@@ -1,15 +1,15 @@
 use std::path::{Path, PathBuf};
 
 use oncoprop_base::{Error, Result};
-use oncoprop_inputs::{Role, Source};
+use oncoprop_inputs::Source;
 use oncoprop_proto::run_spec::Task;
-use oncoprop_proto::{ApplyTask, MODEL_ROLE, ReadOptions, RunSpec};
-use oncoprop_report::folder::{DRIVERS, LABEL_AWARE, MANIFEST, MODELS};
+use oncoprop_proto::{ApplyTask, MODEL_ROLE, RunSpec};
+use oncoprop_report::folder::{BUNDLE, DRIVERS, LABEL_AWARE, MANIFEST, MODEL_INPUTS, MODELS};
 use oncoprop_tables::Format;
 
 use crate::backend::Backend;
 use crate::client::Client;
-use crate::input_flags::{input_file, open};
+use crate::input_flags::{InputFlags, input_file};
 use crate::output::TableFile;
 
 #[derive(clap::Args)]
@@ -17,23 +17,19 @@ pub struct Args {
     /// A run's folder or, with --server, a run's id
     #[arg(value_name = "DIR|ID")]
     run: String,
-    /// Tables that together have the columns that the models learned from
-    #[arg(long, value_name = "FILE", num_args = 1.., required = true)]
-    features: Vec<PathBuf>,
-    /// The gene column of those tables, by name or number
-    #[arg(long, value_name = "COLUMN")]
-    gene_column: Option<String>,
-    /// The HGNC table, if the run used one and the features' symbols are unresolved
-    #[arg(long, value_name = "FILE")]
-    symbols: Option<PathBuf>,
     /// The scores: .parquet, .arrow, .tsv or .csv
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+
+    #[command(flatten)]
+    inputs: InputFlags,
 }
 
 pub async fn run(args: Args, backend: &Backend) -> Result<()> {
-    let tables = open(&[(Role::Features, &args.features), (Role::Symbols, args.symbols.as_slice())])?;
-    let mut files: Vec<_> = tables.into_iter().map(|(role, source)| input_file(role.name(), "", source)).collect();
+    let mut files = args.inputs.open(&backend.data, &[])?;
+    if files.is_empty() {
+        return Err(Error::bad_input("give what the models are to score: --maf, --scores, --features or --network"));
+    }
     let is_id = backend.server.is_some() && !Path::new(&args.run).exists();
     if !is_id {
         files.extend(models(args.run.as_ref())?.into_iter().map(|source| input_file(MODEL_ROLE, "", source)));
@@ -44,7 +40,7 @@ pub async fn run(args: Args, backend: &Backend) -> Result<()> {
             run_id: if is_id { args.run } else { String::new() },
             format: out.ending(),
         })),
-        read: Some(ReadOptions { gene_column: args.gene_column, ..Default::default() }),
+        read: Some(args.inputs.options()),
         ..Default::default()
     };
     out.write(Client::run(backend, spec, files).await?.1)
@@ -52,10 +48,11 @@ pub async fn run(args: Args, backend: &Backend) -> Result<()> {
 
 /// The folder's manifest and models. The worker checks the ones against the other.
 fn models(run: &Path) -> Result<Vec<Source>> {
-    let listed = run.join(MODELS).read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let listed = [MODELS, MODEL_INPUTS].into_iter().flat_map(|folder| run.join(folder).read_dir());
+    let listed = listed.flatten().flatten().map(|entry| entry.path());
     let mut paths: Vec<PathBuf> = listed.filter(|path| Format::of(path) == Some(Format::Parquet)).collect();
     paths.sort();
-    paths.push(run.join(LABEL_AWARE));
+    paths.extend([LABEL_AWARE, BUNDLE].map(|name| run.join(name)));
     paths.retain(|path| path.is_file());
     if run.join(DRIVERS).exists() && paths.is_empty() {
         return Err(Error::bad_input(format!(

@@ -12,7 +12,7 @@ use oncoprop_report::{Contents, checksum};
 
 use crate::backend::Backend;
 use crate::client::Client;
-use crate::console::{print, print_statements, print_table, say};
+use crate::console::{print, print_paragraph, print_statements, print_table, say};
 use crate::transport::from_status;
 
 /// The longest bar, in characters.
@@ -87,6 +87,11 @@ fn show(explanation: &Explanation) {
         (false, false) => "not a known driver, not called",
     };
     print(&format!("{gene}: rank {rank} of {genes}, score {score:.3}; {status}."));
+    match explanation.supported {
+        Some(true) => print("This cohort supports it: a test of its own mutations calls it."),
+        Some(false) => print("No test of its mutations in this cohort calls it, so its score is only a prediction."),
+        None => {}
+    }
     if !role.is_empty() {
         print(&format!("Its mutations suggest the role: {role}."));
     }
@@ -107,9 +112,14 @@ fn show(explanation: &Explanation) {
         explanation.stability.as_ref().map(stability),
         explanation.neighbourhood.as_ref().map(neighbourhood),
         explanation.mutations.as_ref().map(mutations),
-        explanation.verdict.as_ref().map(verdict),
     ];
     print(&format!("\n{}", lines.into_iter().flatten().collect::<Vec<_>>().join("\n")));
+    if let Some(own) = &explanation.verdict {
+        if !own.headline.is_empty() {
+            print_paragraph(&own.headline);
+        }
+        print(&verdict(own));
+    }
 }
 
 fn print_reasons(reasons: &[Reason]) {
@@ -125,7 +135,7 @@ fn print_reasons(reasons: &[Reason]) {
     }
 }
 
-fn method(MethodValue { name, value, is_p_value, rank, called }: &MethodValue) -> Vec<String> {
+fn method(MethodValue { name, value, is_p_value, rank, called, tested }: &MethodValue) -> Vec<String> {
     let value = match *value {
         None => "not tested".into(),
         Some(x) => {
@@ -137,11 +147,14 @@ fn method(MethodValue { name, value, is_p_value, rank, called }: &MethodValue) -
             if *is_p_value { format!("P = {number}") } else { number }
         }
     };
-    let rank = if *rank > 0 { rank.to_string() } else { String::new() };
+    let rank = if *rank > 0 { format!("{rank} of {tested}") } else { String::new() };
     vec![name.clone(), value, rank, if *called { "yes" } else { "" }.into()]
 }
 
-fn stability(Stability { splits, splits_calling, low, high, best_rank, worst_rank }: &Stability) -> String {
+fn stability(Stability { splits, splits_calling, low, high, best_rank, worst_rank, too_few }: &Stability) -> String {
+    if *too_few {
+        return format!("Stability: called in {splits_calling} of {splits} splits, which are too few for an interval.");
+    }
     format!(
         "Stability: called in {splits_calling} of {splits} splits; scores from {low:.3} to {high:.3}, \
          which would give it rank {best_rank} to {worst_rank}."
@@ -163,12 +176,12 @@ fn mutations(
     )
 }
 
-fn verdict(Verdict { auprc, chance, auprc_degree_matched, baseline, gap, gap_low, gap_high }: &Verdict) -> String {
+fn verdict(Verdict { auprc, chance, auprc_degree_matched, baseline, gap, gap_low, gap_high, .. }: &Verdict) -> String {
     let matched = auprc_degree_matched.map(|auprc| format!("; matched by degree {auprc:.2}")).unwrap_or_default();
     let mut line = format!("\nThe whole ranking, on held-out genes: AUPRC {auprc:.2} (chance {chance:.2}{matched}).");
     if !baseline.is_empty() {
         line += &format!(
-            "\nAgainst the best baseline, {baseline}: {gap:+.2} (95 % interval {gap_low:+.2} to {gap_high:+.2})."
+            "\nAgainst the best single feature, {baseline}: {gap:+.2} (95 % interval {gap_low:+.2} to {gap_high:+.2})."
         );
     }
     line

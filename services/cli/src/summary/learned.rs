@@ -1,15 +1,17 @@
-//! A learned ranking: its measures, and its best new genes.
+//! A learned ranking: what the user's data added, its measures, and its best new genes.
 
-use oncoprop_proto::Summary;
+use oncoprop_proto::{Candidate, Summary};
 
-use crate::console::{print, print_table};
+use crate::console::{print, print_paragraph, print_table};
 
 const LATER: &str = "later_top100_hits";
 const MATCHED: &str = "auprc_degree_matched";
 const MOST_ROWS: usize = 12;
 
-pub fn show(Summary { genes, positives, splits, metrics, candidates, .. }: &Summary) {
+pub fn show(summary: &Summary) {
+    let Summary { genes, positives, splits, metrics, verdict, supported, unsupported, .. } = summary;
     print(&format!("\nRanked {genes} genes, with {positives} positives (known drivers), over {splits} splits."));
+    verdict.iter().for_each(|verdict| print_paragraph(&verdict.headline));
     let later = metrics.iter().any(|row| row.metric == LATER).then_some(LATER);
     let matched = metrics.iter().any(|row| row.metric == MATCHED).then_some(MATCHED);
     let shown =
@@ -46,7 +48,19 @@ pub fn show(Summary { genes, positives, splits, metrics, candidates, .. }: &Summ
         }
     }
 
-    print("\nTop new candidates:");
+    verdict.iter().flat_map(|verdict| &verdict.calls).for_each(|calls| print_paragraph(&calls.text));
+    if supported.is_empty() && unsupported.is_empty() {
+        return list("Top new candidates:", &summary.candidates);
+    }
+    list("Top new candidates that this cohort supports, by a test of their own mutations:", supported);
+    list("Top new candidates that rest on networks and other evidence alone:", unsupported);
+}
+
+fn list(title: &str, candidates: &[Candidate]) {
+    print(&format!("\n{title}"));
+    if candidates.is_empty() {
+        return print("  None.");
+    }
     let rows = candidates.iter().map(|gene| {
         let called = if gene.called { "yes" } else { "no" };
         vec![gene.rank.to_string(), gene.gene.clone(), format!("{:.3}", gene.score), called.into()]

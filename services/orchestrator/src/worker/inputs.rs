@@ -7,6 +7,7 @@ use oncoprop_atlas::Atlas;
 use oncoprop_base::{Error, Result};
 use oncoprop_data::{Needs, Supply, Taken};
 use oncoprop_inputs::{Options, Role, Source};
+use oncoprop_pipeline::saved::Application;
 use oncoprop_pipeline::{Given, Inputs, LoadedAtlas, Runner};
 use oncoprop_proto::run_spec::Task;
 use oncoprop_proto::{ATLAS_ROLE, IMPORT_ROLE, InputFile, MODEL_ROLE, ReadOptions, RunSpec};
@@ -17,7 +18,6 @@ use crate::records;
 #[derive(Default)]
 pub struct Read {
     pub inputs: Inputs,
-    pub models: Vec<Source>,
     /// The pulled data among the inputs.
     pub taken: Vec<Taken>,
 }
@@ -48,14 +48,29 @@ impl Worker {
         needs: Option<Needs>,
         atlas: Option<&Atlas>,
     ) -> Result<Read> {
+        self.read_all(runner, spec, needs, atlas, None)
+    }
+
+    /// Reads the spec's inputs, with whatever else the saved models bring along. Pulled data has no part in it.
+    pub(super) fn read_for(&self, runner: &Runner, spec: &RunSpec, application: &Application) -> Result<Inputs> {
+        Ok(self.read_all(runner, spec, None, None, Some(application))?.inputs)
+    }
+
+    fn read_all(
+        &self,
+        runner: &Runner,
+        spec: &RunSpec,
+        needs: Option<Needs>,
+        atlas: Option<&Atlas>,
+        application: Option<&Application>,
+    ) -> Result<Read> {
         runner.stage("reading", 0, |_| {
             let (mut sources, mut read) = (Vec::new(), Read::default());
-            for file @ InputFile { role, method, .. } in spec.inputs.iter().filter(|file| file.role != ATLAS_ROLE) {
-                let source = self.source(file)?;
+            for file @ InputFile { role, method, .. } in &spec.inputs {
                 match role.as_str() {
-                    IMPORT_ROLE => read.inputs.imports.entry(method.clone()).or_default().push(source),
-                    MODEL_ROLE => read.models.push(source),
-                    role => sources.push((role.parse().map_err(Error::bad_input)?, source)),
+                    ATLAS_ROLE | MODEL_ROLE => {}
+                    IMPORT_ROLE => read.inputs.imports.entry(method.clone()).or_default().push(self.source(file)?),
+                    role => sources.push((role.parse().map_err(Error::bad_input)?, self.source(file)?)),
                 }
             }
             let given = spec.read.clone().unwrap_or_default();
@@ -68,6 +83,9 @@ impl Worker {
                 options.drivers =
                     atlas.map_or_else(|| Atlas::built_in().map(|own| own.drivers), |own| Ok(own.drivers.clone()))?;
                 options.labels_are_prior = atlas.is_some();
+            }
+            if let Some(application) = application {
+                application.supply(&mut sources, &mut options)?;
             }
             let study = || {
                 let symbols = |atlas: &Atlas| atlas.symbols().map(|own| Arc::new(own.unwrap_or_default()));
@@ -100,7 +118,7 @@ impl Worker {
         Atlas::read(&file.name, &bytes)
     }
 
-    fn source(&self, file: &InputFile) -> Result<Source> {
+    pub(super) fn source(&self, file: &InputFile) -> Result<Source> {
         self.at_hand(file).cloned().ok_or_else(|| Error::failed(format!("{} has not been fetched", file.name)))
     }
 }

@@ -2,11 +2,12 @@
 
 use oncoprop_base::{Error, Result, Tables};
 use oncoprop_data::Needs;
-use oncoprop_pipeline::{AtlasBuild, Extraction, LoadedAtlas, Plan, Ranked, Runner, embedding, saved};
+use oncoprop_pipeline::saved::Models;
+use oncoprop_pipeline::{AtlasBuild, Extraction, LoadedAtlas, Plan, Ranked, Runner, embedding};
 use oncoprop_plugin::Settings;
 use oncoprop_proto::run_spec::Task;
 use oncoprop_proto::{
-    ApplyTask, Candidate, CheckTask, EmbedTask, ExtractTask, Finding, Metric, RankTask, RunSpec, Summary,
+    ApplyTask, Candidate, CheckTask, EmbedTask, ExtractTask, Finding, MODEL_ROLE, Metric, RankTask, RunSpec, Summary,
 };
 use oncoprop_report::{Folder, describe_inputs};
 use serde_json::Value;
@@ -74,11 +75,20 @@ impl Worker {
     }
 
     fn apply(&self, runner: &Runner, task: &ApplyTask, spec: &RunSpec) -> Result<Results> {
-        let Read { inputs, mut models, .. } = self.read(runner, spec, None)?;
+        let files = spec.inputs.iter().filter(|file| file.role == MODEL_ROLE).map(|file| self.source(file));
+        let mut files = files.collect::<Result<Vec<_>>>()?;
         if !task.run_id.is_empty() {
-            models.extend(self.models_of(&task.run_id)?);
+            files.extend(self.models_of(&task.run_id)?);
         }
-        let scores = saved::score(runner, &models, &inputs.study)?;
+        let (models, given) = (Models::open(runner, &files)?, given(spec));
+        let table = Models::may_be_table(&given).then(|| self.read(runner, spec, None)).transpose()?;
+        let scores = match table.map(|read| models.score_table(runner, &read.inputs.study)).transpose()?.flatten() {
+            Some(scores) => scores,
+            None => {
+                let application = models.application(runner, &given)?;
+                application.score(runner, self.read_for(runner, spec, &application)?)?
+            }
+        };
         Results::of_tables(Tables::default().with("scores", scores), &task.format)
     }
 
@@ -136,6 +146,9 @@ fn summary(own: oncoprop_pipeline::Summary) -> Summary {
         splits: own.splits as u64,
         metrics: own.metrics.into_iter().map(metric).collect(),
         candidates: own.candidates.into_iter().map(candidate).collect(),
+        supported: own.supported.into_iter().map(candidate).collect(),
+        unsupported: own.unsupported.into_iter().map(candidate).collect(),
+        verdict: own.verdict.map(oncoprop_explain::verdict_message),
         drivers: own.drivers.map(|(run, genes)| oncoprop_explain::drivers_message(run, genes)),
     }
 }

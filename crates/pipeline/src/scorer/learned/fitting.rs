@@ -152,14 +152,15 @@ impl Fitter<'_> {
         for &i in &view.columns {
             key = key.and(Conversion::of(&self.columns[i], self.recipe))?.and_bytes(self.fixed[i].inner());
         }
-        let label_aware: Vec<_> = view.columns.iter().filter_map(|&i| self.columns[i].by_split.as_ref()).collect();
+        let label_aware: Vec<_> =
+            view.columns.iter().map(|&i| &self.columns[i]).filter(|column| column.by_split.is_some()).collect();
         let shared = label_aware
             .is_empty()
             .then(|| self.runner.with_host(|host| self.prepare(view, None, learner, host)))
             .transpose()?;
         let unit = |&index: &usize| {
-            let key =
-                label_aware.iter().fold(key.clone(), |key, values| key.and_bytes(bytemuck::cast_slice(&values[index])));
+            let values = label_aware.iter().map(|column| column.in_split(index, &self.splits[index]));
+            let key = values.fold(key.clone(), |key, values| key.and_bytes(bytemuck::cast_slice(&values)));
             let result = self.runner.unit(&extend(key.and_split(&self.splits[index])?, index)?, |host| {
                 let (matrix, prepared) = match &shared {
                     Some(shared) => shared,
@@ -182,14 +183,17 @@ impl Fitter<'_> {
     ) -> Result<(Matrix, Prepared)> {
         let column = |&i: &usize| match (split, &self.columns[i].by_split) {
             (None, _) => self.fixed[i].clone(),
-            (Some((index, _)), Some(by_split)) => Conversion::of(&self.columns[i], self.recipe).apply(&by_split[index]),
-            (Some((_, split)), None) => {
-                split.training.rows.iter().chain(&split.scored).map(|&row| self.fixed[i][row as usize]).collect()
+            (Some((index, split)), Some(_)) => {
+                Conversion::of(&self.columns[i], self.recipe).apply(&self.columns[i].in_split(index, split))
             }
+            (Some((_, split)), None) => split.rows().map(|row| self.fixed[i][row as usize]).collect(),
         };
         let names: Vec<String> = view.columns.iter().map(|&i| self.columns[i].name.clone()).collect();
         let matrix = Matrix::new(names, view.columns.iter().map(column).collect())?;
-        let prepared = learner.plugin.prepare(&matrix, host)?;
+        // Only the training rows are fitted, and the repeats are too many to prepare all the others as well.
+        let fitted = split.filter(|(_, split)| split.is_repeat).map(|(_, split)| split.training.rows.len() as u32);
+        let fitted = fitted.map(|rows| matrix.take(&Vec::from_iter(0..rows)));
+        let prepared = learner.plugin.prepare(fitted.as_ref().unwrap_or(&matrix), host)?;
         Ok((matrix, prepared))
     }
 }

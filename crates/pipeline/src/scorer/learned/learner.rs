@@ -2,8 +2,9 @@
 
 use oncoprop_host::Registry;
 use oncoprop_plugin::{ClassifierHandle, Error, Grid, Result, Settings};
-use oncoprop_protocol::{Split, Tuner};
-use oncoprop_recipe::{Classifier, Combine, Recipe};
+use oncoprop_protocol::{Split, Tuner, measured};
+use oncoprop_recipe::{Classifier, Combine, Recipe, WITHOUT_DATA};
+use oncoprop_tables::column::Origin;
 
 use crate::evidence::Evidence;
 use crate::evidence::features::Features;
@@ -32,6 +33,8 @@ pub enum Role {
     Compared,
     /// As `Compared`, on the one column at this position.
     Baseline(usize),
+    /// A voter again, on what remains without the user's mutations and scores.
+    WithoutData,
 }
 
 /// A set of columns that tuning may choose.
@@ -82,6 +85,41 @@ impl Learner {
         columns.map(learner).collect()
     }
 
+    /// The voters again without the user's data, less those that have nothing left. None if they use no such data.
+    pub fn without_data<'a>(
+        learners: impl Iterator<Item = &'a Self> + Clone,
+        evidence: &Evidence,
+    ) -> Option<Vec<Self>> {
+        let voters = learners.filter(|learner| learner.role == Role::Votes);
+        let mut columns = voters.clone().flat_map(|voter| voter.columns(evidence)).map(|i| &evidence.columns[i]);
+        let twin = |voter: &Self| Self {
+            name: format!("{}-{WITHOUT_DATA}", voter.name),
+            role: Role::WithoutData,
+            ..voter.clone()
+        };
+        let twins = voters.map(twin).filter(|twin| !twin.columns(evidence).is_empty());
+        columns.any(|column| column.lineage.has_data() && !column.is_empty()).then(|| twins.collect())
+    }
+
+    /// The positions of all the columns that it may learn from.
+    fn columns(&self, evidence: &Evidence) -> Vec<usize> {
+        let (all, mut selected) = (&evidence.columns, evidence.select(&self.features));
+        match self.role {
+            Role::Votes | Role::Compared => selected,
+            Role::Baseline(index) => vec![index],
+            Role::WithoutData => {
+                selected.retain(|&i| !all[i].is_empty());
+                // Data that is spread over a network betrays each gene's degree, for which the data deserves no credit.
+                let sees_degree = selected.iter().any(|&i| all[i].lineage.has_data() && all[i].lineage.main_network);
+                let stays = |&i: &usize| match all[i].origin {
+                    Origin::Degree if sees_degree => true,
+                    _ => selected.contains(&i) && !all[i].lineage.has_data(),
+                };
+                (0..all.len()).filter(stays).collect()
+            }
+        }
+    }
+
     fn new(classifier: &Classifier, recipe: &Recipe, registry: &Registry) -> Result<Self> {
         let (name, plugin) = (classifier.name(), registry.classifier(&classifier.plugin)?);
         let mut grids = classifier.grid.clone().unwrap_or_else(|| plugin.description().grid.clone());
@@ -122,8 +160,7 @@ impl Learner {
     }
 
     pub fn views(&self, Features { evidence, shapes, .. }: &Features) -> Result<Vec<View>> {
-        let mut selected =
-            if let Role::Baseline(index) = self.role { vec![index] } else { evidence.select(&self.features) };
+        let mut selected = self.columns(evidence);
         if selected.iter().all(|&i| evidence.columns[i].is_empty()) {
             return Err(Error::bad_input(format!(
                 "{} has nothing to learn from: none of its features ({}) has a value; give the inputs that they need",
@@ -147,13 +184,19 @@ impl Learner {
         Ok(views)
     }
 
+    /// Only the voters go on to the repeats.
     pub fn splits<'s>(&self, splits: &'s [Split]) -> &'s [Split] {
+        let splits = if self.role == Role::Votes { splits } else { measured(splits) };
         &splits[..splits.partition_point(|split| self.splits.is_none_or(|rounds| split.round < rounds))]
     }
 
     /// Its name, with the plugin's if that does not show.
     pub fn label(&self) -> String {
         let plugin = &self.plugin.description().name;
-        if self.name.ends_with(plugin) { self.name.clone() } else { format!("{} ({plugin})", self.name) }
+        if self.name.ends_with(plugin) || self.role == Role::WithoutData {
+            self.name.clone()
+        } else {
+            format!("{} ({plugin})", self.name)
+        }
     }
 }

@@ -1,17 +1,17 @@
 //! What each model and baseline says of each gene, gathered over the splits that did not train on it.
 
-use oncoprop_protocol::Split;
-use oncoprop_protocol::stacking::{Blend, Member};
-use oncoprop_recipe::{Combine, Recipe, Significance};
+use oncoprop_protocol::{Split, measured, scoring};
+use oncoprop_recipe::{Significance, WITHOUT_DATA};
 use oncoprop_stats::{benjamini_hochberg, quantile};
 use oncoprop_tables::column::Kind;
-use rayon::prelude::*;
 
 use super::fitting::Fitted;
+use super::joint::{Joiner, Joint, Vote};
 use super::learner::Role;
 use crate::evidence::{Column, Evidence};
-use crate::scorer::vote::{self, Ballot, Rule};
 
+/// No interval is given from fewer values than this.
+pub const FEWEST_FOR_INTERVAL: usize = 10;
 /// The share of a gene's scores that lies beyond each end of its interval.
 const TAIL: f64 = 0.05;
 
@@ -19,13 +19,6 @@ pub struct Verdict {
     pub name: String,
     /// Higher is more like a driver.
     pub scores: Vec<f64>,
-    pub calls: Vec<bool>,
-}
-
-/// The voters' joint prediction for one split's scored rows.
-pub struct Vote {
-    pub rule: Rule,
-    pub probabilities: Vec<f64>,
     pub calls: Vec<bool>,
 }
 
@@ -44,12 +37,14 @@ pub struct Verdicts {
     /// The voters together, over the splits and in each.
     pub consensus: Verdict,
     pub votes: Vec<Vote>,
+    /// The same without the user's mutations and scores, on the measured splits. None if the voters use neither.
+    pub without_data: Option<Joint>,
     /// The rows by their joint scores, best first. Ties keep the order of the genes' names.
     pub order: Vec<usize>,
     /// For each gene, its joint score in each split that scored it.
     pub split_scores: Vec<Vec<f64>>,
-    /// For each gene, the range that holds nine tenths of those, and their mean.
-    pub intervals: Vec<[f64; 2]>,
+    /// For each gene, the range that holds nine tenths of those, and their mean. None if they are too few.
+    pub intervals: Vec<Option<[f64; 2]>>,
     pub baselines: Vec<Baseline>,
 }
 
@@ -58,9 +53,15 @@ pub fn mean_by_gene<'a, T: Copy + Into<f64> + 'a>(
     genes: usize,
     splits: impl IntoIterator<Item = (&'a Split, &'a [T])>,
 ) -> Vec<f64> {
+    let values = splits.into_iter().flat_map(|(split, values)| split.scored.iter().zip(values));
+    mean_by_row(genes, values.map(|(&row, &value)| (row, value.into())))
+}
+
+/// Each gene's mean, from pairs of row and value. NaN if it has none.
+pub fn mean_by_row(genes: usize, values: impl Iterator<Item = (u32, f64)>) -> Vec<f64> {
     let mut sums = vec![(0.0, 0.0); genes];
-    for (&row, &value) in splits.into_iter().flat_map(|(split, values)| split.scored.iter().zip(values)) {
-        let ((sum, count), value) = (&mut sums[row as usize], value.into());
+    for (row, value) in values {
+        let (sum, count) = &mut sums[row as usize];
         if !value.is_nan() {
             (*sum, *count) = (*sum + value, *count + 1.0);
         }
@@ -77,57 +78,32 @@ pub fn voters(fitted: &[Fitted]) -> impl Iterator<Item = &Fitted> + Clone {
     fitted.iter().filter(|model| model.learner.role == Role::Votes)
 }
 
-impl Vote {
-    fn new(recipe: &Recipe, index: usize, split: &Split, fitted: &[Fitted]) -> Self {
-        let members = voters(fitted).map(|model| Member {
-            scores: &model.fits[index].trial.out_of_fold,
-            least_share: model.learner.least_share,
-        });
-        let rule = match recipe.combine {
-            Combine::Mean => Rule::Mean,
-            Combine::Stack => Rule::Stack(Blend::fit(&Vec::from_iter(members), &split.training.labels, recipe.call)),
-        };
-        let fits = voters(fitted).map(|model| &model.fits[index]);
-        let ballots = fits.clone().map(|fit| Ballot { scores: &fit.scores, probabilities: &fit.probabilities });
-        let probabilities = rule.probabilities(&Vec::from_iter(ballots));
-        let is_called = |place: usize| match &rule {
-            Rule::Mean => fits.clone().all(|fit| fit.calls[place]),
-            Rule::Stack(blend) => probabilities[place] >= blend.threshold,
-        };
-        Self { calls: (0..split.scored.len()).map(is_called).collect(), probabilities, rule }
+impl Verdict {
+    pub fn of(model: &Fitted, genes: usize, splits: &[Split]) -> Self {
+        let fits = || scoring(&splits[..model.fits.len()]).map(|index| (&splits[index], &model.fits[index]));
+        let means = mean_by_gene(genes, fits().map(|(split, fit)| (split, &fit.probabilities[..])));
+        Self {
+            name: model.learner.name.clone(),
+            // Only a model that is limited to the first few splits can miss a gene.
+            scores: means.into_iter().map(|mean| if mean.is_nan() { 0.0 } else { mean }).collect(),
+            calls: majority(genes, fits().map(|(split, fit)| (split, &fit.calls[..]))),
+        }
     }
 }
 
 impl Verdicts {
-    pub fn new(recipe: &Recipe, evidence: &Evidence, splits: &[Split], fitted: &[Fitted]) -> Self {
-        let genes = evidence.genes.len();
-        let verdict = |model: &Fitted| {
-            let means = mean_by_gene(genes, splits.iter().zip(model.fits.iter().map(|fit| &fit.probabilities[..])));
-            Verdict {
-                name: model.learner.name.clone(),
-                // Only a model that is limited to the first few splits can miss a gene.
-                scores: means.into_iter().map(|mean| if mean.is_nan() { 0.0 } else { mean }).collect(),
-                calls: majority(genes, splits.iter().zip(model.fits.iter().map(|fit| &fit.calls[..]))),
-            }
-        };
-        let models: Vec<Verdict> = fitted.iter().map(verdict).collect();
-        let voters: Vec<&Verdict> =
-            models.iter().zip(fitted).filter(|(_, m)| m.learner.role == Role::Votes).map(|(v, _)| v).collect();
-        let vote = |(index, split)| Vote::new(recipe, index, split, fitted);
-        let (votes, name): (Vec<_>, _) =
-            (splits.par_iter().enumerate().map(vote).collect(), recipe.combine.model().into());
-        let consensus = match recipe.combine {
-            Combine::Mean => Verdict {
-                name,
-                scores: vote::of_means(voters.iter().map(|voter| &voter.scores[..])),
-                calls: (0..genes).map(|row| voters.iter().all(|voter| voter.calls[row])).collect(),
-            },
-            Combine::Stack => Verdict {
-                name,
-                scores: mean_by_gene(genes, splits.iter().zip(votes.iter().map(|vote| &vote.probabilities[..]))),
-                calls: majority(genes, splits.iter().zip(votes.iter().map(|vote| &vote.calls[..]))),
-            },
-        };
+    /// The `twins` are the voters without the user's data, if they have any.
+    pub fn new(
+        joiner @ &Joiner { recipe, genes, .. }: &Joiner,
+        evidence: &Evidence,
+        splits: &[Split],
+        fitted: &[Fitted],
+        twins: Option<&[Fitted]>,
+    ) -> Self {
+        let models = fitted.iter().map(|model| Verdict::of(model, genes, splits)).collect();
+        let Joint { verdict: consensus, votes } =
+            joiner.join(recipe.combine.model(), splits, &Vec::from_iter(voters(fitted)));
+        let without_data = twins.map(|twins| joiner.join(WITHOUT_DATA, measured(splits), &Vec::from_iter(twins)));
         let columns =
             evidence.select(&recipe.baselines.features).into_iter().map(|index| (index, &evidence.columns[index]));
         let baselines = columns.filter(|(_, column)| !column.is_empty()).map(|(index, column)| Baseline {
@@ -137,14 +113,14 @@ impl Verdicts {
             calls: calls(column, recipe.baselines.call).map(|(kind, calls)| (format!("{}-{kind}", column.name), calls)),
         });
         let mut split_scores = vec![Vec::new(); genes];
-        for (&row, &p) in splits.iter().zip(&votes).flat_map(|(split, v)| split.scored.iter().zip(&v.probabilities)) {
+        for (&row, &p) in scoring(splits).flat_map(|i| splits[i].scored.iter().zip(&votes[i].probabilities)) {
             split_scores[row as usize].push(p);
         }
         let intervals =
             split_scores.iter().cloned().zip(&consensus.scores).map(|(own, &mean)| interval(own, mean)).collect();
         let mut order: Vec<usize> = (0..genes).collect();
         order.sort_by(|&a, &b| consensus.scores[b].total_cmp(&consensus.scores[a]));
-        Self { models, consensus, votes, order, split_scores, intervals, baselines: baselines.collect() }
+        Self { models, consensus, votes, without_data, order, split_scores, intervals, baselines: baselines.collect() }
     }
 
     /// For each gene, how many of the baselines call it.
@@ -154,9 +130,10 @@ impl Verdicts {
     }
 }
 
-fn interval(mut scores: Vec<f64>, mean: f64) -> [f64; 2] {
+fn interval(mut scores: Vec<f64>, mean: f64) -> Option<[f64; 2]> {
     scores.sort_by(f64::total_cmp);
-    [quantile(&scores, TAIL).min(mean), quantile(&scores, 1.0 - TAIL).max(mean)]
+    let ends = [quantile(&scores, TAIL).min(mean), quantile(&scores, 1.0 - TAIL).max(mean)];
+    (scores.len() >= FEWEST_FOR_INTERVAL).then_some(ends)
 }
 
 fn calls(column: &Column, rule: Significance) -> Option<(&'static str, Vec<bool>)> {
@@ -164,7 +141,7 @@ fn calls(column: &Column, rule: Significance) -> Option<(&'static str, Vec<bool>
         (Kind::Score, _) => Some(("calls", column.called.clone()?)),
         (Kind::PValue, Significance::P(level)) => Some(("calls", column.values.iter().map(|&p| p < level).collect())),
         (Kind::PValue, Significance::Q(level)) => {
-            Some(("bh", benjamini_hochberg(&column.values).into_iter().map(|q| q <= level).collect()))
+            Some(("bh", benjamini_hochberg(column.trusted()).into_iter().map(|q| q <= level).collect()))
         }
     }
 }
@@ -182,6 +159,7 @@ mod tests {
             training: Training { rows: vec![], labels: vec![], seed: 0 },
             scored: scored.into(),
             holdout: 0,
+            is_repeat: false,
         };
         let splits = [split(&[0, 1]), split(&[1, 0]), split(&[1])];
         let calls: [&[bool]; 3] = [&[true, true], &[false, false], &[true]];

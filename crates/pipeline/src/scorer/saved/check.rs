@@ -1,27 +1,27 @@
 //! Whether saved models are all there, as they were written, and before the plugins that wrote them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use oncoprop_host::Registry;
 use oncoprop_inputs::{Source, Study};
-use oncoprop_plugin::{Error, RecordBatch, Result, table};
+use oncoprop_plugin::{Description, Error, RecordBatch, Result, table};
 use oncoprop_report::Contents;
 use oncoprop_report::folder::{MANIFEST, is_model};
 
 use crate::Runner;
 
 /// Whether the file has this name in its run's folder. A client may be on another system.
-fn is_named(file: &Source, name: &str) -> bool {
+pub fn is_named(file: &Source, name: &str) -> bool {
     let path = file.name().replace('\\', "/");
     path.strip_suffix(name).is_some_and(|folder| folder.is_empty() || folder.ends_with('/'))
 }
 
-fn not_whole(problem: Error) -> Error {
+pub fn not_whole(problem: Error) -> Error {
     Error::bad_input(format!("the run cannot be applied: {problem}. Restore the run's folder, or rank again."))
 }
 
 /// The models among the files. If there is a manifest, they are exactly those that it lists.
-pub fn models<'a>(runner: &Runner, files: &'a [Source], study: &Study) -> Result<(Vec<&'a Source>, Option<Contents>)> {
+pub fn models<'a>(runner: &Runner, files: &'a [Source]) -> Result<(Vec<&'a Source>, Option<Manifest>)> {
     let (manifests, mut models): (Vec<_>, Vec<_>) = files.iter().partition(|file| is_named(file, MANIFEST));
     let Some(manifest) = manifests.first() else { return Ok((models, None)) };
     let contents = Contents::of(&manifest.bytes().map_err(Error::bad_input)?).map_err(not_whole)?;
@@ -30,22 +30,30 @@ pub fn models<'a>(runner: &Runner, files: &'a [Source], study: &Study) -> Result
         let found = models.iter().find(|file| is_named(file, name)).map(|file| file.digest());
         contents.check(name, found.transpose().map_err(Error::bad_input)?.as_deref()).map_err(not_whole)?;
     }
-    own_tables(manifest, &contents, study).map_err(not_whole)?;
     for other in models.extract_if(.., |file| !listed.iter().any(|name| is_named(file, name))) {
         runner.note(&format!("{} is not from this run, and is left out.", other.name()));
     }
-    Ok((models, Some(contents)))
+    let folder = Path::new(manifest.name()).parent().filter(|folder| !folder.as_os_str().is_empty());
+    Ok((models, Some(Manifest { folder: folder.map(PathBuf::from), contents })))
 }
 
-/// The table to score may be the run's own. A manifest that is named without its folder says nothing of where that is.
-fn own_tables(manifest: &Source, contents: &Contents, study: &Study) -> Result<()> {
-    let folder = Path::new(manifest.name()).parent().filter(|folder| !folder.as_os_str().is_empty());
-    for input in study.reports() {
-        if let Some(name) = folder.and_then(|folder| Path::new(&input.name).strip_prefix(folder).ok()) {
-            contents.check(&name.to_string_lossy(), Some(input.digest.as_str()))?;
+pub struct Manifest {
+    /// None if it is named without its folder.
+    folder: Option<PathBuf>,
+    contents: Contents,
+}
+
+impl Manifest {
+    /// The table to score may be the run's own.
+    pub fn check_own_tables(&self, study: &Study) -> Result<()> {
+        for input in study.reports() {
+            if let Some(name) = self.folder.as_ref().and_then(|folder| Path::new(&input.name).strip_prefix(folder).ok())
+            {
+                self.contents.check(&name.to_string_lossy(), Some(input.digest.as_str())).map_err(not_whole)?;
+            }
         }
+        Ok(())
     }
-    Ok(())
 }
 
 /// A caller of the API may send no manifest, so each model says how many there are.
@@ -61,19 +69,23 @@ pub fn has_all_voters(model: &RecordBatch, given: usize) -> Result<()> {
 
 /// Another version of a plugin may read a model's bytes otherwise. That holds too for the classifiers that a committee
 /// names in its settings, whose versions only the manifest has.
-pub fn versions(registry: &Registry, model: &RecordBatch, contents: Option<&Contents>) -> Result<()> {
+pub fn versions(registry: &Registry, model: &RecordBatch, manifest: Option<&Manifest>) -> Result<()> {
     let texts = |name| table::texts(model, name).map_err(|error| error.within("not a saved model"));
     let own = texts("plugin")?.iter().flatten().zip(texts("version")?.iter().flatten());
     let words = texts("settings")?.iter().flatten().flat_map(|settings| settings.split('"'));
     let members = words.filter(|word| registry.classifier(word).is_ok());
-    for (plugin, then) in own.chain(members.filter_map(|name| Some((name, contents?.version_of(name)?)))) {
-        let now = &registry.classifier(plugin)?.description().version;
-        if now != then {
-            return Err(Error::bad_input(format!(
-                "it was saved with version {then} of the plugin {plugin}, and this is version {now}. Load that \
-                 version with --plugin-dir, or rank again."
-            )));
-        }
+    for (plugin, then) in own.chain(members.filter_map(|name| Some((name, manifest?.contents.version_of(name)?)))) {
+        has_version(registry.classifier(plugin)?.description(), then)?;
+    }
+    Ok(())
+}
+
+pub fn has_version(Description { name, version: now, .. }: &Description, then: &str) -> Result<()> {
+    if now != then {
+        return Err(Error::bad_input(format!(
+            "it was saved with version {then} of the plugin {name}, and this is version {now}. Load that version with \
+             --plugin-dir, or rank again."
+        )));
     }
     Ok(())
 }

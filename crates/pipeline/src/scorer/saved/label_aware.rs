@@ -1,4 +1,4 @@
-//! The features that each fit made from its own training labels. They stand in for columns that the user's table lacks.
+//! The features that the run made from its labels. They stand in for columns that the user's table lacks.
 
 use std::collections::HashMap;
 
@@ -9,24 +9,24 @@ use crate::evidence::Evidence;
 
 pub struct LabelAware {
     table: RecordBatch,
-    /// For each fit, pairs of a row here and the row of that gene in the evidence.
-    rows: HashMap<i64, Vec<(usize, usize)>>,
+    /// For each fit, or under None for all alike: pairs of a row here and the row of that gene in the evidence.
+    rows: HashMap<Option<i64>, Vec<(usize, usize)>>,
 }
 
 impl LabelAware {
     pub fn new(saved: RecordBatch, evidence: &Evidence) -> Result<Self> {
-        let mut rows: HashMap<_, Vec<_>> = HashMap::new();
-        let keys = table::column::<Int64Array>(&saved, "fit")?.values().iter().zip(table::texts(&saved, "gene")?);
-        for (from, (&fit, gene)) in keys.enumerate() {
-            rows.entry(fit).or_default().extend(gene.and_then(|gene| Some((from, evidence.row(gene)?))));
+        let (mut rows, fits) = (HashMap::<_, Vec<_>>::new(), table::column::<Int64Array>(&saved, "fit").ok());
+        for (from, gene) in table::texts(&saved, "gene")?.iter().enumerate() {
+            let own = rows.entry(fits.map(|fits| fits.value(from))).or_default();
+            own.extend(gene.and_then(|gene| Some((from, evidence.row(gene)?))));
         }
         Ok(Self { table: saved, rows })
     }
 
     pub fn column(&self, name: &str, fit: usize, genes: usize) -> Option<Vec<f64>> {
         let (saved, mut values) = (table::numbers(&self.table, name).ok()?, vec![f64::NAN; genes]);
-        let rows = self.rows.get(&(fit as i64))?.iter().filter(|&&(from, _)| saved.is_valid(from));
-        rows.for_each(|&(from, to)| values[to] = saved.value(from));
+        let rows = self.rows.get(&Some(fit as i64)).or_else(|| self.rows.get(&None))?;
+        rows.iter().filter(|&&(from, _)| saved.is_valid(from)).for_each(|&(from, to)| values[to] = saved.value(from));
         Some(values)
     }
 }

@@ -1,0 +1,28 @@
+//! Which genes the cohort speaks for by itself, whatever the learned score.
+
+use oncoprop_genome::Cohort;
+use oncoprop_selection::altered_patients;
+use oncoprop_tables::column::Kind;
+
+use crate::evidence::{Column, Evidence};
+
+/// For each gene.
+pub struct Support {
+    /// Whether any tumour alters its protein.
+    pub altered: Vec<bool>,
+    /// Whether, besides, a test of its own mutations calls it. Such a test sees no label and no other gene's evidence.
+    pub supported: Vec<bool>,
+}
+
+impl Support {
+    pub fn of(evidence: &Evidence, cohort: &Cohort) -> Self {
+        let is_test = |column: &&Column| {
+            let is_own = column.lineage.has_data() && !column.lineage.spread && column.by_split.is_none();
+            is_own && column.kind == Kind::PValue && column.origin.step().is_some()
+        };
+        let tests: Vec<_> = evidence.columns.iter().filter(is_test).filter_map(|test| test.called.as_ref()).collect();
+        let altered: Vec<bool> = evidence.genes.iter().map(|gene| altered_patients(cohort.of(gene)) > 0).collect();
+        let supported = (0..altered.len()).map(|row| altered[row] && tests.iter().any(|calls| calls[row])).collect();
+        Self { altered, supported }
+    }
+}
