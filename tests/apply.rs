@@ -38,6 +38,17 @@ fn a_maf_alone_is_enough_and_the_runs_own_gives_its_scores() {
 }
 
 #[test]
+fn the_same_methods_must_run_as_in_the_run() {
+    let lab = Lab::new().with_cohort();
+    let run = "--recipe light.toml --network network.tsv --maf cohort.maf --labels known_drivers.txt";
+    lab.rank(run, "bare");
+    lab.run("apply bare --maf cohort.maf --reference reference --out no.tsv").fails(2, &["the run lacked"]);
+    lab.rank(&format!("{run} --reference reference"), "whole");
+    lab.write("placeless.maf", lab.read("cohort.maf").replacen("HGVSp_Short", "other", 1));
+    lab.run("apply whole --maf placeless.maf --out no.tsv").fails(2, &["the run had"]);
+}
+
+#[test]
 fn the_balanced_protocols_scores_come_again_from_inputs_and_from_a_table() {
     let lab = Lab::new().with_cohort();
     let protocol = "protocol = { kind = 'balanced', draws = 2, folds = 3 }";

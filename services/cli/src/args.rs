@@ -39,6 +39,8 @@ pub enum Command {
     /// Run one method, or import its original program's output
     Extract(extract::Args),
     /// Score a new cohort, or a table of features, with a ranking's saved models
+    ///
+    /// Networks, reference tables and symbols default to the run's own, and no pulled data is used for them.
     Apply(apply::Args),
     /// Show or build the atlas: what other cohorts and public databases say of each gene
     #[command(subcommand)]

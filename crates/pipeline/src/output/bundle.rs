@@ -26,6 +26,7 @@ impl Finished<'_> {
                 .map(|it| (it.learner.name.clone(), plugin(it.learner.plugin.description())))
                 .collect(),
             steps: plan.methods.iter().map(|method| (method.step.name.clone(), plugin(method.description()))).collect(),
+            skipped: self.extracted.skipped.iter().map(|(method, _)| method.step.name.clone()).collect(),
             given: Given::of(study).roles.iter().map(ToString::to_string).collect(),
             imported: inputs.imports.keys().cloned().collect(),
             inputs: tables.iter().map(|(name, _)| name.clone()).collect(),

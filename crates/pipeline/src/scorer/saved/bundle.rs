@@ -27,6 +27,8 @@ pub struct Bundle {
     pub members: BTreeMap<String, [String; 2]>,
     /// Likewise for the recipe's steps.
     pub steps: BTreeMap<String, [String; 2]>,
+    /// The steps that could not run on its inputs.
+    pub skipped: BTreeSet<String>,
     /// The flag of each table that the run had, without its dashes. `network` comes once for each network.
     pub given: Vec<String>,
     /// The methods whose results it imported.

@@ -96,6 +96,7 @@ impl Application<'_> {
 
         let mut extracted = Extracted::of(runner, methods, &mut inputs, bundle.seed)?;
         let Features { mut evidence, .. } = Features::of(runner, recipe, &inputs.study, &mut extracted)?;
+        methods.iter().try_for_each(|method| runs_as_before(&method.step.name, &extracted, bundle))?;
         describe_inputs(&inputs.study).iter().for_each(|line| runner.note(line));
         let wanted = voters.columns().map(|column| find(column, &evidence)).collect::<Result<BTreeSet<_>>>()?;
         let now = p_values(&extracted.shelf.found);
@@ -120,6 +121,19 @@ impl Application<'_> {
         fill_label_aware(runner, &Share::default(), &extracted, &splits, &mut evidence)?;
         voters.score(runner, &evidence, &splits, None)
     }
+}
+
+/// A skipped step leaves an empty column, which a model takes for a lack of evidence. And summaries pool whichever ran.
+fn runs_as_before(step: &str, extracted: &Extracted, bundle: &Bundle) -> Result<()> {
+    let now = extracted.skipped.iter().find(|(method, _)| method.step.name == step);
+    let problem = match (now, bundle.skipped.contains(step)) {
+        (Some((_, why)), false) => format!("the run had `{step}`, which these inputs do not give ({why}). Mend that"),
+        (None, true) => {
+            format!("the run lacked `{step}`, which these inputs give. Leave out what the run did not have")
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::bad_input(format!("{problem}, or rank this cohort anew.")))
 }
 
 /// The user's own columns that hold P-values.
