@@ -7,7 +7,6 @@ use oncoprop_plugin::{Description, Host, Result, Settings, Tables};
 use oncoprop_stats::{binomial_tail, fisher, negative_binomial_tail};
 
 use crate::method::{Method, Report, Tested, describe_test, named_values};
-use crate::null::{self, rates::Count};
 use crate::trend::{Counts, Trend};
 use crate::{covariates, mutations, sites};
 
@@ -66,12 +65,12 @@ impl Method for Burden {
             if expected > 0.0 { observed as f64 / expected } else { 0.0 }
         });
         let with_truncating = settings.flag("truncating")?;
-        let calibrated = calibrate(&genes, &scales, with_truncating, &mut background, host)?;
         let rows = genes.iter().zip(&background.gammas).enumerate().map(|(index, (gene, &(rate, shape)))| {
             let detail = gene.test(&scales.map(|scale| scale * rate), shape, counts[index].silent.observed as usize);
             // The share is tested given the count, so the two tests are independent.
             let p = if with_truncating { fisher(&[detail.p_count, detail.p_truncating]) } else { detail.p_count };
-            Tested { gene: names[index], p, calibrated: calibrated[index], detail }
+            // Its gamma distribution is already fitted to how this cohort's genes differ.
+            Tested { gene: names[index], p, calibrated: p, detail }
         });
         let tables = Report::new(rows.collect(), settings)?
             .count("patients", |gene| gene.patients)
@@ -84,24 +83,6 @@ impl Method for Burden {
             .finish()?;
         Ok(tables.with("set_aside", set_aside).with("background", named_values(&background.model)?))
     }
-}
-
-/// Truncations are tested apart, and given the others, since repeats make their rate vary between genes on its own.
-fn calibrate(genes: &[Gene], scales: &[f64; 5], apart: bool, trend: &mut Trend, host: &Host) -> Result<Vec<f64>> {
-    let mut test = |name: &str, truncating: bool| {
-        let classes = || (0..CLASSES.len()).filter(|&class| (apart && CLASSES[class].truncates()) == truncating);
-        let count = |gene: &Gene| Count {
-            observed: classes().map(|class| gene.altering[class] as f64).sum(),
-            exposure: classes().map(|class| scales[class] * gene.exposure[class]).sum(),
-        };
-        let excess = null::rates::test(&mut trend.rates, &Vec::from_iter(genes.iter().map(count)), host);
-        excess.inspect(|excess| trend.model.push((name.into(), excess.variance))).map(|excess| excess.p)
-    };
-    let p = test("rate_variance", false)?;
-    if !apart {
-        return Ok(p);
-    }
-    Ok(p.into_iter().zip(test("truncating_variance", true)?).map(|(a, b)| fisher(&[a, b])).collect())
 }
 
 impl Gene {

@@ -68,7 +68,7 @@ fn it_works_without_silent_mutations_but_not_with_only_them() {
     let (silent, altering): (Vec<_>, Vec<_>) = rows().into_iter().partition(|row| row.effect == "silent");
     let result = run("burden", &inputs(&altering), json!({}));
     assert_close(by_gene(&result, "expected")["G7"], 3.26, 1e-6);
-    assert!(ranking(&result)[0] == "G1" && plain_q(&result)["G1"] < 1e-6 && by_gene(&result, "q")["G1"] < 0.1);
+    assert!(ranking(&result)[0] == "G1" && by_gene(&result, "q")["G1"] < 1e-6);
     assert!(declined("burden", &inputs(&silent), json!({})).contains("protein-altering"));
 }
 

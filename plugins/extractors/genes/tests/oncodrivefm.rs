@@ -75,7 +75,7 @@ fn it_matches_the_original_program() {
         let maf = records(&format!("cohorts/gdc/{cohort}.maf.gz"));
         let near_splice_sites = maf.iter().filter(|row| row.text("Variant_Classification") == "Splice_Region");
         let changed: HashSet<&str> = near_splice_sites.map(|row| row.text("Hugo_Symbol")).collect();
-        for (source, inputs) in [("its input", exact), ("the MAF", real(&format!("gdc/{cohort}")))] {
+        for (source, inputs) in [("its input", exact), ("the MAF", unchecked(&format!("gdc/{cohort}")))] {
             let result = run("oncodrivefm", &inputs, json!({}));
             assert!(source == "the MAF" || ranking(&result).len() == expected.len());
             for (ours, theirs) in [("p_sift", "SIFT_PVALUE"), ("p_polyphen", "PPH2_PVALUE")] {

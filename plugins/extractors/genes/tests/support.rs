@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use oncoprop_gene_extractors::PLUGINS;
 use oncoprop_host::{Registry, Session};
-use oncoprop_inputs::{Options, Role, Source, Study};
+use oncoprop_inputs::{Check, Options, Role, Source, Study};
 use oncoprop_plugin::arrow_array::{ArrayRef, Int32Array, Int64Array, StringArray};
 use oncoprop_plugin::{Error, FEATURES, RecordBatch, Result, Settings, Tables, Value, table};
 
@@ -144,8 +144,8 @@ pub fn replace(inputs: &Tables, name: &str, table: RecordBatch) -> Tables {
     Tables(inputs.0.iter().filter(|(own, _)| own != name).cloned().collect()).with(name, table)
 }
 
-fn read(sources: Vec<(Role, Source)>) -> Tables {
-    let study = Study::read(sources, &Options::default()).unwrap();
+fn read(sources: Vec<(Role, Source)>, skipped_checks: Vec<Check>) -> Tables {
+    let study = Study::read(sources, &Options { skipped_checks, ..Options::default() }).unwrap();
     Tables(study.reference.into_iter().collect()).with("mutations", study.mutations.unwrap())
 }
 
@@ -155,7 +155,7 @@ pub fn simulated(drivers: usize, seed: u64) -> Tables {
     let source = |(name, text): (String, String)| {
         (if name.ends_with(".maf") { Role::Mutations } else { Role::Reference }, Source::from_bytes(name, text))
     };
-    read(oncoprop_simulate::cohort::files(&genes, &flags, seed).into_iter().map(source).collect())
+    read(oncoprop_simulate::cohort::files(&genes, &flags, seed).into_iter().map(source).collect(), Vec::new())
 }
 
 pub fn read_data(path: &str) -> Vec<u8> {
@@ -165,11 +165,20 @@ pub fn read_data(path: &str) -> Vec<u8> {
 
 /// A cohort such as `gdc/BRCA`, with the reference tables.
 pub fn real(cohort: &str) -> Tables {
+    real_without(cohort, Vec::new())
+}
+
+/// With every tumour, as the original programs had it.
+pub fn unchecked(cohort: &str) -> Tables {
+    real_without(cohort, vec![Check::Hypermutated])
+}
+
+fn real_without(cohort: &str, skipped_checks: Vec<Check>) -> Tables {
     let source = |role, path: String| (role, Source::from_bytes(path.as_str(), read_data(&path)));
     let tables = "hgnc_complete_set.txt site_counts_hg19.tsv site_counts_hg38.tsv gene_covariates.tsv proteins.tsv \
                   phosphosites.tsv kinase_domains.tsv";
     let reference = tables.split(' ').map(|name| source(Role::Reference, format!("reference/{name}.gz")));
-    read(reference.chain([source(Role::Mutations, format!("cohorts/{cohort}.maf.gz"))]).collect())
+    read(reference.chain([source(Role::Mutations, format!("cohorts/{cohort}.maf.gz"))]).collect(), skipped_checks)
 }
 
 /// A row of a tab-separated file, as it was written.
