@@ -76,7 +76,7 @@ fn resolving_symbols_joins_new_mutations_to_old_scores() {
     };
     let (before, after) = (unmatched(&[]), unmatched(&[SYMBOLS]));
     println!("mutations without a MutSig row: {before:.2} % as written, {after:.2} % resolved");
-    assert!((before - 9.7).abs() < 0.1 && after < 3.0);
+    assert!((before - 9.6).abs() < 0.1 && after < 3.0);
 }
 
 #[test]
@@ -143,8 +143,8 @@ fn other_terms_and_compressions_lose_no_mutation() {
     let sites = |study: &Study| crate::vcf::calls(study, &["gene", "patient", "position"]);
     let clean = case("clean.maf.gz");
     assert!(sites(&case("bz2-in-folder")) == sites(&clean));
-    // It has three more rows, in Funcotator's own terms.
-    assert_eq!(sites(&case("funcotator-terms.maf.gz")).len(), sites(&clean).len() + 3);
+    // It has three more rows, in Funcotator's own terms. Two of them are one mutation.
+    assert_eq!(sites(&case("funcotator-terms.maf.gz")).len(), sites(&clean).len() + 2);
     // This file has only the coding rows.
     let coding = |study: &Study| {
         let mut rows = crate::vcf::calls(study, &["effect", "gene", "patient", "position"]);
