@@ -37,6 +37,8 @@ pub struct Given<'a> {
     pub genome: usize,
     /// For each gene, whether it is known to drive cancers. Empty if nothing is known.
     pub drivers: Vec<bool>,
+    /// Whether `drivers` has the genes of the published lists, and not only those that other cohorts' mutations show.
+    pub has_lists: bool,
     pub skipped: &'a [Check],
 }
 

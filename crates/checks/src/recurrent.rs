@@ -58,7 +58,7 @@ pub fn leave_out(cohort: &mut Cleaning) -> Result<(), Refusal> {
         sites.sort_by_key(|site| site.share < COMMON);
         let common = sites.partition_point(|site| site.share >= COMMON);
         if artefacts && knows_drivers {
-            like_artefacts(&mut sites[..common], cohort.genes);
+            like_artefacts(&mut sites[..common], cohort);
         }
         if inherited {
             let is_panel = cohort.patients[members[0]].panel.is_some();
@@ -129,7 +129,7 @@ fn like_silent(sites: &mut [Common]) {
     }
 }
 
-fn like_artefacts(sites: &mut [Common], names: &[&str]) {
+fn like_artefacts(sites: &mut [Common], cohort: &Cleaning) {
     condemn(sites, FAINT, |site| site.is_faint);
 
     let new = |site: &&Common| !site.is_trusted();
@@ -149,8 +149,10 @@ fn like_artefacts(sites: &mut [Common], names: &[&str]) {
             condemn(sites, ALONE, is_alone);
         }
     }
-    condemn(sites, UNHEARD_OF, |site| site.share >= TOO_COMMON.0 && site.patients >= TOO_COMMON.1);
-    condemn(sites, SUSPECT, |site| [is_long, is_olfactory].iter().any(|is| is(names[site.call.gene as usize])));
+    if cohort.given.has_lists {
+        condemn(sites, UNHEARD_OF, |site| site.share >= TOO_COMMON.0 && site.patients >= TOO_COMMON.1);
+    }
+    condemn(sites, SUSPECT, |site| [is_long, is_olfactory].iter().any(|is| is(cohort.genes[site.call.gene as usize])));
 }
 
 /// Where common inherited variants abound, so do the rare ones, which look like any somatic call. On a panel, even the

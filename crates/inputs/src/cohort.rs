@@ -46,8 +46,10 @@ impl Parts<'_> {
         let genes = Sorted::genes(identity);
         let panels = self.panels.iter().map(|(ledger, members)| panels::finish(members, ledger, &genes));
         let panels = panels.collect::<Result<Vec<_>>>()?.concat();
-        let (genome, drivers) = (self.genome(), self.drivers(identity, &genes, options));
-        let given = Given { listed: self.listed, panels, genome, drivers, skipped: &options.skipped_checks };
+        let may_list = options.labels_are_prior || !self.has_labels;
+        let has_lists = may_list && !options.drivers.listed.is_empty();
+        let (genome, drivers) = (self.genome(), Self::drivers(identity, &genes, &options.drivers, has_lists));
+        let given = Given { listed: self.listed, panels, genome, drivers, has_lists, skipped: &options.skipped_checks };
         maf::merge(self.mafs, &genes, &given, notes).map(Some)
     }
 
@@ -60,11 +62,9 @@ impl Parts<'_> {
     }
 
     /// Empty if the study has none of them, and so is not of human genes.
-    fn drivers(&self, identity: &Identity, genes: &Sorted, options: &Options) -> Vec<bool> {
-        let (Drivers { selected, listed }, learns) = (&options.drivers, !options.labels_are_prior);
-        let listed = listed.iter().filter(|_| !(self.has_labels && learns));
-        let rare = RARE_DRIVERS.split(' ').filter(|_| options.drivers != Drivers::default());
-        let names = selected.iter().chain(listed).map(String::as_str).chain(rare);
+    fn drivers(identity: &Identity, genes: &Sorted, known: &Drivers, has_lists: bool) -> Vec<bool> {
+        let listed = known.listed.iter().map(String::as_str).chain(RARE_DRIVERS.split(' ')).filter(|_| has_lists);
+        let names = known.selected.iter().map(String::as_str).chain(listed);
         let mut drivers = Vec::new();
         for gene in names.filter_map(|name| identity.find(identity.spelling(name))) {
             drivers.resize(genes.texts.len(), false);

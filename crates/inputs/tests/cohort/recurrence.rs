@@ -46,17 +46,18 @@ fn hotspots_stay() {
 }
 
 #[test]
-fn a_list_of_drivers_protects_no_gene_in_a_run_that_learns_from_labels() {
-    let calls = [exomes(), sites(99..100, 30, "Missense_Mutation")].concat();
-    assert_eq!(mutations(&check(&calls)).len(), calls.len());
-    let with = |labels: &str| {
-        check_files(&[(Role::Mutations, "a.maf", maf("", &calls)), (Role::Labels, "l.txt", labels.into())], &[])
+fn a_list_of_drivers_decides_nothing_in_a_run_that_learns_from_labels() {
+    let kept = |planted: &[Call], labels_are_prior: bool| {
+        let text = maf("", &[&exomes(), planted].concat()).replace("\nG20000\t", "\nPRKACA\t");
+        let inputs = [(Role::Mutations, text), (Role::Labels, "G1\nG99\n".into())];
+        mutations(&try_read(&inputs, &Options { labels_are_prior, ..options(&[]) }).unwrap()).len() - exomes().len()
     };
-    assert!(["G99\nG1\n", "G2\nG1\n"].iter().all(|labels| mutations(&with(labels).unwrap()).len() == exomes().len()));
-
-    let inputs = [(Role::Mutations, maf("", &calls)), (Role::Labels, "G1\n".into())];
-    let study = try_read(&inputs, &Options { labels_are_prior: true, ..options(&[]) }).unwrap();
-    assert_eq!(mutations(&study).len(), calls.len());
+    // G99 is listed, and PRKACA drives a rare tumour.
+    let many = [99..106, 20_000..20_001].map(|genes| sites(genes, 12, "Missense_Mutation")).concat();
+    assert_eq!([kept(&many, true), kept(&many, false)], [24, 0]);
+    // Without the lists, a common site is not unheard of.
+    let one = sites(100..101, 30, "Missense_Mutation");
+    assert_eq!([kept(&one, true), kept(&one, false)], [0, 30]);
 }
 
 #[test]

@@ -58,9 +58,10 @@ fn burden_seldom_calls_passengers_where_genes_differ_in_their_overall_rates() {
     let has_call = |per_gene: f64, trial: u64| {
         !calls(&run("burden", &genome.with(&genome.passengers(per_gene, spreads, trial)), json!({}))).is_empty()
     };
-    let failures = [0.5, 5.0].map(|per_gene| (0..10).filter(|&trial| has_call(per_gene, trial)).count());
+    let failures = [0.5, 5.0, 20.0].map(|per_gene| (0..10).filter(|&trial| has_call(per_gene, trial)).count());
     println!("burden: {failures:?}");
-    assert!(failures.iter().sum::<usize>() <= 2);
+    // The last is a limit that the manual states.
+    assert!(failures[0] + failures[1] <= 2);
 }
 
 #[test]
