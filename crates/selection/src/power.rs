@@ -1,7 +1,7 @@
 //! How rare a driver the cohort could have shown.
 
 use oncoprop_genome::{ByClass, Effect, Reach};
-use oncoprop_stats::binomial_tail;
+use oncoprop_stats::{binomial_tail, root};
 
 use crate::model::Model;
 use crate::tally::{Place, Site, Tally};
@@ -49,12 +49,7 @@ fn tally(expected: &ByClass, drivers: usize) -> Tally {
 /// The least share of the patients in which such a gene must drive to pass `log_factor` four times in five.
 pub fn least_frequency(curve: &[Power], log_factor: f64, patients: usize) -> Option<f64> {
     let needed = curve.iter().find(|point| point.log_factor > log_factor)?.patients;
-    let (mut low, mut high) = (0.0, 1.0);
-    for _ in 0..30 {
-        let middle = (low + high) / 2.0;
-        *if binomial_tail(needed, patients, middle) < POWER { &mut low } else { &mut high } = middle;
-    }
-    Some(high)
+    Some(root(0.0, 1.0, |share| binomial_tail(needed, patients, share) - POWER))
 }
 
 #[cfg(test)]

@@ -3,12 +3,16 @@
 mod linear;
 mod regression;
 mod search;
+mod swaps;
 mod tails;
+mod tilted;
 
 pub use linear::{Cholesky, orthonormalise};
 pub use regression::{Fit, Regression};
-pub use search::maximise;
+pub use search::{maximise, root};
+pub use swaps::{EventMatrix, below};
 pub use tails::{binomial_tail, chi_square_tail, fisher, negative_binomial_tail, normal_tail};
+pub use tilted::Tilted;
 
 /// P-values below this are no better known than this, and 0 would have no logarithm.
 pub const P_FLOOR: f64 = 1e-16;
@@ -38,7 +42,7 @@ pub fn benjamini_hochberg(p: &[f64]) -> Vec<f64> {
 pub fn hypergeometric(drawn: usize, marked: usize, total: usize) -> Vec<f64> {
     let (least, most) = ((drawn + marked).saturating_sub(total), drawn.min(marked));
     let mode = ((drawn + 1) * (marked + 1) / (total + 2)).clamp(least, most);
-    let step = |x: usize| ((drawn - x) * (marked - x)) as f64 / ((x + 1) * (total + x + 1 - drawn - marked)) as f64;
+    let step = |x: usize| hypergeometric_step(x, drawn, marked, total);
     let mut chances = vec![0.0; most + 1];
     chances[mode] = 1.0;
     (mode..most).for_each(|x| chances[x + 1] = chances[x] * step(x));
@@ -46,6 +50,11 @@ pub fn hypergeometric(drawn: usize, marked: usize, total: usize) -> Vec<f64> {
     let sum: f64 = chances.iter().sum();
     chances.iter_mut().for_each(|chance| *chance /= sum);
     chances
+}
+
+/// The chance of `x + 1` marked items over that of `x`.
+fn hypergeometric_step(x: usize, drawn: usize, marked: usize, total: usize) -> f64 {
+    ((drawn - x) * (marked - x)) as f64 / ((x + 1) * (total + x + 1 - drawn - marked)) as f64
 }
 
 /// The chance of `hits` or more marked items among `drawn` of `total`, of which `marked` are marked.

@@ -1,4 +1,4 @@
-//! A search in one dimension.
+//! Searches in one dimension.
 
 /// Where a function with one peak is highest, to a part in 10,000 of the interval. A golden-section search.
 pub fn maximise(mut low: f64, mut high: f64, f: impl Fn(f64) -> f64) -> f64 {
@@ -13,6 +13,15 @@ pub fn maximise(mut low: f64, mut high: f64, f: impl Fn(f64) -> f64) -> f64 {
             (low, left) = (left.0, right);
             right = probe(low + RATIO * (high - low));
         }
+    }
+    (low + high) / 2.0
+}
+
+/// Where a rising function passes 0, to a part in ten million of the interval, or the nearer end if it does not.
+pub fn root(mut low: f64, mut high: f64, f: impl Fn(f64) -> f64) -> f64 {
+    for _ in 0..23 {
+        let middle = (low + high) / 2.0;
+        *if f(middle) < 0.0 { &mut low } else { &mut high } = middle;
     }
     (low + high) / 2.0
 }

@@ -10,11 +10,6 @@ pub fn stream(seed: u64, task: usize) -> Random {
     Random::seed_from_u64(derive_seed(seed, task as u64))
 }
 
-/// Scales random bits to a number below `count`. The bias, under `count` in 2^32, is not worth a branch in hot loops.
-pub fn below(bits: u32, count: usize) -> usize {
-    ((u64::from(bits) * count as u64) >> 32) as usize
-}
-
 /// Counts the observed value as one of the draws, so that the result is never 0.
 pub fn p_value(reached: usize, draws: usize) -> f64 {
     (reached + 1) as f64 / (draws + 1) as f64

@@ -1,13 +1,12 @@
 //! Coverage in random matrices that keep each gene's and each patient's number of events.
 
 use oncoprop_plugin::{Host, Result};
+use oncoprop_stats::EventMatrix;
 use rand::Rng;
 
 use crate::events::Events;
-use crate::random::{self, Random};
+use crate::random;
 
-/// The paper's swap attempts for each event, which take a chain away from the real matrix.
-const BURN_IN: usize = 100;
 /// The matrices that one chain gives. It is fixed, so that results do not depend on the number of threads.
 const CHAIN_LENGTH: usize = 500;
 
@@ -41,14 +40,16 @@ pub fn cover(
     if modules.is_empty() {
         return Ok(Vec::new());
     }
+    let patients = |gene: usize| (0..events.patients).filter(move |&patient| events.rows[gene].contains(patient));
+    let real = EventMatrix::new((0..events.rows.len()).map(patients), events.patients);
     let mut chains = host.parallel_map(matrices.div_ceil(CHAIN_LENGTH), |chain| {
-        let (mut matrix, mut random) = (Matrix::new(events), random::stream(seed, chain));
+        let (mut matrix, mut random) = (real.clone(), random::stream(seed, chain));
         let length = CHAIN_LENGTH.min(matrices - chain * CHAIN_LENGTH);
         let mut counts: Vec<_> = modules.iter().map(|_| Vec::with_capacity(length)).collect();
-        matrix.shuffle(BURN_IN, &mut random);
+        matrix.shuffle(EventMatrix::BURN_IN, || random.next_u64());
         for _ in 0..length {
             host.check_cancelled()?;
-            matrix.shuffle(swaps, &mut random);
+            matrix.shuffle(swaps, || random.next_u64());
             counts.iter_mut().zip(modules).for_each(|(counts, genes)| counts.push(matrix.covered(genes)));
         }
         Ok(counts)
@@ -76,52 +77,4 @@ pub fn step_down(modules: &[Coverage]) -> Vec<f64> {
     }
     (1..adjusted.len()).for_each(|i| adjusted[i] = adjusted[i].max(adjusted[i - 1]));
     adjusted
-}
-
-/// The event matrix, both as bits and as a list.
-struct Matrix {
-    bits: Vec<u64>,
-    /// Scratch space of one gene's length.
-    union: Vec<u64>,
-    /// The first word of each event's gene, and its patient.
-    events: Vec<(u32, u32)>,
-}
-
-impl Matrix {
-    fn new(events: &Events) -> Self {
-        let (mut bits, mut list) = (Vec::new(), Vec::new());
-        for row in &events.rows {
-            let patients = (0..events.patients).filter(|&patient| row.contains(patient));
-            list.extend(patients.map(|patient| (bits.len() as u32, patient as u32)));
-            bits.extend(row.words());
-        }
-        Self { union: vec![0; bits.len() / events.rows.len()], bits, events: list }
-    }
-
-    /// Lets random pairs of events trade patients, unless either gene has the other patient already.
-    fn shuffle(&mut self, swaps: usize, random: &mut Random) {
-        let (bits, events) = (&mut self.bits[..], &mut self.events[..]);
-        let word = |gene: u32, patient: u32| (gene + patient / 64) as usize;
-        for _ in 0..swaps * events.len() {
-            let draw = random.next_u64();
-            let [i, j] = [draw, draw >> 32].map(|bits| random::below(bits as u32, events.len()));
-            let ((a, b), (c, d)) = (events[i], events[j]);
-            // A refusal is hard to predict, so it is a mask and not a branch.
-            let allowed = !(bits[word(a, d)] >> (d % 64) | bits[word(c, b)] >> (b % 64)) & 1;
-            for (gene, patient) in [(a, b), (a, d), (c, b), (c, d)] {
-                bits[word(gene, patient)] ^= allowed << (patient % 64);
-            }
-            let change = (b ^ d) * allowed as u32;
-            (events[i].1, events[j].1) = (b ^ change, d ^ change);
-        }
-    }
-
-    fn covered(&mut self, genes: &[usize]) -> u32 {
-        let words = self.union.len();
-        self.union.fill(0);
-        for gene in genes {
-            self.union.iter_mut().zip(&self.bits[gene * words..]).for_each(|(union, word)| *union |= word);
-        }
-        self.union.iter().map(|word| word.count_ones()).sum()
-    }
 }

@@ -10,7 +10,7 @@ use pulp::{Arch, Simd, WithSimd};
 use rand::Rng;
 
 use super::bins::{Bin, Bins, Window};
-use crate::random::{self, Random};
+use crate::random::Random;
 
 const LANES: usize = 64;
 /// The most genes in a bin for which counting the free ones beats trying blindly. It must be below 256.
@@ -159,7 +159,7 @@ impl<'a> Null<'a> {
                 continue;
             }
             let is_free = |place: &usize| self.free[place / 32][lane] >> (place % 32) & 1 == 1;
-            let mut below = |count| random::below(random.next_u32(), count);
+            let mut below = |count| oncoprop_stats::below(random.next_u32(), count);
             let blind = (0..TRIES).map(|_| places.start + below(places.len())).find(is_free);
             let free = || places.clone().filter(is_free);
             if let Some(place) = blind.or_else(|| free().nth(below(free().count()))) {
