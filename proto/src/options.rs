@@ -25,6 +25,15 @@ impl ReadOptions {
                 .map(|name| name.parse())
                 .collect::<Result<_, _>>()
                 .map_err(refuse)?,
+            division: oncoprop_inputs::Division {
+                by: self.by,
+                conditions: self
+                    .conditions
+                    .iter()
+                    .map(|text| text.parse())
+                    .collect::<Result<_, _>>()
+                    .map_err(refuse)?,
+            },
             sheet: self.sheet,
             no_symbols: self.no_symbols,
             ..Default::default()

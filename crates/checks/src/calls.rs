@@ -11,7 +11,7 @@ pub struct Calls<'a> {
     /// The first is empty.
     pub words: Vec<&'a str>,
     /// Of a row.
-    pub marks: &'a dyn Fn(u32) -> Marks,
+    pub marks: &'a (dyn Fn(u32) -> Marks + Sync),
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,6 +22,8 @@ pub struct Sample {
     pub cohort: String,
     /// The name that the user gave it.
     pub panel: Option<String>,
+    /// Its value in each of [`Division::columns`](crate::Division::columns).
+    pub values: Vec<Option<String>>,
 }
 
 impl Sample {

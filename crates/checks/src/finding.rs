@@ -10,6 +10,8 @@ pub enum Check {
     Rows,
     /// Genes that are not genes, or not human.
     Names,
+    /// Which samples are used, and in which groups.
+    Samples,
     /// Calls that their own columns mark as not somatic, or not there.
     Marked,
     /// Several rows for one mutation.
@@ -29,9 +31,10 @@ pub enum Check {
 }
 
 impl Check {
-    pub const ALL: [(Self, &'static str); 14] = [
+    pub const ALL: [(Self, &'static str); 15] = [
         (Self::Rows, "rows"),
         (Self::Names, "names"),
+        (Self::Samples, "samples"),
         (Self::Marked, "marked"),
         (Self::Transcripts, "transcripts"),
         (Self::Patients, "patients"),

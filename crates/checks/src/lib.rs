@@ -5,14 +5,18 @@
 
 mod calls;
 mod cleaning;
+mod division;
 mod finding;
+mod groups;
 mod hypermutated;
 mod marked;
 mod panels;
+mod parts;
 mod patients;
 mod recurrent;
 mod repeats;
 pub mod reputation;
+mod roster;
 mod silent;
 pub mod words;
 
@@ -20,11 +24,15 @@ use std::collections::BTreeSet;
 
 pub use calls::{Call, Calls, Marks, Sample};
 use cleaning::Cleaning;
+pub use division::{Condition, Division, same};
 pub use finding::{Check, Finding, Status};
+pub use groups::{Group, MOST_GROUPS};
+use oncoprop_genome::fewest::PATIENTS as FEWEST_PATIENTS;
+use panels::Lists;
+use parts::{Part, Parts};
+use roster::Roster;
 use words::counted;
 
-/// With fewer patients than this, no method can tell a driver from a passenger.
-const FEWEST_PATIENTS: usize = 5;
 /// About as many genes as an exome covers.
 pub const EXOME_GENES: usize = 18_000;
 
@@ -39,6 +47,7 @@ pub struct Given<'a> {
     pub drivers: Vec<bool>,
     /// Whether `drivers` has the genes of the published lists, and not only those that other cohorts' mutations show.
     pub has_lists: bool,
+    pub division: &'a Division,
     pub skipped: &'a [Check],
 }
 
@@ -48,6 +57,8 @@ pub struct Listed {
     pub sample: Option<String>,
     pub patient: Option<String>,
     pub panel: Option<String>,
+    /// In each of [`Division::columns`].
+    pub values: Vec<Option<String>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,6 +73,8 @@ pub struct Patient {
     /// Places in [`Cleaned::samples`].
     pub samples: Vec<usize>,
     pub cohort: String,
+    /// In the cohort of all groups, those that it has samples in.
+    pub groups: BTreeSet<String>,
     /// A place in [`Cleaned::panels`], or none if every gene was sequenced.
     pub panel: Option<usize>,
     /// The coding ones that are used, or that a patient had when set aside.
@@ -80,9 +93,23 @@ pub struct Cleaned {
     /// In the order of their names.
     pub patients: Vec<Patient>,
     pub panels: Vec<Panel>,
+    /// The panels after so many are inferred.
+    given_panels: usize,
     pub findings: Vec<Finding>,
     /// Counting its mutations may still be of use, so it is for the caller to refuse.
     pub too_small: Option<Refusal>,
+}
+
+#[derive(Default)]
+pub struct Checked {
+    /// With groups, all of them together.
+    pub whole: Cleaned,
+    /// In the order of their names.
+    pub groups: Vec<Group>,
+    /// The groups that were left out, each with its number of samples.
+    pub small: Vec<(String, usize)>,
+    /// The samples that the mutations and the tables do not agree on, each with what became of it.
+    pub unmatched: Vec<(String, &'static str)>,
 }
 
 /// Two clauses without their full stops.
@@ -98,13 +125,28 @@ impl Refusal {
     }
 }
 
-pub fn clean(calls: Calls, given: &Given) -> Result<Cleaned, Refusal> {
-    let Calls { calls, samples, genes, words, marks } = calls;
-    let mut cohort = Cleaning::new(calls, samples, &genes, given);
-    marked::leave_out(&mut cohort, &words, marks)?;
+pub fn clean(mut all: Calls, given: &Given) -> Result<Checked, Refusal> {
+    let roster = Roster::new(std::mem::take(&mut all.samples), given)?;
+    let lists = Lists::new(&given.panels, &roster.samples[..roster.mutated])?;
+    let Parts { mut parts, left_out, unmatched, said } = parts::divide(&roster, std::mem::take(&mut all.calls), given)?;
+    let clean = |part| clean_part(part, &all, &lists, given);
+    let mut checked = if given.division.by.is_some() {
+        groups::clean(parts, said, (&all.genes, given), clean)?
+    } else {
+        let mut whole = clean(parts.pop().unwrap_or_default())?;
+        whole.findings.extend((!said.is_empty()).then(|| Check::Samples.mended(said.join(" "))));
+        Checked { whole, ..Checked::default() }
+    };
+    checked.whole.left_out.extend(left_out.into_iter().map(|(reason, rows)| (reason.into(), rows)));
+    Ok(Checked { unmatched, ..checked })
+}
+
+fn clean_part(part: Part, all: &Calls, lists: &Lists, given: &Given) -> Result<Cleaned, Refusal> {
+    let mut cohort = Cleaning::new(part.calls, part.samples, &all.genes, given);
+    marked::leave_out(&mut cohort, &all.words, all.marks)?;
     repeats::choose_transcripts(&mut cohort);
-    patients::settle(&mut cohort)?;
-    panels::settle(&mut cohort)?;
+    patients::settle(&mut cohort, part.said)?;
+    panels::settle(&mut cohort, lists)?;
     hypermutated::set_aside(&mut cohort);
     recurrent::leave_out(&mut cohort)?;
     silent::settle(&mut cohort);
@@ -115,6 +157,7 @@ pub fn clean(calls: Calls, given: &Given) -> Result<Cleaned, Refusal> {
     check_size(&mut cohort, &loads);
     cohort.calls.sort_by_key(|call| call.owner);
 
+    cohort.findings.sort_by_key(|finding| finding.check);
     Ok(cohort.into_cleaned())
 }
 

@@ -1,35 +1,39 @@
 //! What was sequenced in each patient: the panels that the user gave, or else those that the mutations show.
 
 mod inferred;
+mod lists;
 mod mixed;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::cleaning::{Cleaning, groups};
-use crate::words::{counted, key, listed, percent};
-use crate::{Check, Panel, Patient, Refusal, Sample};
+pub use lists::{Lists, stated};
 
-/// The endings of MSK's barcodes.
-const BARCODES: [(&str, &str); 4] =
-    [("-IM3", "IMPACT341"), ("-IM5", "IMPACT410"), ("-IM6", "IMPACT468"), ("-IM7", "IMPACT505")];
+use crate::cleaning::{Cleaning, groups};
+use crate::words::{counted, listed, percent};
+use crate::{Check, Panel, Patient, Refusal};
+
 /// A panel's capture reaches a few neighbouring genes, but not this share of the mutations.
 const MOST_OUTSIDE: f64 = 0.2;
 
-pub fn settle(cohort: &mut Cleaning) -> Result<(), Refusal> {
-    assign(cohort)?;
+pub fn settle(cohort: &mut Cleaning, lists: &Lists) -> Result<(), Refusal> {
+    let of_samples = cohort.samples.iter().map(|sample| lists.of(sample)).collect::<Result<Vec<_>, _>>()?;
+    let own = cohort.patients.iter().map(|patient| patient.samples.iter().map(|&it| of_samples[it]).collect());
+    let own = own.collect();
+    cohort.panels = joined(&lists.all, &mut cohort.patients, own);
+    cohort.given_panels = cohort.panels.len();
     let is_checked = cohort.does(Check::Panel);
     let mut said = Vec::from_iter(keep_inside(cohort, is_checked)?);
     if !is_checked {
         return Ok(());
     }
-    let given = cohort.panels.len();
+    let given = cohort.given_panels;
     let open = cohort.patients.iter().enumerate().filter(|(_, patient)| patient.panel.is_none());
     let named = |patient: &Patient| patient.samples.iter().filter_map(|&it| cohort.samples[it].panel.as_ref()).min();
     let open = groups(open.map(|(place, patient)| (place, (named(patient), &patient.cohort))));
     for (genes, members) in inferred::panels(cohort, open) {
         let place = cohort.panels.len();
         members.into_iter().for_each(|member| cohort.patients[member].panel = Some(place));
-        cohort.panels.push(Panel { name: format!("inferred {}", place - given + 1), genes });
+        cohort.panels.push(Panel { name: inferred_name(place - given + 1), genes });
     }
     if cohort.panels.is_empty() {
         cohort.findings.push(Check::Panel.passed("The mutations are spread over the genes as those of exomes are."));
@@ -52,48 +56,14 @@ pub fn settle(cohort: &mut Cleaning) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// Gives a panel to each patient all of whose samples have a list of genes. One with several panels has their union.
-fn assign(cohort: &mut Cleaning) -> Result<(), Refusal> {
-    let mut lists: Vec<&Panel> = cohort.given.panels.iter().collect();
-    lists.sort();
-    lists.dedup();
-    let keys: Vec<String> = lists.iter().map(|list| key(&list.name)).collect();
-    // `MSK-IMPACT410` is `IMPACT410`, and so is `data_gene_panel_impact410`.
-    let find = |name: &str| {
-        let name = key(name);
-        let is_like = |own: &String| own.len().min(name.len()) > 3 && (own.ends_with(&name) || name.ends_with(own));
-        keys.iter().position(|own| *own == name).or_else(|| keys.iter().position(is_like))
-    };
-    let names: BTreeSet<&String> = cohort.samples.iter().filter_map(|sample| sample.panel.as_ref()).collect();
-    let only = (lists.len() == 1 && names.len() <= 1).then_some(0);
-    let list_of = |sample: &Sample| match &sample.panel {
-        Some(name) => Ok(find(name).or(only)),
-        None if lists.is_empty() || !names.is_empty() => Ok(None),
-        None => {
-            let by_barcode = || BARCODES.iter().find(|it| sample.name.ends_with(it.0)).and_then(|it| find(it.1));
-            only.or_else(by_barcode).or_else(|| find(&sample.cohort)).map(Some).ok_or_else(|| Refusal {
-                cause: format!(
-                    "there are {} panels, and nothing says which the sample {} had",
-                    lists.len(),
-                    sample.name
-                ),
-                advice: "Give --samples a table with the columns `sample` and `panel`, or --panel cBioPortal's matrix"
-                    .into(),
-            })
-        }
-    };
-    let of_samples: Vec<Option<usize>> = cohort.samples.iter().map(list_of).collect::<Result<_, _>>()?;
-    if !lists.is_empty() && of_samples.iter().all(Option::is_none) {
-        let own = listed(lists.iter().map(|list| &list.name), 5);
-        return Err(Refusal {
-            cause: format!("no sample is on a panel of --panel ({own}); theirs are {}", listed(names, 5)),
-            advice: "Name each panel's file as the table of samples names the panel".into(),
-        });
-    }
+pub fn inferred_name(number: usize) -> String {
+    format!("inferred {number}")
+}
 
+/// Gives a panel to each patient that has places among the `lists`: with several, their union.
+pub fn joined(lists: &[&Panel], patients: &mut [Patient], own: Vec<Option<BTreeSet<usize>>>) -> Vec<Panel> {
     let (mut places, mut panels) = (BTreeMap::new(), Vec::new());
-    for patient in &mut cohort.patients {
-        let own: Option<BTreeSet<usize>> = patient.samples.iter().map(|&sample| of_samples[sample]).collect();
+    for (patient, own) in patients.iter_mut().zip(own) {
         patient.panel = own.map(|own| {
             *places.entry(own).or_insert_with_key(|own| {
                 let name = Vec::from_iter(own.iter().map(|&list| lists[list].name.as_str())).join(" + ");
@@ -102,8 +72,7 @@ fn assign(cohort: &mut Cleaning) -> Result<(), Refusal> {
             })
         });
     }
-    cohort.panels = panels;
-    Ok(())
+    panels
 }
 
 /// Leaves out the calls in genes that their patient's panel lacks.

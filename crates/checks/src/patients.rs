@@ -1,6 +1,5 @@
 //! Who is a patient: what the user or a column says, and otherwise the samples that share their mutations.
 
-mod listing;
 mod naming;
 mod sharing;
 mod studies;
@@ -14,8 +13,8 @@ use crate::{Check, Patient, Refusal, repeats};
 /// Samples join their nearest relatives first, and those groups each other.
 const MOST_ROUNDS: usize = 6;
 
-pub fn settle(cohort: &mut Cleaning) -> Result<(), Refusal> {
-    let mut said = listing::apply(cohort)?;
+/// `said` is what else there is to tell of the samples.
+pub fn settle(cohort: &mut Cleaning, mut said: Vec<String>) -> Result<(), Refusal> {
     let is_checked = cohort.does(Check::Patients);
     let apart = if is_checked { studies::apart(cohort)? } else { BTreeSet::new() };
     let mut numbers: BTreeMap<String, Vec<usize>> = BTreeMap::new();

@@ -2,93 +2,167 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::cleaning::Cleaning;
-use crate::words::{counted, listed};
-use crate::{Listed, Refusal, Sample};
+use crate::division::same;
+use crate::words::listed;
+use crate::{Given, Listed, Refusal, Sample};
 
-/// Gives the samples their patients and panels, and adds those that have no mutation. Returns what to tell the user.
-pub fn apply(cohort: &mut Cleaning) -> Result<Vec<String>, Refusal> {
-    if cohort.given.listed.is_empty() {
-        return Ok(Vec::new());
-    }
-    let rows = joined(&cohort.given.listed)?;
-    let fold = |name: &Option<String>| name.as_deref().map(folded);
-    let by_sample: BTreeMap<_, _> = rows.iter().filter_map(|row| Some((fold(&row.sample)?, row))).collect();
-    let by_patient: BTreeMap<_, _> = rows.iter().filter_map(|row| Some((fold(&row.patient)?, row))).collect();
+pub struct Roster {
+    /// Those of the calls, and then those that only the tables have.
+    pub samples: Vec<Sample>,
+    pub mutated: usize,
+    /// The mutated samples that the tables lack.
+    pub unlisted: BTreeSet<usize>,
+}
 
-    let mut unlisted = Vec::new();
-    for sample in &mut cohort.samples {
-        let (name, patient) = (folded(&sample.name), fold(&sample.patient));
-        match by_sample.get(&name).or_else(|| by_patient.get(patient.as_ref()?)).or_else(|| by_patient.get(&name)) {
-            Some(row) => {
-                sample.patient = row.patient.clone().or(sample.patient.take());
-                sample.panel.clone_from(&row.panel);
+/// The tables' rows: one for each sample, or for each patient that has a row without a sample.
+struct Rows {
+    by_name: BTreeMap<String, Listed>,
+    /// The names of the rows of each patient, and of each specimen.
+    of_patient: BTreeMap<String, Vec<String>>,
+    of_specimen: BTreeMap<String, String>,
+}
+
+impl Roster {
+    /// Gives the samples their patients, panels and values.
+    pub fn new(mut samples: Vec<Sample>, given: &Given) -> Result<Self, Refusal> {
+        let (mutated, mut unlisted) = (samples.len(), BTreeSet::new());
+        if given.listed.is_empty() {
+            return Ok(Self { samples, mutated, unlisted });
+        }
+        let rows = Rows::new(given)?;
+        let own: Vec<Option<&String>> = samples.iter().map(|sample| rows.of_sample(&sample.name)).collect();
+        let claimed: BTreeSet<&String> = own.iter().flatten().copied().collect();
+        let mut used = claimed.clone();
+        for (place, (sample, own)) in samples.iter_mut().zip(own).enumerate() {
+            let row = own.map(|name| &rows.by_name[name]);
+            let names = [row.and_then(|row| row.patient.as_ref()), sample.patient.as_ref(), Some(&sample.name)];
+            let patient = names.into_iter().flatten().map(|name| folded(name)).find(|name| rows.knows(name));
+            let Some(patient) = patient.or(own.cloned()) else {
+                unlisted.insert(place);
+                continue;
+            };
+            // A row of another sample stands in only if nothing else does, since it may be of a relapse.
+            let kin = || rows.of_patient.get(&patient).into_iter().flatten();
+            let stand_ins = kin().filter(|name| own.is_none_or(|own| *own == patient) && !claimed.contains(name));
+            let stand_ins: Vec<&String> = stand_ins.collect();
+            let whole = rows.by_name.get_key_value(&patient);
+            let all = || row.into_iter().chain(whole.map(|it| it.1)).chain(kin().map(|name| &rows.by_name[name]));
+            sample.patient = all().find_map(|row| row.patient.clone()).or(sample.patient.take());
+            sample.panel = match row.filter(|row| !is_of_patient(row)) {
+                Some(row) => row.panel.clone().or(whole.and_then(|it| it.1.panel.clone())),
+                None => all().find_map(|row| row.panel.clone()),
+            };
+            for (column, value) in sample.values.iter_mut().enumerate() {
+                let stated = row.into_iter().chain(whole.map(|it| it.1)).find_map(|row| row.values[column].as_ref());
+                let shared = || agreed(stand_ins.iter().filter_map(|&name| rows.by_name[name].values[column].as_ref()));
+                *value = stated.or_else(shared).cloned().or(value.take());
             }
-            None => unlisted.push(sample.name.clone()),
+            used.extend(stand_ins.into_iter().chain(whole.map(|it| it.0)));
+        }
+        if unlisted.len() == mutated {
+            let theirs = listed(rows.by_name.values().map(name_of), 3);
+            let ours = listed(samples.iter().map(|sample| &sample.name), 3);
+            return Err(Refusal {
+                cause: format!("none of its samples ({ours}) is in the table of samples ({theirs})"),
+                advice: "Give --samples or --panel a table with the same names".into(),
+            });
+        }
+
+        let tumours: BTreeSet<String> = samples.iter().map(|sample| folded(&sample.name)).collect();
+        let has_samples = |name: &String| rows.of_patient.get(name).is_some_and(|own| own.iter().any(|it| it != name));
+        let unused = rows.by_name.iter().filter(|(name, _)| !used.contains(name) && !has_samples(name));
+        samples.extend(unused.filter(|(name, _)| !is_normal(name, &tumours)).map(|(_, row)| rows.unmutated(row)));
+        Ok(Self { samples, mutated, unlisted })
+    }
+}
+
+impl Rows {
+    /// Joins what all the tables say of each name.
+    fn new(given: &Given) -> Result<Self, Refusal> {
+        let mut rows: Vec<&Listed> = given.listed.iter().collect();
+        rows.sort();
+        let columns = given.division.columns().map(|(_, column)| format!("values of {column}"));
+        let titles = Vec::from_iter(["patients".into(), "panels".into()].into_iter().chain(columns));
+        let mut by_name: BTreeMap<String, Listed> = BTreeMap::new();
+        for row in rows {
+            let all = by_name.entry(folded(name_of(row))).or_insert_with(|| row.clone());
+            let held = [&mut all.patient, &mut all.panel].into_iter().chain(&mut all.values);
+            for ((held, own), title) in held.zip([&row.patient, &row.panel].into_iter().chain(&row.values)).zip(&titles)
+            {
+                match (held.as_deref(), own.as_deref()) {
+                    (Some(first), Some(second)) if folded(&same(first)) != folded(&same(second)) => {
+                        let kind = if row.sample.is_some() { "sample" } else { "patient" };
+                        let cause =
+                            format!("the {kind} {} is listed with two {title}, {first} and {second}", name_of(row));
+                        let advice = "Correct the table of samples, so that each sample has one row, with its own name";
+                        return Err(Refusal { cause, advice: advice.into() });
+                    }
+                    (None, _) => held.clone_from(own),
+                    _ => {}
+                }
+            }
+        }
+        let (mut of_patient, mut of_specimen) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
+        for (name, row) in &by_name {
+            row.patient.iter().for_each(|patient| of_patient.entry(folded(patient)).or_default().push(name.clone()));
+            of_specimen.extend(specimen(name).map(|own| (own, name.clone())));
+        }
+        Ok(Self { by_name, of_patient, of_specimen })
+    }
+
+    /// The name of the sample's own row.
+    fn of_sample(&self, name: &str) -> Option<&String> {
+        let name = folded(name);
+        self.by_name.get_key_value(&name).map(|it| it.0).or_else(|| self.of_specimen.get(&specimen(&name)?))
+    }
+
+    fn knows(&self, patient: &str) -> bool {
+        self.of_patient.contains_key(patient) || self.by_name.contains_key(patient)
+    }
+
+    fn unmutated(&self, row: &Listed) -> Sample {
+        let whole = row.patient.as_ref().and_then(|patient| self.by_name.get(&folded(patient)));
+        let value = |(column, own): (usize, &Option<String>)| own.clone().or_else(|| whole?.values[column].clone());
+        Sample {
+            name: name_of(row).into(),
+            patient: row.patient.clone(),
+            cohort: String::new(),
+            panel: row.panel.clone(),
+            values: row.values.iter().enumerate().map(value).collect(),
         }
     }
-    if unlisted.len() == cohort.samples.len() {
-        let own = listed(rows.iter().filter_map(|row| row.sample.as_ref().or(row.patient.as_ref())), 3);
-        return Err(Refusal {
-            cause: format!("none of its samples ({}) is in the table of samples ({own})", listed(unlisted, 3)),
-            advice: "Give --samples or --panel a table with the same names".into(),
-        });
-    }
-    let mut said = Vec::new();
-    if rows.iter().all(|row| row.patient.is_none() && row.panel.is_none()) {
-        said.push("The table of samples has no column `patient` or `panel`.".into());
-    }
-    if !unlisted.is_empty() {
-        said.push(format!("The table of samples lacks {} of them.", unlisted.len()));
-    }
+}
 
-    let names = cohort.samples.iter().flat_map(|it| [Some(folded(&it.name)), fold(&it.patient)]);
-    let seen: BTreeSet<String> = names.flatten().collect();
-    let is_new = |row: &&Listed| [&row.sample, &row.patient].into_iter().filter_map(fold).all(|it| !seen.contains(&it));
-    let unmutated: Vec<&Listed> = rows.iter().filter(is_new).collect();
-    let count = counted(unmutated.len(), "sample");
-    // A table of tumours and their normals has just as many.
-    if unmutated.len() >= cohort.samples.len() {
-        said.push(format!("The table also lists {count} without a mutation, too many to be these tumours' peers."));
-    } else if !unmutated.is_empty() {
-        said.push(format!("They include {count} of the table without any mutation."));
-        let mut sizes: BTreeMap<&str, usize> = BTreeMap::new();
-        cohort.samples.iter().for_each(|sample| *sizes.entry(&sample.cohort).or_default() += 1);
-        let largest = sizes.into_iter().max_by_key(|it| it.1).map_or("", |it| it.0).to_owned();
-        cohort.samples.extend(unmutated.into_iter().map(|Listed { sample, patient, panel }| Sample {
-            name: sample.clone().or(patient.clone()).unwrap_or_default(),
-            patient: patient.clone(),
-            cohort: largest.clone(),
-            panel: panel.clone(),
-        }));
-    }
-    Ok(said)
+fn name_of(row: &Listed) -> &str {
+    row.sample.as_ref().or(row.patient.as_ref()).map_or("", String::as_str)
+}
+
+fn is_of_patient(row: &Listed) -> bool {
+    row.patient.as_ref().is_some_and(|patient| folded(patient) == folded(name_of(row)))
 }
 
 /// R turns hyphens into dots.
-fn folded(name: &str) -> String {
+pub fn folded(name: &str) -> String {
     name.to_uppercase().replace('.', "-")
 }
 
-/// One row for each sample, with what all the tables say of it.
-fn joined(rows: &[Listed]) -> Result<Vec<Listed>, Refusal> {
-    let mut rows: Vec<&Listed> = rows.iter().collect();
-    rows.sort();
-    let mut joined: BTreeMap<String, Listed> = BTreeMap::new();
-    for row in rows {
-        let name = row.sample.as_ref().or(row.patient.as_ref()).map_or("", String::as_str);
-        let all = joined.entry(folded(name)).or_insert_with(|| row.clone());
-        for (what, held, own) in [("patients", &mut all.patient, &row.patient), ("panels", &mut all.panel, &row.panel)]
-        {
-            match (held.as_deref(), own.as_deref()) {
-                (Some(first), Some(second)) if folded(first) != folded(second) => {
-                    let cause = format!("the sample {name} is listed with two {what}, {first} and {second}");
-                    return Err(Refusal { cause, advice: "Correct the table of samples".into() });
-                }
-                (None, _) => held.clone_from(own),
-                _ => {}
-            }
-        }
+/// The start of a TCGA or TARGET barcode that the aliquots of one tumour share, and that cBioPortal names it by.
+fn specimen(name: &str) -> Option<String> {
+    match name.split('-').collect::<Vec<_>>()[..] {
+        [project @ ("TCGA" | "TARGET"), site, case, kind, ..] => Some([project, site, case, kind.get(..2)?].join("-")),
+        _ => None,
     }
-    Ok(joined.into_values().collect())
+}
+
+/// Whether an unmutated sample is named as a normal one, such as `P1-N` beside the tumour `P1-T`.
+fn is_normal(name: &str, tumours: &BTreeSet<String>) -> bool {
+    let as_tumour = name.rsplit_once('N').map(|(before, after)| format!("{before}T{after}"));
+    let is_coded = specimen(name).is_some_and(|own| own.rsplit('-').next().is_some_and(|kind| kind.starts_with('1')));
+    ["NORMAL", "GERMLINE"].iter().any(|word| name.contains(word))
+        || is_coded
+        || as_tumour.is_some_and(|it| tumours.contains(&it))
+}
+
+fn agreed<'a>(mut values: impl Iterator<Item = &'a String>) -> Option<&'a String> {
+    values.next().filter(|first| values.all(|other| same(other) == same(first)))
 }

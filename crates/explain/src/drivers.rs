@@ -6,6 +6,8 @@ use oncoprop_proto as proto;
 use oncoprop_report::drivers::{Excess, Gene, Statement, Summary};
 use oncoprop_report::folder::{RANKING, SUMMARY};
 
+use crate::groups::{group_message, pair_message};
+
 pub(crate) fn explain(summary: &[u8], ranking: &RecordBatch, place: usize) -> Result<proto::Explanation> {
     let run: Summary =
         serde_json::from_slice(summary).map_err(|error| Error::bad_input(format!("{SUMMARY} is damaged: {error}")))?;
@@ -35,6 +37,8 @@ pub fn drivers_message(run: Summary, genes: Vec<Gene>) -> proto::Drivers {
         known: run.known.map(|known| known as u64),
         fdr: run.rule.fdr,
         expected_false: run.expected_false,
+        groups: run.groups.iter().flat_map(|all| &all.groups).map(group_message).collect(),
+        pairs: run.pairs.iter().map(pair_message).collect(),
         headline: run.headline(),
         statements: statements(run.statements()),
         cohort: run.cohort.map(|cohort| proto::Cohort {

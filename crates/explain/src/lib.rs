@@ -1,6 +1,7 @@
 //! Answers for one gene from a finished ranking's files. It needs no inputs and no plugins.
 
 mod drivers;
+mod groups;
 mod unranked;
 mod verdict;
 
@@ -10,7 +11,7 @@ use oncoprop_inputs::Source;
 use oncoprop_inputs::table::whole;
 use oncoprop_proto::{ClassifierScore, Explanation, MethodValue, MutationCounts, Neighbourhood, Reason, Stability};
 use oncoprop_report::Row;
-use oncoprop_report::folder::{GLOSSARY, METHODS, PROFILES, RANKING, REASONS, SUMMARY, VERDICT};
+use oncoprop_report::folder::{BY_GROUP, GLOSSARY, METHODS, PROFILES, RANKING, REASONS, SUMMARY, VERDICT};
 
 pub use drivers::{atlas_message, drivers_message};
 pub use verdict::verdict_message;
@@ -39,7 +40,9 @@ pub fn explain(files: Files, asked: &str) -> Result<Answer> {
         },
     };
     if let Some(summary) = files(SUMMARY)?.filter(|_| ranking.column_by_name("bayes_factor").is_some()) {
-        return Ok(Answer::Ranked(Box::new(Explanation { notes, ..drivers::explain(&summary, &ranking, place)? })));
+        let groups = parquet(files, BY_GROUP)?.map_or(Ok(Vec::new()), |all| groups::of_gene(&all, genes[place]))?;
+        let own = drivers::explain(&summary, &ranking, place)?;
+        return Ok(Answer::Ranked(Box::new(Explanation { notes, groups, ..own })));
     }
     // A table that does not belong with this ranking would give another gene's reasons.
     let of_gene = |name: &str| {

@@ -8,6 +8,7 @@ pub mod codons;
 mod cohort;
 pub mod coverage;
 mod effect;
+pub mod fewest;
 mod rates;
 pub mod references;
 pub mod sites;

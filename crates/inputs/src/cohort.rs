@@ -8,21 +8,34 @@ use oncoprop_checks::{EXOME_GENES, Given, Listed};
 use crate::genes::Identity;
 use crate::ledger::{Ledger, NONE};
 use crate::maf::{self, Sorted};
-use crate::{Error, Options, Result, panels};
+use crate::{Error, Options, Result, panels, values};
 
 /// Genes that drive some cancer. No site that recurs in one is taken for an artefact.
 #[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Drivers {
     /// Other cohorts' mutations show it.
     pub selected: Vec<String>,
-    /// A list says so. A run that learns from labels does without these, since a gene's label must not touch its evidence.
+    /// A list says so.
     pub listed: Vec<String>,
+}
+
+/// When the checks may go by published lists of drivers. A gene's label must not touch the evidence that a model learns
+/// it from.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum DriverLists {
+    #[default]
+    Never,
+    WithoutLabels,
+    /// The labels only set a prior.
+    Always,
 }
 
 #[derive(Default)]
 pub(crate) struct Parts<'a> {
     pub mafs: maf::Files<'a>,
     pub listed: Vec<Listed>,
+    /// Of the tables of samples.
+    pub headers: Vec<values::Header>,
     pub panels: Vec<(&'a mut Ledger, panels::Members)>,
     /// The genes of each reference table that is about every gene.
     pub genomes: Vec<BTreeSet<u32>>,
@@ -36,21 +49,25 @@ impl Parts<'_> {
         found
     }
 
-    pub fn check(self, identity: &Identity, options: &Options, notes: &mut Vec<String>) -> Result<Option<maf::Cohort>> {
+    pub fn check(self, identity: &Identity, options: &Options, notes: &mut Vec<String>) -> Result<Option<maf::Merged>> {
         if self.mafs.is_empty() {
-            let unused =
-                [("--samples", self.listed.len()), ("--panel", self.panels.len())].into_iter().find(|it| it.1 > 0);
-            return unused
-                .map_or(Ok(None), |(flag, _)| Err(Error::new(flag, "there are no mutations", "Give --maf too")));
+            let given =
+                [("--samples", self.listed.len()), ("--panel", self.panels.len())].into_iter().filter(|it| it.1 > 0);
+            let unused = given.map(|it| it.0).chain(options.division.columns().map(|it| it.0)).next();
+            return unused.map_or(Ok(None), |flag| Err(Error::new(flag, "there are no mutations", "Give --maf too")));
         }
         let genes = Sorted::genes(identity);
         let panels = self.panels.iter().map(|(ledger, members)| panels::finish(members, ledger, &genes));
         let panels = panels.collect::<Result<Vec<_>>>()?.concat();
-        let may_list = options.labels_are_prior || !self.has_labels;
-        let has_lists = may_list && !options.drivers.listed.is_empty();
+        let has_lists = match options.driver_lists {
+            DriverLists::WithoutLabels => !self.has_labels,
+            lists => lists == DriverLists::Always,
+        };
         let (genome, drivers) = (self.genome(), Self::drivers(identity, &genes, &options.drivers, has_lists));
-        let given = Given { listed: self.listed, panels, genome, drivers, has_lists, skipped: &options.skipped_checks };
-        maf::merge(self.mafs, &genes, &given, notes).map(Some)
+        let (division, skipped) = (&options.division, &options.skipped_checks[..]);
+        let sources = values::sources(division, &self.headers, self.mafs.iter().map(|(_, maf)| &maf.header))?;
+        let given = Given { listed: self.listed, panels, genome, drivers, has_lists, division, skipped };
+        maf::merge(self.mafs, &genes, &given, &sources, notes).map(Some)
     }
 
     /// The size of the largest reference table that has most of the mutated genes, as another species' or a simulation's.

@@ -12,11 +12,18 @@ use crate::{Role, Study};
 /// How many unmatched drivers are named. The rest are among the excluded rows.
 const DRIVERS_NAMED: usize = 100;
 
+/// How the note starts that names unmatched samples.
+pub const UNMATCHED_NOTE: &str = "Unmatched samples:";
+
 impl Study {
     /// Warnings about the inputs: what was assumed, repaired or left out, and after [`Study::restrict`] which known
     /// drivers went unmatched.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = self.general_notes.clone();
+        notes.extend(self.unmatched.iter().filter_map(|samples| {
+            let names = oncoprop_base::table::texts(samples, "sample").ok()?.iter().flatten();
+            Some(format!("{UNMATCHED_NOTE} {}. unmatched.tsv says what became of each.", listed(names, 5)))
+        }));
         let is_users = |ledger: &&Ledger| !matches!(ledger.role, Role::Reference | Role::Symbols);
         let ledgers: Vec<&Ledger> = self.ledgers.iter().filter(is_users).collect();
         notes.extend(ledgers.iter().flat_map(|ledger| ledger.notes.iter().cloned()));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use oncoprop_base::Reference;
 
-use crate::{Check, Symbols};
+use crate::{Check, Division, Symbols};
 
 /// What an input is used for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -180,8 +180,9 @@ pub struct Options {
     pub skipped_checks: Vec<Check>,
     /// What the checks of a cohort know of other cancers.
     pub drivers: crate::Drivers,
-    /// Whether the labels only set a prior, and no model is learned or judged by them.
-    pub labels_are_prior: bool,
+    pub driver_lists: crate::DriverLists,
+    /// `--by` and `--where`.
+    pub division: Division,
     /// `--sheet`: the sheet to read from workbooks that have several.
     pub sheet: Option<String>,
     /// `--symbols none`: use no HGNC table, even if the reference folder has one.

@@ -21,7 +21,7 @@ pub(crate) enum Parsed {
     List(Vec<label_details::Detail>),
     Folds(Folds),
     Mutations(maf::Maf),
-    Samples(Vec<oncoprop_checks::Listed>),
+    Samples((Vec<oncoprop_checks::Listed>, crate::values::Header)),
     Panel(panels::Members),
     GeneSets(gene_sets::Members),
     Symbols(Hgnc),
@@ -146,6 +146,7 @@ impl<'a> Readers<'a> {
             mutations: maf::Shared {
                 named: maf::Named::new(&options.maf_columns, mutation_files)?,
                 build: options.build,
+                division: options.division.clone(),
                 total: AtomicUsize::new(0),
             },
             mutation_files,
@@ -209,7 +210,7 @@ impl<'a> Readers<'a> {
                 Role::Panel if !samples::has_header(&table) => {
                     panels::read(table, ledger, is_of_properties).map(Parsed::Panel)
                 }
-                Role::Samples | Role::Panel => samples::read(table, ledger).map(Parsed::Samples),
+                Role::Samples | Role::Panel => samples::read(table, ledger, &options.division).map(Parsed::Samples),
                 Role::GeneSets => gene_sets::read(table, ledger).map(Parsed::GeneSets),
                 Role::Symbols | Role::Reference => Hgnc::read(table, ledger).map(Parsed::Symbols),
             }

@@ -1,10 +1,11 @@
 //! Tables with a row for each sample or patient: the user's own, and cBioPortal's clinical files and panel matrix.
 
-use oncoprop_checks::Listed;
+use oncoprop_checks::{Division, Listed};
 
 use crate::ledger::Ledger;
 use crate::number::is_missing;
 use crate::table::vocabulary::{PATIENT_COLUMNS, SAMPLE_COLUMNS};
+use crate::values::{self, Header};
 use crate::{Result, Role, Table, maf};
 
 pub(crate) const PANEL_COLUMNS: [&str; 5] = ["panel", "gene_panel", "panel_id", "SEQ_ASSAY_ID", "assay"];
@@ -24,9 +25,20 @@ fn patient_column(table: &Table) -> Option<usize> {
     ]))
 }
 
-pub(crate) fn read(mut table: Table, ledger: &mut Ledger) -> Result<Vec<Listed>> {
+/// A vaguer name, or R's row names, count only where nothing names the samples or the patients.
+fn sample_column(table: &Table) -> Option<usize> {
+    if has_header(table) {
+        return table.column(&SAMPLE_COLUMNS);
+    }
+    let names =
+        ["tumor_id", "tumour_id", "specimen_id", "ModelID", "DepMap_ID", "submitter_id", "barcode", "id", "name"];
+    let has_row_names = table.columns().first().is_some_and(String::is_empty) && !table.is_index(0);
+    table.column(&names).or(has_row_names.then_some(0))
+}
+
+pub(crate) fn read(mut table: Table, ledger: &mut Ledger, division: &Division) -> Result<(Vec<Listed>, Header)> {
     table.require_rows()?;
-    if !has_header(&table) {
+    if sample_column(&table).or(patient_column(&table)).is_none() {
         return Err(table.lacks("sample", "Name its columns `sample` and `patient`; it needs one of the two"));
     }
     let is_matrix = ledger.role == Role::Panel;
@@ -38,8 +50,8 @@ pub(crate) fn read(mut table: Table, ledger: &mut Ledger) -> Result<Vec<Listed>>
         );
     }
     ledger.describe(if is_matrix { "panel of each sample" } else { "table of samples" });
-    let (columns, width) = ([table.column(&SAMPLE_COLUMNS), patient_column(&table), panel], table.width());
-    let mut listed = Vec::new();
+    let (columns, width) = ([sample_column(&table), patient_column(&table), panel], table.width());
+    let (mut listed, header) = (Vec::new(), Header::of(&table, division));
     while let Some(row) = table.next_row()? {
         row.check_width(width)?;
         let [sample, patient, panel] = columns.map(|it| Some(row.get(it?)).filter(|cell| !is_missing(cell)));
@@ -51,8 +63,9 @@ pub(crate) fn read(mut table: Table, ledger: &mut Ledger) -> Result<Vec<Listed>>
         // A matrix has no panel for an exome, nor for a sample that was not sequenced.
         if panel.is_some() || !is_matrix {
             let patient = maf::patient_of(name).filter(|_| !is_matrix).or(patient.map(String::from));
-            listed.push(Listed { sample: sample.map(String::from), patient, panel: panel.map(String::from) });
+            let values = header.places.iter().map(|&it| values::of_cell(row.get(it?)).map(String::from)).collect();
+            listed.push(Listed { sample: sample.map(String::from), patient, panel: panel.map(String::from), values });
         }
     }
-    Ok(listed)
+    Ok((listed, header))
 }

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use crate::account::Accounts;
 use crate::genes::{Hgnc, Identity, Symbols};
+use crate::groups::{Groups, Tables};
 use crate::ledger::Ledger;
 use crate::parse::{Parsed, parse};
 use crate::{
@@ -48,6 +49,10 @@ pub struct Study {
     pub patients: Option<RecordBatch>,
     /// `panel` and `gene`. None if every gene was sequenced in every patient.
     pub panels: Option<RecordBatch>,
+    /// With `--by`. The three tables above then have all the groups together, and `patients` has their `group`s.
+    pub groups: Option<Groups>,
+    /// `sample` and `detail`, if the mutations and the tables of samples do not agree on some samples.
+    pub unmatched: Option<RecordBatch>,
     /// The genome build of `mutations`.
     pub build: Option<Build>,
     /// The reference tables in [`Options::references`], and the standard ones if there are mutations.
@@ -194,7 +199,10 @@ impl Study {
                 }
                 Parsed::Folds(read) => self.folds = Some(folds::finish(read, ledger, identity)?),
                 Parsed::Mutations(maf) => cohort.mafs.push((ledger, maf)),
-                Parsed::Samples(rows) => cohort.listed.extend(rows),
+                Parsed::Samples((rows, header)) => {
+                    cohort.listed.extend(rows);
+                    cohort.headers.push(header);
+                }
                 Parsed::Panel(members) => cohort.panels.push((ledger, members)),
                 Parsed::GeneSets(members) => sets.push((ledger, members)),
                 Parsed::Reference(table) => {
@@ -222,9 +230,10 @@ impl Study {
         }
         self.features = frame::join(&mut features, identity)?;
         self.gene_sets = gene_sets::join(sets, identity)?;
-        if let Some(maf::Cohort { mutations, patients, panels, findings, too_small }) = cohort? {
-            (self.mutations, self.patients, self.panels, self.too_small) =
-                (Some(mutations), Some(patients), panels, too_small);
+        if let Some(maf::Merged { whole, groups, unmatched, too_small }) = cohort? {
+            let Tables { mutations, patients, panels, findings } = whole;
+            (self.mutations, self.patients, self.panels) = (Some(mutations), Some(patients), panels);
+            (self.groups, self.unmatched, self.too_small) = (groups, unmatched, too_small);
             self.checks.extend(findings);
         }
 

@@ -5,7 +5,7 @@ mod panels;
 mod patients;
 mod recurrence;
 
-use oncoprop_inputs::{Check, Drivers, Options, Result, Role, Source, Status, Study};
+use oncoprop_inputs::{Check, DriverLists, Drivers, Options, Result, Role, Source, Status, Study};
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
@@ -63,7 +63,7 @@ fn maf(more: &str, calls: &[Call]) -> String {
 fn options(skipped: &[Check]) -> Options {
     let drivers =
         Drivers { selected: (0..DRIVERS).map(|gene| format!("G{gene}")).collect(), listed: vec!["G99".into()] };
-    Options { drivers, skipped_checks: skipped.into(), ..Options::default() }
+    Options { drivers, driver_lists: DriverLists::WithoutLabels, skipped_checks: skipped.into(), ..Options::default() }
 }
 
 fn check_files(files: &[(Role, &str, String)], skipped: &[Check]) -> Result<Study> {

@@ -13,8 +13,13 @@ pub fn check(runner: &Runner, study: &Study) -> Result<Tables> {
     }
     study.require_patients().map_err(Error::bad_input)?;
     match_rates(study).into_iter().chain(study.notes()).for_each(|line| runner.note(&line));
-    let cohort = [("patients", &study.patients), ("panels", &study.panels), ("mutations", &study.mutations)];
+    let cohort = [
+        ("patients", &study.patients),
+        ("panels", &study.panels),
+        ("mutations", &study.mutations),
+        ("unmatched", &study.unmatched),
+    ];
     let cohort = cohort.into_iter().filter_map(|(name, table)| Some((name, table.clone()?)));
-    let tables = Tables::default().with("checks", checks_table(study)?);
+    let tables = Tables::default().with("checks", checks_table(&study.findings())?);
     Ok(cohort.fold(tables, |tables, (name, table)| tables.with(name, table)).with("excluded", study.excluded()))
 }

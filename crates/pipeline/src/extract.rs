@@ -62,7 +62,7 @@ impl Extraction {
                 runner
                     .note(&format!("Left out of the atlas, so that no patient counts twice: {}.", left_out.join(", ")));
             }
-            atlas.shelve(&atlas.view(&left_out), &mut inputs)?;
+            inputs.tables.extend(cohort.map(|_| atlas.table(&atlas.view(&left_out))).transpose()?.flatten());
         }
         let (mut shelf, importing) = inputs.shelve();
         for needed in earlier.iter().filter(|earlier| method.sources().contains(&earlier.step.name)) {
@@ -91,7 +91,12 @@ impl Extraction {
         };
         describe_inputs(&inputs.study).iter().for_each(|line| runner.note(line));
         tables.0.sort_by_key(|(name, _)| name != FEATURES);
-        let accounts = [("checks", Some(checks_table(&inputs.study)?)), ("patients", inputs.study.patients.clone())];
+        let study = &inputs.study;
+        let accounts = [
+            ("checks", Some(checks_table(&study.findings())?)),
+            ("patients", study.patients.clone()),
+            ("unmatched", study.unmatched.clone()),
+        ];
         tables = tables.with("excluded", inputs.study.excluded());
         for (name, table) in accounts {
             // A method's own table keeps its name.

@@ -41,6 +41,8 @@ pub struct Given {
     pub chooses_atlas: bool,
     pub tumour_types: Vec<String>,
     pub has_tier: bool,
+    /// Whether `--by` divides the cohort.
+    pub has_groups: bool,
 }
 
 impl Given {
@@ -49,7 +51,7 @@ impl Given {
         let tables = study.tables();
         let others = USER_TABLES.into_iter().filter(|&(name, role)| role != Role::Network && tables.contains_key(name));
         let roles = study.networks.iter().map(|_| Role::Network).chain(others.map(|(_, role)| role));
-        Self { roles: roles.collect(), ..Self::default() }
+        Self { roles: roles.collect(), has_groups: study.groups.is_some(), ..Self::default() }
     }
 
     /// The flags of the files that have none of these roles, in words.

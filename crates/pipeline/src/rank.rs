@@ -109,8 +109,9 @@ impl Plan {
         inputs.study.require_patients().map_err(Error::bad_input)?;
         match &self.scorer {
             Scorer::Learned(learners) => self.learn(runner, learners, inputs, request, &Share::new(shard)),
-            // It has no stage worth spreading, so any shard does it all.
-            Scorer::PriorTimesTest(settings) => self.find_drivers(runner, settings, inputs, request).map(Some),
+            Scorer::PriorTimesTest(settings) => {
+                self.find_drivers(runner, settings, inputs, request, &Share::new(shard))
+            }
         }
     }
 

@@ -36,6 +36,15 @@ pub trait Progress: Sync {
 /// Hears nothing.
 impl Progress for () {}
 
+/// Passes on only the units, for work that goes on beside other work.
+struct OnlyUnits<'a>(&'a Runner<'a>);
+
+impl Progress for OnlyUnits<'_> {
+    fn unit(&self, is_reused: bool) {
+        self.0.count_unit(is_reused);
+    }
+}
+
 pub struct Runner<'a> {
     pub registry: &'a Registry,
     pub cache: &'a dyn Cache,
@@ -135,10 +144,22 @@ impl<'a> Runner<'a> {
             }
         };
         warnings.iter().for_each(|warning| self.note(warning));
-        self.progress.unit(kept.is_some());
-        let units = &mut lock(&self.journal).units;
-        *(if kept.is_some() { &mut units.reused } else { &mut units.computed }) += 1;
+        self.count_unit(kept.is_some());
         Ok(result)
+    }
+
+    fn count_unit(&self, is_reused: bool) {
+        self.progress.unit(is_reused);
+        let units = &mut lock(&self.journal).units;
+        *(if is_reused { &mut units.reused } else { &mut units.computed }) += 1;
+    }
+
+    /// Does one of several pieces of work side by side, whose stages would only blur the run's. Also gives its notes.
+    pub(crate) fn aside<T>(&self, work: impl FnOnce(&Runner) -> Result<T>) -> Result<(T, Vec<String>)> {
+        let own =
+            Runner { progress: &OnlyUnits(self), cancel: self.cancel.clone(), journal: Mutex::default(), ..*self };
+        let result = work(&own)?;
+        Ok((result, std::mem::take(&mut lock(&own.journal).notes)))
     }
 
     /// As [`Self::unit`], for tables. Fresh ones are read back too, so that they hash as those from the cache do.

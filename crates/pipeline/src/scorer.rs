@@ -24,6 +24,7 @@ impl Scorer {
         match &recipe.drivers {
             Some(settings) => drivers::check(recipe, given).map(|()| Self::PriorTimesTest(settings.clone())),
             None if given.chooses_atlas => Err(recipe.refuse("--atlas")),
+            None if given.has_groups => Err(recipe.refuse("--by")),
             None => Learner::all(recipe, registry).map(Self::Learned),
         }
     }

@@ -11,6 +11,8 @@ pub enum Stage {
     LabelAware,
     Tuning,
     Fits,
+    /// The tests of a `drivers` run's groups. That run has no other stage but the first.
+    Groups,
 }
 
 /// A worker with a shard does the earlier stages whole, which finds them in the store, then its share of this one.
@@ -47,10 +49,10 @@ impl Share {
 }
 
 impl Stage {
-    const ALL: [Self; 4] = [Self::Features, Self::LabelAware, Self::Tuning, Self::Fits];
+    const ALL: [Self; 5] = [Self::Features, Self::LabelAware, Self::Tuning, Self::Fits, Self::Groups];
 
     pub fn name(self) -> &'static str {
-        ["features", "label-aware", "tuning", "fits"][self as usize]
+        ["features", "label-aware", "tuning", "fits", "groups"][self as usize]
     }
 }
 

@@ -2,7 +2,7 @@
 
 use oncoprop_base::table::{self, of_texts};
 use oncoprop_base::{RecordBatch, Result};
-use oncoprop_inputs::{Report, Status, Study};
+use oncoprop_inputs::{Finding, Report, Status, Study};
 
 /// How a note starts that tells what a check did.
 pub const CHECK_NOTE: &str = "Check of";
@@ -35,8 +35,7 @@ pub fn match_rates(study: &Study) -> Vec<String> {
 }
 
 /// What was looked for in the inputs, what was found, and what was done about it.
-pub fn checks_table(study: &Study) -> Result<RecordBatch> {
-    let findings = study.findings();
+pub fn checks_table(findings: &[Finding]) -> Result<RecordBatch> {
     table::new([
         ("check", of_texts(findings.iter().map(|finding| finding.check.name()))),
         ("status", of_texts(findings.iter().map(|finding| finding.status.name()))),

@@ -12,6 +12,12 @@ pub const RANKING: &str = "ranking.parquet";
 pub const DRIVERS: &str = "drivers.tsv";
 /// What holds for a whole `drivers` run.
 pub const SUMMARY: &str = "summary.json";
+pub const PAIRS: &str = "pairs.tsv";
+pub const UNMATCHED: &str = "unmatched.tsv";
+/// With `--by`: a row for each group, each driver against the other groups, and every mutated gene in each group.
+pub const GROUPS: &str = "groups.tsv";
+pub const DIFFERENCES: &str = "differences.tsv";
+pub const BY_GROUP: &str = "by_group.parquet";
 pub const PAGE: &str = "report.html";
 pub const METHODS: &str = "methods.tsv";
 pub const CHECKS: &str = "checks.tsv";
@@ -66,9 +72,19 @@ impl Folder {
         self.put(RANKING, parquet?)
     }
 
+    pub fn append(&mut self, mut other: Self) {
+        self.0.append(&mut other.0);
+    }
+
+    /// Takes another's files into a subfolder.
+    pub fn put_under(&mut self, name: &str, other: Self) -> Result<()> {
+        other.0.into_iter().try_for_each(|(own, bytes)| self.put(&format!("{name}/{own}"), bytes))
+    }
+
     /// The checks of the inputs, the patients, the rows that were left out, and the genes that were renamed.
     pub fn put_accounts(&mut self, study: &Study) -> Result<()> {
-        self.put_table(CHECKS, &accounts::checks_table(study)?)?;
+        self.put_table(CHECKS, &accounts::checks_table(&study.findings())?)?;
+        study.unmatched.iter().try_for_each(|samples| self.put_table(UNMATCHED, samples))?;
         study.patients.iter().try_for_each(|patients| self.put_table(PATIENTS, patients))?;
         self.put_table(EXCLUDED, &study.excluded())?;
         self.put_table(RENAMED, &accounts::renamed(study)?)

@@ -3,6 +3,7 @@
 //! [`test`] gives each gene a Bayes factor from the cohort's mutations, and sees no list of known drivers. [`calls`]
 //! joins such factors with a prior.
 
+pub mod background;
 pub mod calls;
 mod excess;
 mod gene;
@@ -15,15 +16,12 @@ pub use excess::Excess;
 pub use gene::{Elsewhere, Gene, Missense, Neighbours, table};
 pub use model::{MODES, Modes, Role, USUAL_MODES};
 use oncoprop_base::{Error, Result};
+use oncoprop_genome::fewest::{GENES as FEWEST_GENES, MUTATIONS as FEWEST_MUTATIONS, PATIENTS as FEWEST_PATIENTS};
 use oncoprop_genome::{ByClass, Cohort, Coverage, Mutation};
 pub use power::{Power, least_frequency};
 pub use protein::{Protein, Spectrum};
 pub use tally::{Hotspot, altered_patients};
 
-const FEWEST_PATIENTS: usize = 5;
-const FEWEST_MUTATIONS: usize = 20;
-/// Fewer mutated genes than this show no passenger rate.
-const FEWEST_GENES: usize = 15;
 /// Once more of the residues than this are mutated, a gene's number of sites no longer follows its rate.
 const MOST_CROWDING: f64 = 0.25;
 
@@ -67,6 +65,8 @@ pub struct Finding<'a> {
     pub observed: ByClass,
     /// The mutations that it would have as a passenger.
     pub expected: ByClass,
+    /// The same, going only by the other genes and not by its own silent mutations.
+    pub background: ByClass,
     pub excess: Excess,
     /// How it drives, if it does.
     pub modes: Modes,
@@ -78,15 +78,27 @@ pub struct Finding<'a> {
 pub fn test<'a>(
     cohort: &Cohort,
     coverage: &Coverage,
-    mut genes: Vec<Gene<'a>>,
+    genes: Vec<Gene<'a>>,
     threads: &impl Threads,
 ) -> Result<Tested<'a>> {
-    genes.retain(|gene| coverage.of(gene.name).is_some());
+    test_against(cohort, coverage, genes, None, threads)
+}
+
+/// As [`test`]. The passenger rates start from `background` if there is one, and only its genes are tested.
+pub fn test_against<'a>(
+    cohort: &Cohort,
+    coverage: &Coverage,
+    mut genes: Vec<Gene<'a>>,
+    background: Option<&background::Background>,
+    threads: &impl Threads,
+) -> Result<Tested<'a>> {
+    genes.retain(|gene| coverage.of(gene.name).is_some() && background.is_none_or(|all| all.contains_key(gene.name)));
+    let given = background.map(|all| Vec::from_iter(genes.iter().map(|gene| all[gene.name])));
     let own = each(threads, genes.len(), |gene| cohort.of(genes[gene].name))?;
     check(cohort, &own)?;
     let tallies = tally::Tallies::of(cohort, coverage, &genes, &own, threads)?;
     check_crowding(&genes, &tallies)?;
-    let (model, evidence) = model::Model::fit(&genes, &tallies, threads)?;
+    let (model, evidence) = model::Model::fit(&genes, &tallies, given, threads)?;
     let mut intervals = excess::Intervals::default();
     let finding = |(index, evidence): (usize, model::Evidence)| {
         let (tally, expected) = (&tallies.genes[index], model.expected_mutations(index, &tallies.genes[index]));
@@ -98,6 +110,7 @@ pub fn test<'a>(
             sites: tally.counts,
             observed: tally.mutations,
             expected,
+            background: model.background(index),
             excess: intervals.of(&tally.mutations, &expected, model.shape_of_altering(tally, &expected)),
             role: evidence.role(),
             modes: evidence.modes,

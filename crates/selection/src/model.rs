@@ -10,7 +10,7 @@ use drivers::Drivers;
 pub use drivers::{MODES, Modes, Role, USUAL_MODES};
 use oncoprop_base::Result;
 use oncoprop_genome::ByClass;
-use rates::Rates;
+use rates::{Rates, Start};
 use recurrence::Recurrence;
 
 use crate::tally::{SILENT, Tallies, Tally};
@@ -64,9 +64,14 @@ fn chance_on_panel(gene: &Gene) -> f64 {
 
 impl Model {
     /// A first fit finds the drivers and the odd genes, and a second one leaves them out.
-    pub fn fit(genes: &[Gene], tallies: &Tallies, threads: &impl Threads) -> Result<(Self, Vec<Evidence>)> {
-        let even = rates::even(genes, tallies);
-        let is_tame = |i: usize| substitutions(&tallies.genes[i].counts) < 4.0 * substitutions(&even[i]) + 8.0;
+    pub fn fit(
+        genes: &[Gene],
+        tallies: &Tallies,
+        background: Option<Vec<ByClass>>,
+        threads: &impl Threads,
+    ) -> Result<(Self, Vec<Evidence>)> {
+        let start = Start::new(genes, tallies, background);
+        let is_tame = |i: usize| substitutions(&tallies.genes[i].counts) < 4.0 * substitutions(&start.sites[i]) + 8.0;
         let totals: Vec<f64> =
             (0..genes.len()).map(|i| if is_tame(i) { 1.0 - 5.0 * chance(&genes[i]) } else { 0.0 }).collect();
         let guess = Neutral {
@@ -75,7 +80,7 @@ impl Model {
             totals,
         };
         let mut fitted =
-            Self::round(genes, tallies, Rates::fit(genes, tallies, &even, &guess, false), &guess, true, threads)?;
+            Self::round(genes, tallies, Rates::fit(genes, tallies, &start, &guess, false), &guess, true, threads)?;
         // On a panel, each fit lowers the rates enough to show more drivers.
         let (chance, rounds): (fn(&Gene) -> f64, _) =
             if tallies.has_panels { (chance_on_panel, 3) } else { (chance, 1) };
@@ -87,7 +92,7 @@ impl Model {
                 is_ordinary: totals.iter().zip(&fitted.1).map(|(weight, own)| weight * own.ordinary > 0.5).collect(),
                 totals,
             };
-            let rates = Rates::fit(genes, tallies, &even, &neutral, true);
+            let rates = Rates::fit(genes, tallies, &start, &neutral, true);
             fitted = Self::round(genes, tallies, rates, &neutral, false, threads)?;
         }
         Ok(fitted)
@@ -181,12 +186,17 @@ impl Model {
         })
     }
 
-    /// In mutations, not sites, and with what the gene's own silent ones say of its rate.
+    /// A gene's expected mutations, not sites.
+    pub fn background(&self, gene: usize) -> ByClass {
+        std::array::from_fn(|class| self.rates.expected[gene][class] * self.rates.mutations_per_site[class])
+    }
+
+    /// As [`Self::background`], with what the gene's own silent mutations say of its rate.
     pub fn expected_mutations(&self, gene: usize, tally: &Tally) -> ByClass {
-        let (expected, shape) = (&self.rates.expected[gene], self.rates.shapes[0]);
+        let (background, shape) = (self.background(gene), self.rates.shapes[0]);
         let own_rate = (shape + tally.counts[SILENT]) / (shape + self.expected(gene, tally)[SILENT]);
         let rate = |class| if class == SILENT || group(class) > 0 { 1.0 } else { own_rate };
-        std::array::from_fn(|class| expected[class] * self.rates.mutations_per_site[class] * rate(class))
+        std::array::from_fn(|class| background[class] * rate(class))
     }
 }
 

@@ -59,9 +59,12 @@ pub struct InputFlags {
     /// Somatic mutations: MAFs, annotated VCFs or tables, folders of them, or pulled studies as cbioportal:ID
     #[arg(long, value_name = "PATH", num_args = 1..)]
     pub maf: Vec<PathBuf>,
-    /// A table of samples that says whose each is, and which panel it had
-    #[arg(long, value_name = "FILE")]
+    /// Tables with a row for each sample or patient: whose it is, its panel, and columns for --by and --where
+    #[arg(long, value_name = "FILE", num_args = 1..)]
     pub samples: Vec<PathBuf>,
+    /// Use only the samples that meet a condition, such as subtype=LumA,LumB or 'stage!=IV' or 'age>=60'
+    #[arg(long = "where", value_name = "CONDITION", num_args = 1..)]
+    pub conditions: Vec<String>,
     /// The genes that were sequenced: gene lists, or cBioPortal's panel files and matrix [default: inferred]
     #[arg(long, value_name = "FILE", num_args = 1..)]
     pub panel: Vec<PathBuf>,
@@ -196,6 +199,7 @@ impl InputFlags {
             tumour_types: self.tumour_type.clone(),
             build: self.build.clone(),
             maf_columns: self.maf_columns.clone(),
+            conditions: self.conditions.clone(),
             ..self.network.options()
         }
     }

@@ -2,9 +2,9 @@
 //! names, of which the earliest here counts.
 
 use super::effect::Term;
-use super::layout;
+use super::layout::{self, Shared};
 use super::marks::MarkColumns;
-use super::named::Named;
+use crate::values::Header;
 use crate::{Result, Table};
 
 const GENE: [&str; 12] = [
@@ -135,6 +135,7 @@ pub(super) struct Columns {
     pub marks: MarkColumns,
     pub cohort: usize,
     pub build: usize,
+    pub values: Header,
 
     pub chromosome: usize,
     pub position: usize,
@@ -185,7 +186,7 @@ fn effect(table: &Table) -> Option<usize> {
 
 impl Columns {
     /// `table` must have the user's names applied.
-    pub fn find(table: &Table, named: &Named) -> Result<Self> {
+    pub fn find(table: &Table, Shared { named, division, .. }: &Shared) -> Result<Self> {
         let gene = table.column(&GENE).ok_or_else(|| layout::lacks(table, "gene", GENE[0]))?;
         let effect = effect(table).ok_or_else(|| layout::lacks(table, "effect", EFFECT[0]))?;
         let sample = if named.is_sample_the_file() && table.column(&["file"]).is_none() {
@@ -217,6 +218,7 @@ impl Columns {
             marks: MarkColumns::find(table, table.column(&["patient"]).filter(|_| named.has("patient"))),
             cohort: optional(&["cohort", "project_id", "project_code", "cancer_type", "tumor_type", "tumour_type"]),
             build: optional(&["NCBI_Build", "build", "genome_build", "assembly_version"]),
+            values: Header::of(table, division),
 
             chromosome: optional(&["Chromosome", "chr", "chrom"]),
             position: optional(&POSITION),

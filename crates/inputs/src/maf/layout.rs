@@ -21,6 +21,7 @@ pub(crate) struct Shared {
     pub named: Named,
     /// What `--build` says.
     pub build: Option<Build>,
+    pub division: crate::Division,
     /// Counts the rows of all the files, which are read side by side.
     pub total: AtomicUsize,
 }

@@ -1,13 +1,14 @@
 //! Joins the MAFs of a study, and has them checked as one cohort.
 
 use foldhash::HashMap;
-use oncoprop_checks::{Call, Calls, Cleaned, Given, Marks, Refusal, Sample};
+use oncoprop_checks::{Call, Calls, Checked, Given, Marks, Refusal, Sample, same};
 use oncoprop_genome::Reads;
 
 use super::{Annotation, Maf, naming, output};
-use crate::error::{counted, listed};
+use crate::error::{counted, listed, quoted};
 use crate::genes::{Identity, Names};
 use crate::ledger::Ledger;
+use crate::values::Source;
 use crate::{Error, Result};
 
 pub(crate) type Files<'a> = Vec<(&'a mut Ledger, Maf)>;
@@ -40,13 +41,14 @@ pub(super) struct Rows<'a> {
     words: Vec<Vec<u32>>,
 }
 
-/// `genes` are the study's, as `given` numbers them.
+/// `genes` are the study's, as `given` numbers them. `sources` are those of the columns of `--where` and `--by`.
 pub(crate) fn merge(
     mut files: Files<'_>,
     genes: &Sorted,
     given: &Given,
+    sources: &[Source],
     notes: &mut Vec<String>,
-) -> Result<output::Cohort> {
+) -> Result<output::Merged> {
     if files.iter().all(|(ledger, _)| ledger.used().next().is_none()) {
         files.iter().filter(|(ledger, _)| ledger.rows_read() > 0).try_for_each(|(ledger, _)| ledger.require_used())?;
         let name = files.first().map_or("--maf", |(ledger, _)| &ledger.name);
@@ -67,18 +69,20 @@ pub(crate) fn merge(
     let (mut ledgers, mafs): (Vec<&mut Ledger>, Vec<Maf>) = files.into_iter().unzip();
     let mut rows =
         Rows { files: mafs.iter().collect(), origins: Vec::new(), words: numbers.into_iter().map(renumber).collect() };
-    let (calls, samples) = rows.calls(&ledgers, genes);
+    let (calls, mut samples) = rows.calls(&ledgers, genes);
+    rows.give_values(&mut samples, &calls, given, sources).map_err(refuse)?;
     let calls =
         Calls { calls, samples, genes: genes.texts.clone(), words: words.texts.clone(), marks: &|row| rows.marks(row) };
-    let mut cleaned: Cleaned = oncoprop_checks::clean(calls, given).map_err(refuse)?;
+    let mut checked: Checked = oncoprop_checks::clean(calls, given).map_err(refuse)?;
 
-    for (reason, own) in &cleaned.left_out {
+    for (reason, own) in &checked.whole.left_out {
         for (file, row) in own.iter().map(|&row| rows.origins[row as usize]) {
             ledgers[file as usize].clean_away(row as usize, reason);
         }
     }
-    let too_small = cleaned.too_small.take().map(refuse);
-    output::Cohort::new(&name, cleaned, too_small, &rows, &genes.texts, &words.texts)
+    let too_small = checked.whole.too_small.take().map(refuse);
+    let writer = output::Writer { file: &name, rows: &rows, genes: &genes.texts, words: &words.texts };
+    writer.all(checked, too_small, given.division)
 }
 
 fn take_notes(files: &mut Files<'_>, notes: &mut Vec<String>) {
@@ -136,6 +140,43 @@ impl Rows<'_> {
         let (samples, places) = naming::distinct(samples);
         calls.iter_mut().for_each(|call| call.owner = places[call.owner as usize]);
         (calls, samples)
+    }
+
+    /// Fills in the samples' values, but for those that a table of samples has.
+    fn give_values(
+        &self,
+        samples: &mut [Sample],
+        calls: &[Call],
+        given: &Given,
+        sources: &[Source],
+    ) -> Result<(), Refusal> {
+        for sample in samples.iter_mut() {
+            sample.values = sources.iter().map(|&it| (it == Source::Cohort).then(|| sample.cohort.clone())).collect();
+        }
+        for (column, (flag, name)) in
+            given.division.columns().enumerate().filter(|it| sources[it.0] == Source::Mutations)
+        {
+            for call in calls {
+                let ((maf, row), sample) = (self.origin(call.row), &mut samples[call.owner as usize]);
+                let value = maf.words.get(maf.mutations.values[row * sources.len() + column]);
+                match sample.values[column].as_deref() {
+                    Some(held) if !value.is_empty() && held != value && same(held) != same(value) => {
+                        let both = format!("{} and {}", quoted(held), quoted(value));
+                        return Err(Refusal {
+                            cause: format!("the sample {} has both {both} in the column {}", sample.name, quoted(name)),
+                            advice: format!(
+                                "{flag} goes by samples, so name a column that is the same in all of a sample's rows"
+                            ),
+                        });
+                    }
+                    held if !value.is_empty() && held.is_none_or(|held| value < held) => {
+                        sample.values[column] = Some(value.into())
+                    }
+                    _ => {}
+                }
+            }
+        }
+        Ok(())
     }
 
     fn origin(&self, row: u32) -> (&Maf, usize) {

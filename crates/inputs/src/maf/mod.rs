@@ -28,7 +28,7 @@ pub(crate) use lost::check_rows;
 pub(crate) use merge::{Files, Sorted, merge};
 pub(crate) use named::Named;
 use oncoprop_genome::Effect;
-pub(crate) use output::Cohort;
+pub(crate) use output::Merged;
 
 use crate::Build;
 use crate::genes::{Chromosome, Names};
@@ -52,6 +52,8 @@ struct Mutations {
     annotations: Vec<Annotation>,
     /// The tumour's reads with the reference allele, with the other, and in all. Here it is [`NO_COUNT`] that is not known.
     reads: Vec<[i32; 3]>,
+    /// Each row's values in the columns of `--where` and `--by`, one row after another.
+    values: Vec<u32>,
 }
 
 const NO_COUNT: i32 = -1;
@@ -72,6 +74,7 @@ impl Annotation {
 pub(crate) struct Maf {
     words: Names,
     mutations: Mutations,
+    pub header: crate::values::Header,
     /// Each build that the file states, and the first line that does.
     builds: Vec<(Build, u32)>,
     /// How many positions a spreadsheet has rounded, and the first line with one.

@@ -56,7 +56,7 @@ impl FileNames {
             name: if is_unnamed { &self.sample } else { name }.into(),
             patient: stated.or_else(|| fields::patient_of(&self.sample).filter(|_| is_unnamed)),
             cohort: if cohort.is_empty() { &self.cohort } else { cohort }.into(),
-            panel: None,
+            ..Sample::default()
         }
     }
 }

@@ -6,45 +6,66 @@ use std::sync::Arc;
 use arrow_array::{ArrayRef, Float64Array, Int32Array, Int64Array, RecordBatch, StringArray};
 use arrow_buffer::{NullBuffer, OffsetBuffer};
 use arrow_schema::Field;
-use oncoprop_checks::{Call, Cleaned, Finding, Patient};
+use oncoprop_checks::{Call, Checked, Cleaned, Division, Panel, Patient};
 use oncoprop_genome::Reads;
 use rayon::prelude::*;
 
 use super::Annotation;
 use super::merge::Rows;
 use crate::batch::{batch, nullable, numbers, required, texts};
+use crate::groups::{Group, Groups, Tables};
 use crate::{Error, Result};
 
-pub(crate) struct Cohort {
-    pub mutations: RecordBatch,
-    pub patients: RecordBatch,
-    pub panels: Option<RecordBatch>,
-    pub findings: Vec<Finding>,
+pub(crate) struct Merged {
+    pub whole: Tables,
+    pub groups: Option<Groups>,
+    pub unmatched: Option<RecordBatch>,
     pub too_small: Option<Error>,
 }
 
-impl Cohort {
-    /// `file` is for errors.
-    pub(super) fn new(
-        file: &str,
-        cleaned: Cleaned,
-        too_small: Option<Error>,
-        rows: &Rows,
-        genes: &[&str],
-        words: &[&str],
-    ) -> Result<Self> {
-        let members = || cleaned.panels.iter().flat_map(|panel| panel.genes.iter().map(move |&gene| (panel, gene)));
-        let panels = batch([
-            required("panel", texts(file, members().map(|(panel, _)| &panel.name))?),
-            required("gene", texts(file, members().map(|(_, gene)| genes[gene as usize]))?),
+pub(super) struct Writer<'a> {
+    /// For errors.
+    pub file: &'a str,
+    pub rows: &'a Rows<'a>,
+    pub genes: &'a [&'a str],
+    pub words: &'a [&'a str],
+}
+
+impl Writer<'_> {
+    pub fn all(&self, checked: Checked, too_small: Option<Error>, division: &Division) -> Result<Merged> {
+        let Checked { whole, groups, small, unmatched } = checked;
+        let group = |oncoprop_checks::Group { name, cohort, shared_panels }| {
+            Ok(Group { name, cohort: self.tables(cohort)?, shared_panels: self.panels(&shared_panels)? })
+        };
+        let groups = groups.into_par_iter().map(group).collect::<Result<_>>()?;
+        let samples = batch([
+            required("sample", texts(self.file, unmatched.iter().map(|it| &it.0))?),
+            required("detail", texts(self.file, unmatched.iter().map(|it| it.1))?),
         ]);
-        Ok(Self {
-            mutations: mutations(file, &cleaned, rows, genes, words)?,
-            patients: patients(file, &cleaned)?,
-            panels: Some(panels).filter(|panels| panels.num_rows() > 0),
-            findings: cleaned.findings,
+        Ok(Merged {
+            whole: self.tables(whole)?,
+            groups: division.by.clone().map(|by| Groups { by, groups, small }),
+            unmatched: Some(samples).filter(|samples| samples.num_rows() > 0),
             too_small,
         })
+    }
+
+    fn tables(&self, cleaned: Cleaned) -> Result<Tables> {
+        Ok(Tables {
+            mutations: mutations(self.file, &cleaned, self.rows, self.genes, self.words)?,
+            patients: patients(self.file, &cleaned)?,
+            panels: self.panels(&cleaned.panels)?,
+            findings: cleaned.findings,
+        })
+    }
+
+    fn panels(&self, panels: &[Panel]) -> Result<Option<RecordBatch>> {
+        let members = || panels.iter().flat_map(|panel| panel.genes.iter().map(move |&gene| (panel, gene)));
+        let table = batch([
+            required("panel", texts(self.file, members().map(|(panel, _)| &panel.name))?),
+            required("gene", texts(self.file, members().map(|(_, gene)| self.genes[gene as usize]))?),
+        ]);
+        Ok(Some(table).filter(|table| table.num_rows() > 0))
     }
 }
 
@@ -54,14 +75,18 @@ fn patients(file: &str, Cleaned { patients, samples, panels, .. }: &Cleaned) -> 
         names.dedup();
         names.join("; ")
     };
-    Ok(batch([
+    let groups = patients.iter().map(|patient| Vec::from_iter(patient.groups.iter().map(String::as_str)).join("; "));
+    let groups =
+        Some(required("group", texts(file, groups)?)).filter(|_| patients.iter().any(|it| !it.groups.is_empty()));
+    let columns = [
         required("patient", texts(file, patients.iter().map(|it| &it.name))?),
         required("samples", texts(file, patients.iter().map(names))?),
         required("cohort", texts(file, patients.iter().map(|it| &it.cohort))?),
         nullable("panel", texts(file, patients.iter().map(|it| it.panel.map_or("", |panel| &panels[panel].name)))?),
         required("mutations", Arc::new(Int64Array::from_iter_values(patients.iter().map(|it| it.mutations as i64)))),
         nullable("set_aside", texts(file, patients.iter().map(|it| it.set_aside.unwrap_or_default()))?),
-    ]))
+    ];
+    Ok(batch(columns.into_iter().chain(groups)))
 }
 
 fn mutations(file: &str, cleaned: &Cleaned, rows: &Rows, genes: &[&str], words: &[&str]) -> Result<RecordBatch> {

@@ -15,7 +15,7 @@ use super::{Annotation, Maf, NO_COUNT, lost};
 use crate::error::quoted;
 use crate::ledger::Ledger;
 use crate::number::is_missing;
-use crate::{Build, Result, Row, Table, limits};
+use crate::{Build, Result, Row, Table, limits, values};
 
 /// The sample of a file that names none. It stands for one patient in each file.
 const PLACEHOLDER: &str = "TUMOR";
@@ -52,8 +52,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn columns(&self, table: &Table) -> Result<Columns> {
-        Columns::find(table, &self.shared.named)
+    pub fn columns(&mut self, table: &Table) -> Result<Columns> {
+        Columns::find(table, self.shared).inspect(|columns| self.maf.header.add(&columns.values))
     }
 
     /// Reads a table that has a mutation in each row.
@@ -234,6 +234,8 @@ impl<'a> Reader<'a> {
             mutations.cohorts.resize(mutations.patients.len(), 0);
             mutations.cohorts.push(self.cohorts.get(row.get(columns.cohort), word));
         }
+        let value = |column: &Option<usize>| values::of_cell(row.get((*column)?));
+        mutations.values.extend(columns.values.places.iter().map(|it| value(it).map_or(0, |text| words.add(text))));
         if let Some(marks) = columns.marks.marks(row, &mut self.marks, words) {
             mutations.marks.resize(mutations.patients.len(), Marks::NONE);
             mutations.marks.push(marks);

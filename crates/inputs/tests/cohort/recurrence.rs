@@ -48,9 +48,10 @@ fn hotspots_stay() {
 #[test]
 fn a_list_of_drivers_decides_nothing_in_a_run_that_learns_from_labels() {
     let kept = |planted: &[Call], labels_are_prior: bool| {
+        let driver_lists = if labels_are_prior { DriverLists::Always } else { DriverLists::WithoutLabels };
         let text = maf("", &[&exomes(), planted].concat()).replace("\nG20000\t", "\nPRKACA\t");
         let inputs = [(Role::Mutations, text), (Role::Labels, "G1\nG99\n".into())];
-        mutations(&try_read(&inputs, &Options { labels_are_prior, ..options(&[]) }).unwrap()).len() - exomes().len()
+        mutations(&try_read(&inputs, &Options { driver_lists, ..options(&[]) }).unwrap()).len() - exomes().len()
     };
     // G99 is listed, and PRKACA drives a rare tumour.
     let many = [99..106, 20_000..20_001].map(|genes| sites(genes, 12, "Missense_Mutation")).concat();

@@ -27,9 +27,15 @@ impl<'a> Extracted<'a> {
         Self::run(runner, methods, shelf, Some(&importing), seed)
     }
 
-    /// As [`Self::of`], with nothing to import and no further tables.
-    pub fn of_study(runner: &Runner, methods: &'a [Method], study: &Study, seed: u64) -> Result<Self> {
-        Self::run(runner, methods, Shelf::new(study, BTreeMap::new()), None, seed)
+    /// As [`Self::of`], with nothing to import. `further` is as [`Inputs::tables`].
+    pub fn of_study(
+        runner: &Runner,
+        methods: &'a [Method],
+        study: &Study,
+        further: BTreeMap<String, RecordBatch>,
+        seed: u64,
+    ) -> Result<Self> {
+        Self::run(runner, methods, Shelf::new(study, further), None, seed)
     }
 
     fn run(

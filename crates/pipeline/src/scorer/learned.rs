@@ -150,7 +150,7 @@ impl Learned {
         let methods = Method::resolve(&recipe.steps(study.networks.len())?, &Default::default(), runner.registry)?;
         let learners = Learner::all(&recipe, runner.registry)?;
 
-        let mut extracted = Extracted::of_study(runner, &methods, study, seed)?;
+        let mut extracted = Extracted::of_study(runner, &methods, study, Default::default(), seed)?;
         let features = Features::of(runner, &recipe, study, &mut extracted)?;
         let training = Training::new(runner, &recipe, learners, study, features, seed)?;
         training.fit(runner, &extracted, &Share::default())?.ok_or_else(|| Error::failed("the training ended early"))

@@ -41,7 +41,7 @@ pub struct Page<'a> {
     pub summary: &'a Summary,
     pub cohort: Option<&'a Cohort>,
     /// The length of a protein that the study's reference lacks.
-    pub residues: &'a (dyn Fn(&str) -> Option<usize> + Sync),
+    pub residues: Box<dyn Fn(&str) -> Option<usize> + Sync + 'a>,
     pub recipe: &'a str,
     /// What the prior rests on, to follow "based on".
     pub prior: Vec<String>,

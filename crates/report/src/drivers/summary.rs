@@ -1,7 +1,10 @@
 //! What holds for a whole `drivers` run.
 
 use oncoprop_atlas::About;
+use oncoprop_contrasts::Pair;
 use serde::{Deserialize, Serialize};
+
+use super::Groups;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
@@ -23,6 +26,10 @@ pub struct Summary {
     pub left_out: Vec<String>,
     /// The ranking's columns of scores that were given beside the mutations.
     pub given: Vec<String>,
+    /// The clearest of the called pairs of drivers.
+    pub pairs: Vec<Pair>,
+    /// With `--by`. All the rest is then about the groups together.
+    pub groups: Option<Groups>,
 }
 
 /// A gene is called if it passes all three.

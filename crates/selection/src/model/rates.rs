@@ -20,18 +20,30 @@ pub struct Rates {
     pub mutations_per_site: ByClass,
 }
 
-/// Each gene's expected sites, were its rate the cohort's.
-pub fn even(genes: &[Gene], tallies: &Tallies) -> Vec<ByClass> {
-    let totals = std::array::from_fn(|class| tallies.genes.iter().map(|gene| gene.counts[class]).sum());
-    let exposed = genes.iter().zip(&tallies.genes).map(|(gene, tally)| (gene.protein, tally.reach.exposure));
-    tallies.spectrum.expected(&exposed.collect::<Vec<_>>(), &totals)
+/// What the regression starts from.
+pub struct Start {
+    /// Each gene's expected sites.
+    pub sites: Vec<ByClass>,
+    /// Whether they allow for the gene's region and for other cohorts already. If not, its rate is the cohort's.
+    is_fitted: bool,
+}
+
+impl Start {
+    pub fn new(genes: &[Gene], tallies: &Tallies, background: Option<Vec<ByClass>>) -> Self {
+        let even = || {
+            let totals = std::array::from_fn(|class| tallies.genes.iter().map(|gene| gene.counts[class]).sum());
+            let exposed = genes.iter().zip(&tallies.genes).map(|(gene, tally)| (gene.protein, tally.reach.exposure));
+            tallies.spectrum.expected(&exposed.collect::<Vec<_>>(), &totals)
+        };
+        Self { is_fitted: background.is_some(), sites: background.unwrap_or_else(even) }
+    }
 }
 
 impl Rates {
-    pub fn fit(genes: &[Gene], tallies: &Tallies, even: &[ByClass], neutral: &Neutral, fits_shapes: bool) -> Self {
+    pub fn fit(genes: &[Gene], tallies: &Tallies, start: &Start, neutral: &Neutral, fits_shapes: bool) -> Self {
         let counts: Vec<ByClass> = tallies.genes.iter().map(|gene| gene.counts).collect();
-        let mut expected = even.to_vec();
-        rescale(&mut expected, &counts, &neutral.totals);
+        let mut expected = start.sites.clone();
+        rescale(&mut expected, &counts, |_| &neutral.totals);
         let of_group = |group: usize| -> Vec<(f64, f64)> {
             counts.iter().zip(&expected).map(|(own, mean)| (by_group(own)[group], by_group(mean)[group])).collect()
         };
@@ -42,7 +54,8 @@ impl Rates {
         let size = logs(|gene| gene.protein.length() / 400.0);
 
         let fit = |group: usize, counts: &[(f64, f64)], predictors: &[(&[f64], f64)]| {
-            regress(counts, predictors, &neutral.is_ordinary, USUAL_SHAPES[group], fits_shapes)
+            let usual = predictors.iter().map(|&(values, usual)| (values, if start.is_fitted { 0.0 } else { usual }));
+            regress(counts, &Vec::from_iter(usual), &neutral.is_ordinary, USUAL_SHAPES[group], fits_shapes)
         };
         let (own, around) = (logs(|gene| gene.elsewhere.rate), logs(|gene| gene.elsewhere.region_rate));
         let region: Vec<f64> = region.into_iter().map(f64::ln).collect();
@@ -53,30 +66,31 @@ impl Rates {
         for (index, (gene, own)) in genes.iter().zip(&mut expected).enumerate() {
             let rates = [rate[index].exp(), indel_rate[index].exp()];
             own.iter_mut().enumerate().for_each(|(class, mean)| *mean *= rates[group(class)]);
-            own[SILENT] *= gene.elsewhere.silent_rate;
-            own[Effect::Splice.class()] *= gene.elsewhere.splice_rate;
+            if !start.is_fitted {
+                own[SILENT] *= gene.elsewhere.silent_rate;
+                own[Effect::Splice.class()] *= gene.elsewhere.splice_rate;
+            }
         }
-        rescale(&mut expected, &counts, &neutral.totals);
+        rescale(&mut expected, &counts, |_| &neutral.totals);
         if tallies.has_panels {
             rescale_on_panel(&mut expected, &counts, genes, &neutral.totals);
         }
         let mutations: Vec<ByClass> = tallies.genes.iter().map(|gene| gene.mutations).collect();
-        let (mutations, sites) = (totals(&mutations, &neutral.totals), totals(&counts, &neutral.totals));
-        let mutations_per_site = std::array::from_fn(|class| (mutations[class] + 1.0) / (sites[class] + 1.0));
+        let of_class = |genes: &[ByClass], class| total(genes, class, &neutral.totals) + 1.0;
+        let mutations_per_site = std::array::from_fn(|class| of_class(&mutations, class) / of_class(&counts, class));
         Self { expected, shapes: [shape, indel_shape], mutations_per_site }
     }
 }
 
-fn totals(genes: &[ByClass], weights: &[f64]) -> ByClass {
-    std::array::from_fn(|class| {
-        genes.iter().zip(weights).map(|(gene, weight)| gene[class] * weight.max(LEAST_WEIGHT)).sum()
-    })
+fn total(genes: &[ByClass], class: usize, weights: &[f64]) -> f64 {
+    genes.iter().zip(weights).map(|(gene, weight)| gene[class] * weight.max(LEAST_WEIGHT)).sum()
 }
 
 /// Each class keeps its own overall rate: studies differ in how many silent calls, splice sites and indels they report.
-fn rescale(expected: &mut [ByClass], counts: &[ByClass], weights: &[f64]) {
-    let (observed, due) = (totals(counts, weights), totals(expected, weights));
-    let scales: ByClass = std::array::from_fn(|class| (observed[class] + 0.5) / due[class]);
+/// `weights` are the genes' for each class.
+fn rescale<'a>(expected: &mut [ByClass], counts: &[ByClass], weights: impl Fn(usize) -> &'a [f64]) {
+    let scale = |class| (total(counts, class, weights(class)) + 0.5) / total(expected, class, weights(class));
+    let scales: ByClass = std::array::from_fn(scale);
     expected.iter_mut().for_each(|gene| gene.iter_mut().zip(scales).for_each(|(mean, scale)| *mean *= scale));
 }
 
@@ -87,12 +101,7 @@ fn rescale_on_panel(expected: &mut [ByClass], counts: &[ByClass], genes: &[Gene]
         Vec::from_iter(genes.iter().zip(weights).map(|(gene, weight)| weight * (1.0 - doubt * gene.elsewhere.selected)))
     };
     let weights = [doubting(0.5), doubting(0.9)];
-    let [observed, due] = [counts, expected].map(|sites| weights.each_ref().map(|own| totals(sites, own)));
-    let scales: ByClass = std::array::from_fn(|class| {
-        let kind = usize::from(Effect::CLASSES[class].truncates());
-        (observed[kind][class] + 0.5) / due[kind][class]
-    });
-    expected.iter_mut().for_each(|gene| gene.iter_mut().zip(scales).for_each(|(mean, scale)| *mean *= scale));
+    rescale(expected, counts, |class| &weights[usize::from(Effect::CLASSES[class].truncates())]);
 
     // An inferred panel lacks its genes without a mutation, so the others were given their share too. By Good and
     // Turing, the mutated genes are due as many sites as those with several have.

@@ -9,7 +9,7 @@ use oncoprop_plugin::columns::Input;
 use oncoprop_plugin::table::{self, of_counts, of_flags, of_numbers, of_texts};
 use oncoprop_plugin::{Description, Error, FEATURES, FeatureKind, Host, RecordBatch, Result, Settings, Tables};
 use oncoprop_selection::calls::{Calls, Evidence};
-use oncoprop_selection::{Elsewhere, Finding, Gene, Protein, Tested, Threads, table as atlas};
+use oncoprop_selection::{Elsewhere, Finding, Gene, Protein, Tested, Threads, background, table as atlas};
 
 use crate::method::{Method, describe};
 use crate::{mutations, proteins};
@@ -30,18 +30,21 @@ impl Method for Selection {
         mutations::describe_coverage(describe("selection", summary))
             .optional_input(atlas::NAME, "Each gene's protein, and its rates and hotspots in other cohorts")
             .optional_input("proteins", "Protein sequences, which add to the atlas's or replace them")
+            .optional_input(background::NAME, "The sum of the groups' own backgrounds, when a run has --by")
             .reference(references::proteins())
             .number("fdr", 0.1, 0.0, 1.0, "Genes are called at this false discovery rate, with the same prior for all")
             .feature("log_bayes_factor", FeatureKind::Score)
             .output("power", "The evidence for a typical gene that drives in so many patients")
+            .output(background::NAME, "The mutations of each kind that a gene would have as a passenger")
     }
 
     fn run(inputs: &Tables, settings: &Settings, _: u64, host: &Host) -> Result<Tables> {
         let cohort = mutations::read(inputs)?;
-        let tested = oncoprop_selection::test(
+        let tested = oncoprop_selection::test_against(
             &cohort,
             &mutations::coverage(inputs, &cohort)?,
             genes(inputs)?,
+            inputs.find(background::NAME).map(background::read).transpose()?.as_ref(),
             &HostThreads(host),
         )?;
         warn_of_untested(&cohort, &tested, host);
@@ -50,7 +53,8 @@ impl Method for Selection {
             ("log_bayes_factor", of_numbers(tested.power.iter().map(|point| point.log_factor))),
         ])?;
         let features = features(&tested.genes, settings.number("fdr")?)?;
-        Ok(Tables::default().with(FEATURES, features).with("power", power))
+        let expected = background::write(tested.genes.iter().map(|gene| (gene.gene, gene.background)))?;
+        Ok(Tables::default().with(FEATURES, features).with("power", power).with(background::NAME, expected))
     }
 }
 

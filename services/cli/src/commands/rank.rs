@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use oncoprop_base::{Error, Result};
 use oncoprop_inputs::{Role, Source};
 use oncoprop_proto::run_spec::Task;
-use oncoprop_proto::{ATLAS_ROLE, RankTask, Run, RunSpec};
+use oncoprop_proto::{ATLAS_ROLE, InputFile, RankTask, ReadOptions, Run, RunSpec};
 use oncoprop_report::folder::{DRIVERS, PAGE};
 
 use crate::args::{EmbedFlags, recipe};
@@ -22,6 +22,9 @@ pub struct Args {
     /// Print the run's id and leave it to the server; see `oncoprop runs`
     #[arg(long, requires = "server", conflicts_with = "out")]
     pub detach: bool,
+    /// Find each group's drivers, and what differs: a column of --samples or of the MAF, or `cohort`
+    #[arg(long, value_name = "COLUMN")]
+    pub by: Option<String>,
     /// A built-in recipe (see `oncoprop recipes list`) or a recipe file [default: drivers with --maf, else stack]
     #[arg(long, value_name = "NAME|FILE")]
     pub recipe: Option<String>,
@@ -83,7 +86,9 @@ pub async fn rank(args: Args, backend: &Backend) -> Result<Option<Run>> {
         files.push(input_file(ATLAS_ROLE, "", Source::open(path).map_err(Error::bad_input)?));
     }
     // With nothing to learn, a run takes a second, and keeping its work to resume it would only slow it down.
-    let is_quick = args.recipe.is_none() && files.iter().all(|(file, _)| file.role == Role::Mutations.name());
+    let is_of_cohort =
+        |file: &InputFile| [Role::Mutations, Role::Samples, Role::Panel].map(Role::name).contains(&&*file.role);
+    let is_quick = args.recipe.is_none() && args.by.is_none() && files.iter().all(|(file, _)| is_of_cohort(file));
     let task = Task::Rank(RankTask {
         recipe: args.recipe.as_deref().map(recipe).transpose()?,
         classifiers: args.classifier.iter().map(|name| name.to_lowercase()).collect(),
@@ -91,7 +96,8 @@ pub async fn rank(args: Args, backend: &Backend) -> Result<Option<Run>> {
         fdr: args.fdr,
         no_atlas,
     });
-    let spec = RunSpec { task: Some(task), inputs: Vec::new(), read: Some(args.inputs.options()), seed: args.seed };
+    let read = ReadOptions { by: args.by, ..args.inputs.options() };
+    let spec = RunSpec { task: Some(task), inputs: Vec::new(), read: Some(read), seed: args.seed };
     let Some(out) = args.out else {
         print(&Client::submit(backend, spec, files, false).await?.1);
         return Ok(None);

@@ -19,7 +19,7 @@ pub struct Args {
     /// The run, which is in --store
     #[arg(long, value_name = "ID", required_unless_present = "attached", requires = "store")]
     run: Option<String>,
-    /// features, label-aware, tuning or fits
+    /// features, label-aware, tuning, fits or groups
     #[arg(long, value_name = "STAGE", required_unless_present = "attached")]
     stage: Option<Stage>,
     /// How many shards the stage is divided into

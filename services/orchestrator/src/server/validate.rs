@@ -47,6 +47,10 @@ pub fn spec(spec: &RunSpec) -> Result<String, Status> {
         file_id(&format!("spec.inputs[{index}].file_id"), &file.file_id)?;
     }
     spec.read.clone().unwrap_or_default().resolve()?;
+    let has_groups = spec.read.as_ref().is_some_and(|read| read.by.is_some());
+    if has_groups && !matches!(spec.task, None | Some(Task::Rank(_) | Task::Check(_))) {
+        return Err(invalid("spec.read.by", "only a ranking or a check has groups; choose one group with --where"));
+    }
     let atlases = spec.inputs.iter().filter(|file| file.role == ATLAS_ROLE).count();
     if atlases > usize::from(matches!(&spec.task, Some(Task::Rank(task)) if !task.no_atlas)) {
         return Err(invalid("spec.inputs", "only a ranking without `no_atlas` takes an atlas, and only one"));

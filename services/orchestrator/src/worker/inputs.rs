@@ -6,7 +6,7 @@ use std::sync::Arc;
 use oncoprop_atlas::Atlas;
 use oncoprop_base::{Error, Result};
 use oncoprop_data::{Needs, Supply, Taken};
-use oncoprop_inputs::{Options, Role, Source};
+use oncoprop_inputs::{DriverLists, Options, Role, Source};
 use oncoprop_pipeline::saved::Application;
 use oncoprop_pipeline::{Given, Inputs, LoadedAtlas, Runner};
 use oncoprop_proto::run_spec::Task;
@@ -24,11 +24,12 @@ pub struct Read {
 
 pub fn given(spec: &RunSpec) -> Given {
     let wants_none = matches!(&spec.task, Some(Task::Rank(task)) if task.no_atlas);
-    let ReadOptions { tumour_types, tier, .. } = spec.read.clone().unwrap_or_default();
+    let ReadOptions { tumour_types, tier, by, .. } = spec.read.clone().unwrap_or_default();
     Given {
         chooses_atlas: wants_none || spec.inputs.iter().any(|file| file.role == ATLAS_ROLE),
         tumour_types,
         has_tier: tier.is_some(),
+        has_groups: by.is_some(),
         roles: spec.inputs.iter().filter_map(|file| file.role.parse().ok()).collect(),
         imported: spec.inputs.iter().filter(|file| file.role == IMPORT_ROLE).map(|file| file.method.clone()).collect(),
     }
@@ -82,7 +83,7 @@ impl Worker {
             {
                 options.drivers =
                     atlas.map_or_else(|| Atlas::built_in().map(|own| own.drivers), |own| Ok(own.drivers.clone()))?;
-                options.labels_are_prior = atlas.is_some();
+                options.driver_lists = if atlas.is_some() { DriverLists::Always } else { DriverLists::WithoutLabels };
             }
             if let Some(application) = application {
                 application.supply(&mut sources, &mut options)?;

@@ -73,6 +73,8 @@ impl Command {
             no_data: _,
             maf_columns,
             skip_checks,
+            by,
+            conditions,
         } = options;
         self.add("gene-column", gene_column);
         self.add("score-column", score_columns);
@@ -84,6 +86,8 @@ impl Command {
         self.add("build", build);
         self.add("maf-columns", maf_columns);
         self.add("skip-check", skip_checks);
+        self.add("by", by);
+        self.add("where", conditions);
         self.add("sheet", sheet);
         self.add("symbols", no_symbols.then_some("none"));
     }
@@ -149,12 +153,16 @@ fn read_options(options: ReadOptions) -> Value {
         no_data,
         maf_columns,
         skip_checks,
+        by,
+        conditions,
     } = options;
     json!({
         "gene_column": gene_column, "score_columns": score_columns, "score_kind": score_kind,
         "network_columns": network_columns, "label_column": label_column, "tier": tier, "tumour_types": tumour_types,
         "build": build, "sheet": sheet, "no_symbols": no_symbols, "no_data": no_data, "maf_columns": maf_columns,
         "skip_checks": skip_checks,
+        "by": by,
+        "conditions": conditions,
     })
 }
 

@@ -6,7 +6,7 @@ use oncoprop_atlas::{About, Atlas, Content, View};
 use oncoprop_genome::Cohort;
 use oncoprop_inputs::sources::is_of_type;
 use oncoprop_inputs::{Role, Study};
-use oncoprop_plugin::{Error, Result, Shared};
+use oncoprop_plugin::{Error, RecordBatch, Result, Shared};
 use oncoprop_recipe::Drivers;
 use oncoprop_report::describe_inputs;
 
@@ -58,12 +58,9 @@ impl LoadedAtlas {
         Ok((Self { is_foreign: true, ..atlas.bare() }, cohort))
     }
 
-    /// Lets the steps that test the mutations ask for its table.
-    pub(crate) fn shelve(&self, view: &View, inputs: &mut Inputs) -> Result<()> {
-        if inputs.study.mutations.is_some() && !self.is_foreign {
-            inputs.tables.insert(oncoprop_selection::table::NAME.into(), view.table()?);
-        }
-        Ok(())
+    /// What the steps that test the mutations can ask for, with its name.
+    pub(crate) fn table(&self, view: &View) -> Result<Option<(String, RecordBatch)>> {
+        (!self.is_foreign).then(|| Ok((oncoprop_selection::table::NAME.into(), view.table()?))).transpose()
     }
 
     pub(super) fn about(&self) -> Option<&About> {

@@ -10,23 +10,28 @@ use oncoprop_recipe::{Drivers, Recipe};
 use super::LoadedAtlas;
 use crate::{Learned, Runner};
 
-pub fn of(
+/// Each gene's score from the user's networks, if there are any.
+pub type Likeness = Option<Vec<(String, f64)>>;
+
+pub fn of(view: &View, study: &Study, likeness: &Likeness) -> Result<Prior> {
+    Prior::new(view, study.labels.is_some().then_some(study), likeness.as_deref())
+}
+
+/// No cohort that is left out changes which genes are known, so one set of scores serves every group.
+pub fn likeness(
     runner: &Runner,
     settings: &Drivers,
     atlas: &LoadedAtlas,
-    view: &View,
     study: &Study,
     seed: u64,
-) -> Result<Prior> {
-    let labels = study.labels.is_some().then_some(study);
-    let prior = Prior::new(view, labels, None)?;
+) -> Result<Likeness> {
     if study.networks.is_empty() {
-        return Ok(prior);
+        return Ok(None);
     }
+    let prior = of(&atlas.view(&[]), study, &None)?;
     let genes = atlas.genes().chain(study.labels.iter().flatten().map(String::as_str));
     let known: BTreeSet<&str> = genes.filter(|gene| prior.of(gene).is_known).collect();
-    let scores = from_networks(runner, settings, study, known.into_iter().map(String::from).collect(), seed)?;
-    Prior::new(view, labels, Some(&scores))
+    from_networks(runner, settings, study, known.into_iter().map(String::from).collect(), seed).map(Some)
 }
 
 /// Each gene's likeness to the `known` drivers, from models that were not trained on it.

@@ -1,18 +1,19 @@
 //! The evidence in this cohort: a Bayes factor for each gene, from its mutations or from another tool's P-value.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::f64::consts::LN_2;
 
 use arrow_array::Int64Array;
 use oncoprop_inputs::{Check, Study, are_miscalibrated, lists_only_significant};
 use oncoprop_plugin::table::{self, of_numbers, of_texts};
 use oncoprop_plugin::{Error, FEATURES, RecordBatch, Result};
 use oncoprop_recipe::Drivers;
-use oncoprop_selection::Power;
 use oncoprop_selection::calls::log_factor_of_p;
+use oncoprop_selection::{Power, background, log_sum};
 use oncoprop_tables::column::Kind;
 
 use super::LoadedAtlas;
-use crate::{Extracted, Inputs, Plan, Runner};
+use crate::{Extracted, Plan, Runner};
 
 pub const LOG_FACTOR: &str = "log_bayes_factor";
 /// That of a gene of which it is only known that it was not significant.
@@ -24,15 +25,24 @@ pub struct Tested {
     pub log_factors: Vec<f64>,
     /// Empty if the test does not tell.
     pub power: Vec<Power>,
+    /// Each gene's passenger mutations, if the test tells.
+    pub background: Option<RecordBatch>,
     pub citation: String,
     /// Why any other gene is not tested.
     pub why_not: &'static str,
 }
 
 impl Tested {
-    pub fn of_mutations(runner: &Runner, plan: &Plan, settings: &Drivers, inputs: &mut Inputs) -> Result<Self> {
+    /// `further` tables take the place of the study's.
+    pub fn of_mutations(
+        runner: &Runner,
+        plan: &Plan,
+        settings: &Drivers,
+        study: &Study,
+        further: BTreeMap<String, RecordBatch>,
+    ) -> Result<Self> {
         let method = &plan.methods[settings.test_among(plan.methods.iter().map(|method| &method.step))?];
-        let extracted = Extracted::of(runner, &plan.methods, inputs, plan.seed)?;
+        let extracted = Extracted::of_study(runner, &plan.methods, study, further, plan.seed)?;
         let Some(tables) = extracted.of_step(&method.step.name) else {
             let skipped = extracted.skipped.iter().find(|(own, _)| own.step.name == method.step.name);
             let uses_labels = format!("{} uses known drivers, which a cohort's test must not", method.name());
@@ -47,6 +57,7 @@ impl Tested {
                 log_factors: table::numbers(&table, LOG_FACTOR)?.values().to_vec(),
                 table,
                 power: tables.find("power").map(power).transpose()?.unwrap_or_default(),
+                background: tables.find(background::NAME).cloned(),
                 citation: method.description().citation.clone(),
                 why_not: "the gene is not tested, for want of a protein sequence or of any sign that it was sequenced",
             })
@@ -85,9 +96,28 @@ impl Tested {
             log_factors: p.iter().map(|p| log_factor_of_p(p.unwrap_or(TYPICAL_P))).collect(),
             table: table::new([("gene", of_texts(genes.into_iter().chain(others))), ("p", of_numbers(p))])?,
             power: Vec::new(),
+            background: None,
             citation: String::new(),
             why_not: "the gene has no P-value",
         })
+    }
+
+    /// Gives half the weight to a gene's driving just one of these groups. Among thousands of other patients, the
+    /// hotspot of one small group looks like an artefact.
+    pub fn or_in_one(&mut self, groups: &[&Self]) -> Result<()> {
+        let mut sums: HashMap<&str, (f64, f64)> = HashMap::new();
+        for group in groups {
+            for (gene, &log) in group.genes()?.into_iter().zip(&group.log_factors) {
+                let (sum, count) = sums.entry(gene).or_insert((f64::NEG_INFINITY, 0.0));
+                (*sum, *count) = (log_sum(*sum, log), *count + 1.0);
+            }
+        }
+        let mixed = |(gene, &log): (&str, &f64)| {
+            sums.get(gene).map_or(log, |(sum, count)| log_sum(log, sum - count.ln()) - LN_2)
+        };
+        self.log_factors = self.genes()?.into_iter().zip(&self.log_factors).map(mixed).collect();
+        self.power.iter_mut().for_each(|point| point.log_factor -= LN_2);
+        Ok(())
     }
 
     /// Empty if the test does not tell.

@@ -77,7 +77,7 @@ impl Application<'_> {
         options.standard.extend(supplied.iter().map(|(_, file)| file.name().to_owned()));
         options.references.extend(self.references.iter().cloned());
         // The run had labels, and so its checks did without any list of drivers.
-        options.drivers.listed.clear();
+        options.driver_lists = oncoprop_inputs::DriverLists::Never;
         sources.splice(..0, supplied);
         Ok(())
     }
