@@ -23,7 +23,8 @@ tls:
   existingSecret: ""
   # Host names and addresses for the chart's own certificate, beside those of the Services and loopback.
   extraNames: []
-  # Also demand a client certificate that existingSecret's ca.crt signed. The pods show their own.
+  # Also demand a client certificate that existingSecret's ca.crt signed. The pods show their own, which must then
+  # allow client authentication.
   mutual: false
   # Use no TLS in the pods, because a service mesh encrypts their connections.
   serviceMesh: false
@@ -41,7 +42,7 @@ store:
     # s3://BUCKET/PREFIX
     url: ""
     region: ""
-    # For a service other than Amazon's.
+    # For a service other than Amazon's. With http://, the connection is not encrypted.
     endpoint: ""
     # A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. Without one, give the service accounts a role.
     existingSecret: ""
@@ -114,9 +115,10 @@ jobs:
 # Open data, from which runs take the inputs that their callers do not give.
 data:
   # A volume source with a folder of pulled data at its top, such as {persistentVolumeClaim: {claimName: open-data}}.
-  # The orchestrator and every worker mount it read-only.
+  # The orchestrator and every worker mount it read-only, so Jobs need ReadOnlyMany or ReadWriteMany.
   volume: {}
   # Data sets that the orchestrator pulls into that volume before it starts, unless they are there, such as [starter].
+  # The pod does not start until the pull succeeds.
   pull: []
   # Fetch https://HOST/PATH from MIRROR/HOST/PATH instead.
   mirror: ""
@@ -131,7 +133,7 @@ plugins:
 
 networkPolicy:
   enabled: true
-  # Peers that may call the services. The default is every pod of the namespace.
+  # Peers that may call the services. The default is every pod of the namespace; add your ingress or load balancer.
   clients:
     - podSelector: {}
   # Peers that may read the metrics.

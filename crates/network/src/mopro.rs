@@ -1,4 +1,8 @@
 //! Moment propagation: the moments of the scores around each gene, averaged over its neighbours again and again.
+//!
+//! A shell holds the genes at exactly k hops, and is found once however many scores there are. Nothing is stored for a
+//! pair of genes. Two weighted hops take time in proportion to the sum of the squared degrees, and more take up to
+//! genes × edges. Every sum has a fixed order, so the result has the same bits at any number of threads.
 
 mod lanes;
 mod moments;

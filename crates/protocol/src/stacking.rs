@@ -1,4 +1,6 @@
 //! Stacking: a calibrated sum of several classifiers' scores, learned from their out-of-fold scores.
+//!
+//! A logistic regression on the standardised scores gives the weights, which cannot be negative.
 
 use oncoprop_stats::mean_and_sd;
 

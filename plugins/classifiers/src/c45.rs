@@ -1,4 +1,6 @@
 //! The `c45` plugin: one pruned decision tree, by the rules of Weka's J48.
+//!
+//! It fills a missing value with the mean, where Weka shares the row between both branches.
 
 mod grow;
 mod prune;

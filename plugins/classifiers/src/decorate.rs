@@ -1,4 +1,8 @@
 //! The `decorate` plugin: a committee made diverse by artificial rows that are labelled against its own opinion.
+//!
+//! The first seat is fitted to the real rows. Each later attempt adds artificial rows, and gets a seat unless it raises
+//! the committee's errors on the real ones. The default is the ensemble paper's vote of four. The paper leaves room for
+//! other readings: `combine = "separate"`, `smo` with `logistic = true`, and a forest of 10 trees.
 
 mod committee;
 mod vote;

@@ -1,4 +1,6 @@
 //! The `smo` plugin: the model that Weka's SMO fits by default, found by our linear solver.
+//!
+//! The solver is not Weka's, so a row close to the boundary can fall on the other side of it.
 
 use oncoprop_plugin::{Classifier, Description, Host, Matrix, Predictions, Result, Settings, Training};
 use serde::{Deserialize, Serialize};

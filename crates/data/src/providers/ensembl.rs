@@ -1,4 +1,8 @@
 //! Ensembl's coding sequences, as the site counts and GC content of one transcript for each gene.
+//!
+//! The transcript is Ensembl's canonical one, else one in CCDS, else the longest. Mitochondrial genes are left out. A
+//! lost start or stop counts as missense, and each intron between coding bases adds four splice sites, taken as GT and
+//! AG.
 
 mod annotation;
 

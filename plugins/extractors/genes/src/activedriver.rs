@@ -1,4 +1,12 @@
 //! ActiveDriver: missense mutations that gather at phosphosites or in kinase domains.
+//!
+//! Each region gets a Poisson regression of missense counts on disorder, which gains terms by AIC. A gene's `p` is the
+//! product of its enriched regions' P-values below 0.05. That is no true P-value: one mutation can suffice, and long
+//! proteins with many sites lead the list.
+//!
+//! Departures from version 1.0.0: expected counts are exact, not simulated, and there is no negative binomial option. A
+//! kinase domain is tested with the region term alone, as in the original's simplified mode. `sites = both` is ours,
+//! and takes the smaller P-value.
 
 mod active_sites;
 mod regions;

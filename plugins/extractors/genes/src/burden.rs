@@ -1,4 +1,11 @@
 //! A gamma-Poisson test for more, and more often truncating, mutations than a gene's background rate explains.
+//!
+//! A patient counts once towards a gene's silent mutations, and once, with the worst, towards its protein-altering
+//! ones. `p_count` is the negative binomial tail of its mutated patients, and `p_truncating` the binomial tail of how
+//! many of those have a splice, nonsense or frameshift mutation. Fisher's method combines the two.
+//!
+//! It takes truncations to be as likely in every gene, and a gamma distribution has a short tail, so it can call
+//! passengers in a heavily mutated cohort.
 
 use oncoprop_genome::{
     ByType, Effect, Groups, Mutation, Pseudocounts, Sites, TYPE_NAMES, by_patient, references, type_rates,

@@ -1,4 +1,11 @@
 //! OncodriveCLUST: mutations that cluster along the protein more than silent ones do.
+//!
+//! A gene's score is the share of its mutations in clusters, discounted by their distance from the peak. `p` compares
+//! it with a normal distribution of the silent scores. Those are mostly zeros, so nearly any cluster is significant,
+//! and the score ignores the amount of evidence.
+//!
+//! Departure from version 1.0.0: a gene's length comes from the site counts, or else from its protein. The original's
+//! table knows other genes, which moves the background a little.
 
 mod clusters;
 

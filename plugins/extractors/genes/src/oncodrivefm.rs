@@ -1,4 +1,11 @@
 //! OncodriveFM: a bias towards mutations of high functional impact.
+//!
+//! A gene has one score for each patient, the highest. Their mean is compared with random sets of the cohort's scores,
+//! for each predictor in turn, and Fisher's method combines the predictors. SIFT and PolyPhen are correlated, so `p` is
+//! too small, and the top genes tie.
+//!
+//! Departures from version 1.0.3: the `blosum` score is ours, MutationAssessor is not read, and there is no pathway
+//! mode. Draws are seeded, and combined P-values below 1e-16 are kept.
 
 mod bias;
 mod impact;

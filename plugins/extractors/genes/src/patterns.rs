@@ -1,4 +1,12 @@
 //! The marks that selection leaves in a gene's mutations: their kinds, their places, and their tumour types.
+//!
+//! - `share_*` is an effect's log share against the cohort's, and `rate_*` its log count for each coding base.
+//! - `*_selection` is a G-test of one class against the gene's silent mutations, and `*_excess` against its silent and
+//!   missense ones, so that the gene's own rate cancels out. `*_load` is the log of observed over expected.
+//! - `hotspot` and `hotspot_types` are the most tumours, and tumour types, with a missense mutation at one residue.
+//!   `recurrent*` describe the missense mutations that share a residue.
+//! - `type_excess*` is the largest excess in one tumour type, and `type_spread*` the deviance over all types. Their
+//!   silent versions show what happens without selection.
 
 mod classes;
 mod hotspots;

@@ -1,4 +1,16 @@
 //! Youn and Simon's test: mutations weighted by their severity and by how few mutations their tumour has.
+//!
+//! This is a reconstruction, never compared with the original's output. The background follows MADGiC (Korthauer and
+//! Kendziorski 2015), which extends it. A tumour adds −ln of its chance of a mutation in the gene at least as severe as
+//! its worst, and `p` is the tail of the sum. All genes share one rate, so `p` is too small for those with a high
+//! background.
+//!
+//! Departures:
+//! - The tail is computed, not simulated. The sum is taken as compound Poisson, which is a little conservative.
+//! - Each tumour's posterior rate is replaced by the gamma distribution of the same mean and variance.
+//! - Site counts do not split missense changes by BLOSUM80, so the split comes from the protein's composition.
+//! - Lost starts and stops, and missense changes of unknown residues, take the mildest level.
+//! - Without context, CpG joins C:G. Without alleles, all substitutions share a rate.
 
 mod background;
 mod severity;

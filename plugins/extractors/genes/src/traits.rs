@@ -1,4 +1,6 @@
 //! What a gene is like whatever the tumours did to it: the facts that set its background of passenger mutations.
+//!
+//! Phosphosite counts and kinase domains are left out, since they mark the well-studied genes.
 
 use std::collections::BTreeMap;
 

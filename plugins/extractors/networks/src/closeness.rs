@@ -1,4 +1,9 @@
 //! How close each gene lies to the known drivers, against how close it lies to training genes of any kind.
+//!
+//! - `count` is ln(1 + the weight of the edges to known drivers).
+//! - `share` and `excess` set that weight against the weight to all training genes, as a log ratio and a z-like score.
+//! - `second` and `third` are the same log ratio for the ends of random walks of two and three steps.
+//! - `heat` spreads from the drivers over four steps, halving at each, with the hubs damped.
 
 mod partners;
 

@@ -1,4 +1,8 @@
 //! Dendrix: sets of genes that cover many patients and overlap in few.
+//!
+//! Departures from version 0.1: branch and bound replaces the Markov chain, so the result is exact and has no visit
+//! counts or lesser sets. At most 1,000 tied sets are kept for a size. After a fixed amount of work, a search keeps its
+//! best so far, warns, and sets `optimal` to false. The permutation test has not been compared with the original's.
 
 mod search;
 

@@ -1,4 +1,8 @@
 //! FLN: the genes that are most strongly linked to the known ones in a functional network.
+//!
+//! It is rebuilt from the ensemble paper's description. Linghu's own network is not included, so the paper's values
+//! cannot be reproduced. A seed pulls its neighbours into the list and then scores for being next to them, which is why
+//! the feature must be rebuilt inside each fold.
 
 use std::sync::Once;
 

@@ -1,4 +1,7 @@
 //! FLNP, reconstructed from one sentence: modules among the known genes and FLN's top list.
+//!
+//! All that is published is that it maximises modularity on the functional network. Its feature carries much the same
+//! information as FLN's.
 
 use oncoprop_plugin::{Description, Error, Extractor, FEATURES, Host, Labels, Result, Settings, Tables, table};
 

@@ -1,4 +1,12 @@
 //! The ensemble paper's feature for NetBox, MEMo and Dendrix: a gene's links to the genes inside modules.
+//!
+//! The paper gives weight 2 to a gene inside and 1 to one outside, which can be read in several ways. With n neighbours
+//! inside modules, a member and any other gene get:
+//!
+//! - `neighbours`: 2n and n. A member with no link to another scores 0, which is common for Dendrix.
+//! - `with-self`: 2(n + 1) and n.
+//! - `offset`: n + 2 and n + 1.
+//! - `best-module`: as `neighbours` for each module alone, and then the highest.
 
 use oncoprop_network::Graph;
 use oncoprop_plugin::{Description, FeatureKind, Host, RecordBatch, Result, Settings, Shared, Tables, table};

@@ -1,4 +1,11 @@
 //! MEMo: significant genes that are close in the network and are seldom mutated together.
+//!
+//! It is rebuilt from the paper for mutations only, without the copy-number and expression filters. Modules that pass
+//! Westfall and Young's step-down adjustment are called; the paper only names that, and we use its minimum-P form.
+//!
+//! Departures: the cap on candidates is ours, since the cliques can grow exponentially with them. The paper makes each
+//! null matrix with 100 swaps for each event. We do that once for every 500 matrices and then go on from the last,
+//! which has the same distribution. P-values are (count + 1) / (matrices + 1), and ties go by name.
 
 mod cliques;
 mod null;

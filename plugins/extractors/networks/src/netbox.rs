@@ -1,4 +1,10 @@
 //! NetBox: modules among the mutated genes and the linkers that join them.
+//!
+//! It follows netboxr 1.7.2. As there, only the candidates count in the adjustment of the linkers' P-values, so linkers
+//! can outnumber the altered genes.
+//!
+//! Departures: `min_share` is ours, for exomes. Ties in betweenness go by gene name. On a large graph, `auto` turns to
+//! greedy merging and warns; that gives other modules, and calls the few genes that betweenness leaves alone.
 
 mod linkers;
 mod significance;

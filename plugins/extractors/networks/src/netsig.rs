@@ -1,4 +1,9 @@
 //! NetSig: are a gene's neighbours more significant than random genes of like degree?
+//!
+//! A gene's statistic is −2 Σ ln q over its neighbours, and its own value is not used.
+//!
+//! Departures from version 1.8: values are floored at 1e-16, a repeated edge counts once, and a draw that runs out of
+//! genes ends short. `draw_neighbours` follows the authors' example command, and not their program's default.
 
 mod bins;
 mod null;

@@ -1,4 +1,6 @@
 //! The shape of the network around each gene, which lets a model tell a hub from a member of one large complex.
+//!
+//! `partner_degree` is the partners' mean log degree, and `attention` the log of the sum of their reciprocal degrees.
 
 use oncoprop_plugin::{Description, Extractor, Host, Labels, Result, Settings, Tables};
 
