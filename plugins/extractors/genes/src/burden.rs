@@ -34,7 +34,7 @@ struct Detail {
 
 impl Method for Burden {
     fn describe() -> Description {
-        let summary = "More mutations, or more truncating ones, than the gene's background rate explains";
+        let summary = "More mutations, or more truncating ones, than chance explains";
         Trend::describe(mutations::describe_limit(describe_test("burden", summary, 0.1)))
             .citation("In place of MutSig: Lawrence et al., Nature 499:214, 2013")
             .input("site_counts", sites::SITE_COUNTS_HELP)

@@ -18,7 +18,7 @@ pub struct Homology;
 
 impl Method for Homology {
     fn describe() -> Description {
-        Description::extractor("homology", crate::VERSION, "Relatives of each protein, by sequence")
+        Description::extractor("homology", crate::VERSION, "Proteins with a related sequence")
             .input("proteins", "Protein sequences")
             .reference(references::proteins())
             .integer("least_words", 5, 1, 1000, "Relatives share this many words of six residues, beyond chance")

@@ -29,7 +29,7 @@ struct Outcome {
 impl Method for OncodriveFm {
     fn describe() -> Description {
         let scores = "The MAF's SIFT and PolyPhen, a score from BLOSUM80, or the first of these that the MAF allows";
-        describe_test("oncodrivefm", "Mutations of higher functional impact than the cohort's", 0.05)
+        describe_test("oncodrivefm", "Mutations that are more damaging than the cohort's others", 0.05)
             .citation("Gonzalez-Perez and Lopez-Bigas, Nucleic Acids Research 40:e169, 2012")
             .choice("scores", "auto", &["auto", "predictors", "blosum"], scores)
             .choice("statistic", "mean", &["mean", "median"], "How a gene's impacts are summarised")

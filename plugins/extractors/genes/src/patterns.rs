@@ -28,7 +28,7 @@ fn names() -> impl Iterator<Item = &'static str> {
 
 impl Method for Patterns {
     fn describe() -> Description {
-        let description = describe("patterns", "Mutation patterns: selection by consequence, hotspots, tumour types")
+        let description = describe("patterns", "The effects of the gene's mutations, their hotspots and tumour types")
             .citation("Vogelstein et al. (2013), Cancer genome landscapes, Science 339:1546-1558")
             .optional_input("site_counts", sites::SITE_COUNTS_HELP)
             .reference(references::site_counts())

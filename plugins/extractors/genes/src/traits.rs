@@ -24,7 +24,7 @@ pub struct Traits;
 
 impl Method for Traits {
     fn describe() -> Description {
-        let summary = "Each gene's length, make-up, expression and place in the genome";
+        let summary = "The gene's length, make-up, expression and place in the genome";
         let description = Description::extractor("traits", crate::VERSION, summary)
             .input("site_counts", sites::SITE_COUNTS_HELP)
             .reference(references::site_counts())

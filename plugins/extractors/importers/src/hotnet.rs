@@ -15,8 +15,12 @@ pub struct HotNet;
 
 impl Importer for HotNet {
     fn describe() -> Description {
-        crate::description("hotnet", "Reads Hierarchical HotNet's clusters", "Reyna et al. 2018")
-            .feature("cluster_size", FeatureKind::Score)
+        crate::description(
+            "hotnet",
+            "Reads Hierarchical HotNet's clusters",
+            "Reyna, Leiserson and Raphael, Bioinformatics 34:i972, 2018",
+        )
+        .feature("cluster_size", FeatureKind::Score)
     }
 
     fn read(inputs: &Tables, _: &Settings, host: &Host) -> Result<Tables> {

@@ -17,8 +17,9 @@ pub struct Dendrix {
 
 impl Extractor for Dendrix {
     fn describe() -> Description {
-        let summary = "The sets of genes whose mutations cover most patients with the least overlap";
-        let description = Description::extractor("dendrix", VERSION, summary).citation("Vandin et al. 2012");
+        let summary = "Links to sets of genes whose mutations cover most patients with little overlap";
+        let description = Description::extractor("dendrix", VERSION, summary)
+            .citation("Vandin, Upfal and Raphael, Genome Research 22:375, 2012");
         Links::describe(Events::describe_frequent(description))
             .integer("min_size", 2, 1, 12, "The smallest number of genes in a set")
             .integer("max_size", 4, 1, 12, "The largest number of genes in a set")

@@ -16,7 +16,7 @@ pub struct Diffusion {
 
 impl Extractor for Diffusion {
     fn describe() -> Description {
-        let description = Description::extractor("diffusion", VERSION, "Gene scores diffused over a network")
+        let description = Description::extractor("diffusion", VERSION, "Evidence for the genes around it in a network")
             .input("network", "Any gene network")
             .input("scores", "Gene scores: the first column that has values. Other scores than P-values are ranked")
             .number("hit", 0.01, 0.0, 1.0, "A gene with a P-value below this is a hit")

@@ -14,9 +14,11 @@ pub struct Fln(Seeding);
 
 impl Extractor for Fln {
     fn describe() -> Description {
-        let summary = "Mean functional linkage to the genes that are closest to the known ones";
-        Seeding::describe(Description::extractor("fln", VERSION, summary).citation("Linghu et al. 2009"))
-            .output("top", "The top list, with each gene's linkage to the seeds")
+        let summary = "Functional links to the genes that are closest to known drivers";
+        Seeding::describe(
+            Description::extractor("fln", VERSION, summary).citation("Linghu et al., Genome Biology 10:R91, 2009"),
+        )
+        .output("top", "The top list, with each gene's linkage to the seeds")
     }
 
     fn open(inputs: Tables, settings: &Settings, _: &Host) -> Result<Self> {

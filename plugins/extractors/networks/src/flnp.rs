@@ -14,13 +14,15 @@ pub struct Flnp {
 
 impl Extractor for Flnp {
     fn describe() -> Description {
-        let summary = "Mean functional linkage to modules around the known genes (a reconstruction)";
-        Seeding::describe(Description::extractor("flnp", VERSION, summary).citation("Liu et al. 2015"))
-            .number("min_weight", 0.1, 0.0, 1e9, "Build modules from the edges with a weight above this")
-            .integer("min_genes", 3, 1, 100_000, "Keep modules with at least this many genes")
-            .integer("min_seeds", 2, 0, 100_000, "Keep modules with at least this many seeds")
-            .output("modules", "Each gene's module, and whether it is a seed")
-            .output("summary", "The size and modularity of the graph that was divided")
+        let summary = "Functional links to modules around known drivers (a reconstruction)";
+        Seeding::describe(
+            Description::extractor("flnp", VERSION, summary).citation("Liu et al., Scientific Reports 5:10204, 2015"),
+        )
+        .number("min_weight", 0.1, 0.0, 1e9, "Build modules from the edges with a weight above this")
+        .integer("min_genes", 3, 1, 100_000, "Keep modules with at least this many genes")
+        .integer("min_seeds", 2, 0, 100_000, "Keep modules with at least this many seeds")
+        .output("modules", "Each gene's module, and whether it is a seed")
+        .output("summary", "The size and modularity of the graph that was divided")
     }
 
     fn open(inputs: Tables, settings: &Settings, _: &Host) -> Result<Self> {

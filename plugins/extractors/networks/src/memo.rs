@@ -28,8 +28,9 @@ pub struct Memo {
 
 impl Extractor for Memo {
     fn describe() -> Description {
-        let summary = "Modules of significantly mutated genes that share neighbours and exclude each other";
-        let description = Description::extractor("memo", VERSION, summary).citation("Ciriello et al. 2012");
+        let summary = "Links to related, significantly mutated genes that are seldom mutated together";
+        let description =
+            Description::extractor("memo", VERSION, summary).citation("Ciriello et al., Genome Research 22:398, 2012");
         Links::describe(Events::describe(description))
             .input("significance", "A frequency test's `p` and `q` for each gene, such as MutSig's")
             .number("candidate_q", 0.1, 0.0, 1.0, "Candidates have a q-value of at most this")

@@ -28,8 +28,9 @@ pub struct NetBox {
 
 impl Extractor for NetBox {
     fn describe() -> Description {
-        let summary = "Network modules of frequently mutated genes and the linkers between them";
-        let description = Description::extractor("netbox", VERSION, summary).citation("Cerami et al. 2010");
+        let summary = "Links to network modules of frequently mutated genes";
+        let description =
+            Description::extractor("netbox", VERSION, summary).citation("Cerami et al., PLoS ONE 5:e8918, 2010");
         Rule::describe(Links::describe(Events::describe_frequent(description)))
             .choice(
                 "clustering",

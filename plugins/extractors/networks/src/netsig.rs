@@ -44,9 +44,9 @@ impl Extractor for NetSig {
         Description::extractor(
             "netsig",
             VERSION,
-            "The significance of a gene's neighbours, against genes of like degree",
+            "The significance of the gene's partners, against genes with as many partners",
         )
-        .citation("Horn et al. 2018")
+        .citation("Horn et al., Nature Methods 15:61, 2018")
         .input("network", "The interaction network; its weights are ignored")
         .input("scores", "Gene scores, of which the first column of P-values is used")
         .flag("adjust", true, "Turn the P-values into Benjamini-Hochberg q-values first; false uses them as given")

@@ -21,7 +21,7 @@ pub struct RandomWalk {
 
 impl Extractor for RandomWalk {
     fn describe() -> Description {
-        Description::extractor("random-walk", VERSION, "Gene scores diffused by a random walk with restart")
+        Description::extractor("random-walk", VERSION, "Gene scores spread over the network by a random walk")
             .input("network", "The interaction network")
             .input(
                 "scores",

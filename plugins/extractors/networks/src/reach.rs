@@ -27,7 +27,7 @@ pub struct Reach {
 
 impl Extractor for Reach {
     fn describe() -> Description {
-        let summary = "Links to known drivers, direct and through a partner, with dense modules discounted";
+        let summary = "Links to known drivers, direct or through a partner";
         with_scores(
             Description::extractor("reach", VERSION, summary).input("network", "Any gene network").uses_labels(),
             NAMES,

@@ -21,7 +21,7 @@ fn names() -> [String; AXES] {
 
 impl Extractor for Spectrum {
     fn describe() -> Description {
-        let description = Description::extractor("spectrum", VERSION, "The region of a network that a gene lies in");
+        let description = Description::extractor("spectrum", VERSION, "The region of a network that the gene lies in");
         with_scores(description.input("network", "Any gene network"), names())
     }
 

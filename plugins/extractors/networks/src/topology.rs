@@ -11,7 +11,11 @@ pub struct Topology(Spread);
 
 impl Extractor for Topology {
     fn describe() -> Description {
-        let description = Description::extractor("topology", VERSION, "Degree and clustering in a network");
+        let description = Description::extractor(
+            "topology",
+            VERSION,
+            "The number of its partners in a network, and how many of them interact",
+        );
         with_scores(description.input("network", "Any gene network"), NAMES)
     }
 

@@ -12,7 +12,11 @@ pub struct Dendrix;
 
 impl Importer for Dendrix {
     fn describe() -> Description {
-        super::describe_links("dendrix", "Reads the sets of highest weight in Dendrix's files", "Vandin et al. 2012")
+        super::describe_links(
+            "dendrix",
+            "Reads the sets of highest weight in Dendrix's files",
+            "Vandin, Upfal and Raphael, Genome Research 22:375, 2012",
+        )
     }
 
     fn read(inputs: &Tables, settings: &Settings, host: &Host) -> Result<Tables> {

@@ -9,8 +9,8 @@ use crate::{Importer, files};
 
 /// Name, summary and citation.
 const METHODS: [[&str; 3]; 2] = [
-    ["fln", "Reads FLN's top genes from a list", "Linghu et al. 2009"],
-    ["flnp", "Reads the genes of FLNP's module from a list", "Liu et al. 2015"],
+    ["fln", "Reads FLN's top genes from a list", "Linghu et al., Genome Biology 10:R91, 2009"],
+    ["flnp", "Reads the genes of FLNP's module from a list", "Liu et al., Scientific Reports 5:10204, 2015"],
 ];
 
 /// The importer of this entry of [`METHODS`].

@@ -15,10 +15,20 @@ pub struct Memo;
 
 impl Importer for Memo {
     fn describe() -> Description {
-        super::describe_links("memo", "Reads the significant modules in MEMo's text report", "Ciriello et al. 2012")
-            .number("alpha", 0.05, 0.0, 1.0, "Call modules with an adjusted P-value below this")
-            .integer("genes_column", 0, 0, 1000, "The column with a module's genes, from 1; 0 finds it by its header")
-            .integer("p_column", 0, 0, 1000, "The column with the adjusted P-value, from 1; 0 finds it by its header")
+        super::describe_links(
+            "memo",
+            "Reads the significant modules in MEMo's text report",
+            "Ciriello et al., Genome Research 22:398, 2012",
+        )
+        .number("alpha", 0.05, 0.0, 1.0, "Call modules with an adjusted P-value below this")
+        .integer("genes_column", 0, 0, 1000, "The column with a module's genes, from 1; 0 finds it by its header")
+        .integer(
+            "p_column",
+            0,
+            0,
+            1000,
+            "The column with the adjusted P-value, from 1; 0 finds it by its header",
+        )
     }
 
     fn read(inputs: &Tables, settings: &Settings, host: &Host) -> Result<Tables> {

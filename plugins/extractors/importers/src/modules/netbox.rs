@@ -14,7 +14,11 @@ pub struct NetBox;
 
 impl Importer for NetBox {
     fn describe() -> Description {
-        super::describe_links("netbox", "Reads the modules of NetBox, in Java or as netboxr", "Cerami et al. 2010")
+        super::describe_links(
+            "netbox",
+            "Reads the modules of NetBox, in Java or as netboxr",
+            "Cerami et al., PLoS ONE 5:e8918, 2010",
+        )
     }
 
     fn read(inputs: &Tables, settings: &Settings, host: &Host) -> Result<Tables> {

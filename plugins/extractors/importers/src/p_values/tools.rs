@@ -34,7 +34,7 @@ pub const TOOLS: [Tool; 6] = [
     Tool {
         method: "mutsig",
         summary: "Reads the significant-genes table of MutSig, MutSigCV or MutSig2CV, or dNdScv's",
-        citation: "Lawrence et al. 2013",
+        citation: "Lawrence et al., Nature 499:214, 2013",
         reads_dndscv: true,
         marks: &["nnei", "npat"],
         ..PLAIN
@@ -42,7 +42,7 @@ pub const TOOLS: [Tool; 6] = [
     Tool {
         method: "oncodrivefm",
         summary: "Reads the gene table of OncodriveFM, IntOGen or OncodriveFML",
-        citation: "Gonzalez-Perez and Lopez-Bigas 2012",
+        citation: "Gonzalez-Perez and Lopez-Bigas, Nucleic Acids Research 40:e169, 2012",
         columns: &[["PVALUE_ONCODRIVEFM", "QVALUE_ONCODRIVEFM"]],
         marks: &["PVALUE_ONCODRIVEFM", "SIFT_PVALUE", "PPH2_PVALUE", "MA_PVALUE"],
         wrong_table: Some(["ZSCORE", "pathways", "the file that ends in -genes.tsv"]),
@@ -51,7 +51,7 @@ pub const TOOLS: [Tool; 6] = [
     Tool {
         method: "oncodriveclust",
         summary: "Reads the results of OncodriveCLUST, IntOGen, OncodriveCLUSTL or maftools",
-        citation: "Tamborero et al. 2013",
+        citation: "Tamborero, Gonzalez-Perez and Lopez-Bigas, Bioinformatics 29:2238, 2013",
         columns: &[["PVALUE_ONCODRIVECLUST", "QVALUE_ONCODRIVECLUST"], ["P_ANALYTICAL", "Q_ANALYTICAL"]],
         marks: &["MUTS_IN_CLUST", "P_ANALYTICAL"],
         ..PLAIN
@@ -59,20 +59,20 @@ pub const TOOLS: [Tool; 6] = [
     Tool {
         method: "activedriver",
         summary: "Reads ActiveDriver's table of genes",
-        citation: "Reimand and Bader 2013",
+        citation: "Reimand and Bader, Molecular Systems Biology 9:637, 2013",
         wrong_table: Some(["region", "regions", "the table all_gene_based_fdr"]),
         ..PLAIN
     },
     Tool {
         method: "simon",
         summary: "Reads a table of genes and P-values from Youn and Simon's test",
-        citation: "Youn and Simon 2011",
+        citation: "Youn and Simon, Bioinformatics 27:175, 2011",
         ..PLAIN
     },
     Tool {
         method: "netsig",
         summary: "Reads NetSig's results, from one job or several",
-        citation: "Horn et al. 2018",
+        citation: "Horn et al., Nature Methods 15:61, 2018",
         is_headerless: true,
         ..PLAIN
     },
