@@ -8,9 +8,11 @@ use bytes::Bytes;
 use oncoprop_base::{Error, RecordBatch, Result, table};
 use oncoprop_inputs::Source;
 use oncoprop_inputs::table::whole;
-use oncoprop_proto::{ClassifierScore, Explanation, MethodValue, MutationCounts, Neighbourhood, Reason, Stability};
-use oncoprop_report::Row;
+use oncoprop_proto::{
+    ClassifierScore, Explanation, MethodValue, MutationCounts, Neighbourhood, Reason, Stability, Statement,
+};
 use oncoprop_report::folder::{GLOSSARY, METHODS, PROFILES, RANKING, REASONS, SUMMARY, VERDICT};
+use oncoprop_report::{LOWERED, RAISED, Row};
 
 pub use drivers::{atlas_message, drivers_message};
 pub use verdict::verdict_message;
@@ -64,6 +66,10 @@ pub fn explain(files: Files, asked: &str) -> Result<Answer> {
     let classifiers = own.numbers().filter(|(name, _)| !NOT_CLASSIFIERS.contains(&name.as_str()));
     let called_by = profile.as_ref().map(|profile| profile.list("called_by")).unwrap_or_default();
 
+    let said = |(topic, column): (&'static str, &str)| {
+        let texts = profile.as_ref().map(|profile| profile.list(column)).unwrap_or_default();
+        texts.into_iter().map(|text| Statement { topic: topic.into(), text })
+    };
     let having = |name| profile.as_ref().filter(|profile| profile.cell(name).is_some());
     Ok(Answer::Ranked(Box::new(Explanation {
         gene: genes[place].into(),
@@ -76,6 +82,7 @@ pub fn explain(files: Files, asked: &str) -> Result<Answer> {
         classifiers: classifiers.map(|(name, score)| ClassifierScore { name, score }).collect(),
         methods: methods(files, &glossary, genes[place], &called_by)?,
         reasons,
+        statements: [("For it", RAISED), ("Against it", LOWERED)].into_iter().flat_map(said).collect(),
         stability: having("splits").map(|row| Stability {
             splits: row.count("splits"),
             splits_calling: row.count("splits_calling"),

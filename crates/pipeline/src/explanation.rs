@@ -4,6 +4,7 @@
 //! It needs only `predict`, so it serves any classifier, and it asks only fits that did not train on the gene.
 
 mod kinds;
+mod subjects;
 
 use arrow_buffer::ScalarBuffer;
 use oncoprop_plugin::{Host, Matrix, Model, Predictions, Result};
@@ -17,7 +18,7 @@ use crate::scorer::conversion::Conversion;
 use crate::scorer::learned::Fitted;
 use crate::scorer::vote::Ballot;
 use crate::{Learned, Method, Runner};
-pub use kinds::{Kind, summary};
+pub use kinds::{Kind, of_method, summary};
 
 /// The best genes, whose reasons are read most, get the mean of several fits. Every other gene gets one fit.
 const BEST: usize = 300;

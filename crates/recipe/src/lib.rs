@@ -141,6 +141,9 @@ pub struct Step {
     pub name: String,
     /// The extractor, if it is not `name`.
     pub plugin: Option<String>,
+    /// What the report calls its evidence, if the plugin's own summary does not say it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub summary: Option<String>,
     #[serde(default)]
     pub settings: Settings,
     /// The table for each of the extractor's inputs, where that is not the one of the same name.

@@ -13,12 +13,11 @@ const genes = ranking.gene;
 const places = d3.range(genes.length);
 const placeOf = new Map(places.map((place) => [genes[place], place]));
 const newPlaces = places.filter((place) => !ranking.known[place]);
-const aliases = new Map(data.aliases);
+const frequency = (place) => ranking.frequency[place] ?? 0;
 
-const scoreText = (score) => score.toFixed(3);
 const geneHash = (place) => `#gene=${encodeURIComponent(genes[place])}`;
 const geneLink = (place) => el("a.gene", { href: geneHash(place) }, genes[place]);
-const geneLinks = (list) => list.map((place, i) => [i > 0 && ", ", geneLink(place)]);
+const geneLinks = (list) => list.flatMap((place, i) => [i > 0 && ", ", geneLink(place)]);
 const cautionChip = (text) => el("span.chip.caution", { title: text }, `⚠ ${text.split(":")[0]}`);
 
 const statusChips = (place) => [

@@ -1,4 +1,4 @@
-// Elements and numbers as text. No script here ever writes HTML, so a name stays text whatever it holds.
+// Elements. No script here ever writes HTML, so a name stays text whatever it holds.
 
 const $ = (selector) => document.querySelector(selector);
 
@@ -14,13 +14,13 @@ function el(tag, ...parts) {
   return element;
 }
 
-/** Buttons of which one is pressed, at first the first. */
-function switcher(labels, choose) {
+/** Buttons of which one is pressed. */
+function switcher(labels, choose, first = 0) {
   const press = (chosen) => buttons.forEach((button, i) => (button.ariaPressed = i === chosen));
   const buttons = labels.map((label, i) =>
     el("button", { type: "button", onclick: () => (press(i), choose(i)) }, label),
   );
-  press(0);
+  press(first);
   return el("div.switcher", { role: "group" }, buttons);
 }
 
@@ -36,12 +36,10 @@ function meter(share) {
   return el("span.meter", filled);
 }
 
-const count = d3.format(",");
-const plural = (n, noun) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
-const signed = (x) => (x === 0 ? "0" : d3.format("+.2f")(x));
-const shorten = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
-
-function number(x) {
-  if (Number.isInteger(x) && Math.abs(x) < 1e9) return count(x);
-  return d3.format(Math.abs(x) >= 0.001 && Math.abs(x) < 1000 ? ".3~r" : ".2~e")(x);
+/** A button that keeps the focus while it has no use, which a disabled one would lose. */
+function offer(button, action) {
+  Object.assign(button, { ariaDisabled: !action, onclick: action || null });
 }
+
+const shorten = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
+const inWords = (items, type = "conjunction") => new Intl.ListFormat("en-GB", { type }).format(items);

@@ -1,171 +1,114 @@
-// What all charts share: colours, legends, redrawing at the page's width, and saving as SVG.
+// A chart's frame: it is drawn at the width of the screen or the paper, worked by keyboard, and saved as SVG.
 
-/** Okabe and Ito's colours, which colour-blind readers can tell apart. Shape or position repeats what they say. */
-const COLOUR = {
-  blue: "#0072b2",
-  orange: "#e69f00",
-  green: "#009e73",
-  purple: "#cc79a7",
-  red: "#d55e00",
-  sky: "#56b4e9",
-  grey: "#9aa3ad",
-  faint: "#d9dee3",
-  soft: "#566270",
-  ink: "#1c2733",
-};
-const FONT = "Helvetica, Arial, sans-serif";
-const KNOWN = { label: "Known driver", colour: COLOUR.orange, symbol: "diamond" };
-const CALLED = { label: "New, called", colour: COLOUR.blue, symbol: "circle" };
-const OTHER = { label: "Other gene", colour: COLOUR.grey, symbol: "circle" };
-const sortOf = (place) => (ranking.known[place] ? KNOWN : ranking.called[place] ? CALLED : OTHER);
+/** What A4 and Letter leave between their margins, in pixels. A saved chart is at least as wide. */
+const PAPER = 660;
 
-const ruler = Object.assign(document.createElement("canvas").getContext("2d"), { font: `12px ${FONT}` });
-const textWidth = (text) => ruler.measureText(text).width;
-/** A margin that holds these labels. */
-const room = (labels) => 16 + (d3.max(labels, textWidth) ?? 0);
-
-/** Lays the entries out in rows. They go inside the SVG, so that a saved chart keeps them. */
-function legendOf(entries, width) {
-  let [x, y] = [0, 10];
-  return entries.map((entry) => {
-    const needed = 42 + textWidth(entry.label);
-    if (x > 0 && x + needed > width + 16) [x, y] = [0, y + 18];
-    x += needed;
-    return { ...entry, x: x - needed, y };
-  });
-}
-
-function drawLegend(svg, entries) {
-  for (const { label, colour, symbol, dash, x, y } of entries) {
-    const entry = svg.append("g").attr("transform", `translate(${x + 11},${y})`);
-    const mark = entry.append("path");
-    const shape = {
-      circle: d3.symbolCircle,
-      diamond: d3.symbolDiamond,
-      square: d3.symbolSquare,
-      triangle: d3.symbolTriangle,
-    };
-    if (symbol) mark.attr("d", d3.symbol(shape[symbol], 60)).attr("fill", colour);
-    else mark.attr("d", "M-11,0H11").attr("stroke", colour).attr("stroke-width", 2.5).attr("stroke-dasharray", dash);
-    entry
-      .append("text")
-      .attr("x", symbol ? 10 : 16)
-      .attr("dy", "0.35em")
-      .attr("text-anchor", "start")
-      .text(label);
-  }
-}
-
-/** As `Plot.plot`, with `legend` above it and labels along the axes. */
-function plot({ legend = [], width, height, marginTop = 12, x, y, ...options }) {
-  const entries = legendOf(legend, width);
-  const above = entries.length ? entries.at(-1).y + 14 : 0;
-  const axis = { labelAnchor: "center", labelArrow: "none" };
-  const svg = Plot.plot({
-    width,
-    height: height + above,
-    marginTop: marginTop + above,
-    marginBottom: 42,
-    marginLeft: 50,
-    x: { ...axis, labelOffset: 37, ...x },
-    y: { ...axis, ...y },
-    ...options,
-  });
-  // The page's policy allows no style but its own.
-  svg.querySelector("style").remove();
-  drawLegend(d3.select(svg).attr("font-family", FONT).attr("font-size", 12).attr("color", COLOUR.ink), entries);
-  return svg;
-}
-
-/** Genes as dots that open their panels. `place` gives a datum's. */
-function geneDots(points, { place, ...options }) {
-  return Plot.dot(points, {
-    r: 4.5,
-    fill: (point) => sortOf(place(point)).colour,
-    symbol: (point) => sortOf(place(point)).symbol,
-    stroke: "white",
-    strokeWidth: 0.6,
-    href: (point) => geneHash(place(point)),
-    title: (point) => `${genes[place(point)]}, rank ${count(place(point) + 1)}`,
-    ...options,
-  });
-}
-
-/** Of labels at `x` and `y` in pixels, best first, those that cover no better one. */
-function uncrowded(labels) {
-  const kept = [];
-  const covers = (a, b) =>
-    Math.abs(a.y - b.y) < 12 && Math.abs(a.x - b.x) < (textWidth(a.text) + textWidth(b.text)) / 2;
-  for (const label of labels) if (!kept.some((other) => covers(label, other))) kept.push(label);
-  return kept;
+/** A chart that stands alone: under its heading and the page's, and above its note. */
+function framed(svg, heading, note) {
+  const [width, height] = [svg.width.baseVal.value, svg.height.baseVal.value];
+  const whole = d3.create("svg").attr("font-family", FONT).attr("fill", COLOUR.ink);
+  whole.append("title").text(heading);
+  whole.append("rect").attr("width", "100%").attr("height", "100%").attr("fill", "white");
+  let y = 8;
+  const write = (text, size, weight) => {
+    // Bold letters are wider than the ruler's.
+    for (const line of wrap(text, (width * 11) / size)) {
+      y += 1.4 * size;
+      whole.append("text").attr("x", 12).attr("y", y).attr("font-size", size).attr("font-weight", weight).text(line);
+    }
+  };
+  write(heading, 16, "bold");
+  write($("h1").textContent, 12);
+  svg.querySelectorAll("a").forEach((link) => link.replaceWith(...link.childNodes));
+  const chart = whole.append(() => svg);
+  chart.attr("x", 12).attr("y", (y += 10));
+  y += height;
+  if (note) write(note, 12);
+  return whole
+    .attr("width", width + 24)
+    .attr("height", y + 14)
+    .attr("viewBox", [0, 0, width + 24, y + 14])
+    .node();
 }
 
 function saveSvg(name, svg) {
-  const copy = svg.cloneNode(true);
-  copy.querySelectorAll("a").forEach((link) => link.replaceWith(...link.childNodes));
   // XML has no way to write control characters.
-  const xml = new XMLSerializer().serializeToString(copy).replace(/[\0-\x08\v\f\x0e-\x1f\ufffe\uffff]/g, "\ufffd");
+  const xml = new XMLSerializer().serializeToString(svg).replace(/[^\P{Cc}\t\n\r]|[\ufffe\uffff]/gu, "\ufffd");
   download(`${name}.svg`, "image/svg+xml", xml);
 }
 
-/** A titled chart. `draw` gets the width and the position of the chosen one of `choices`. */
-function figure({ title, name = title, note, draw, choices = [], tag = "figure.card", extra }) {
-  const holder = el("div.chart");
+/** The chart is one stop for the Tab key. Within it, ← and → go through its genes by rank, and Enter opens one. */
+function steerByKeys(holder, status) {
+  let at = -1;
+  const links = () => [...holder.querySelectorAll("a")];
+  const linked = () => d3.sort(new Set(links().map((link) => placeOf.get(geneIn(link.href.baseVal)))));
+  const mark = (place) => {
+    const own = links().filter((link) => place !== undefined && link.href.baseVal === geneHash(place));
+    d3.selectAll(links()).classed("chosen", false);
+    d3.selectAll(own).classed("chosen", true);
+    own[0]?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  };
+  holder.onfocus = () => {
+    if (!holder.matches(":focus-visible") || !links().length) return;
+    status.textContent = "← and → choose a gene, and Enter opens it.";
+  };
+  holder.onblur = () => (mark(), (status.textContent = ""));
+  holder.onkeydown = (event) => {
+    const [all, step] = [linked(), { ArrowLeft: -1, ArrowRight: 1 }[event.key]];
+    if (!all.length || event.altKey || event.metaKey) return;
+    if (step) {
+      at = Math.max(0, Math.min(all.length - 1, at + step));
+      mark(all[at]);
+      status.textContent = `${genes[all[at]]}, rank ${count(all[at] + 1)}. Enter opens it.`;
+    } else if (event.key === "Enter" && at in all) openGene(all[at]);
+    else return;
+    event.preventDefault();
+  };
+}
+
+/** For each chart's holder, what draws it at a width. */
+const drawers = new WeakMap();
+
+/**
+ * A titled chart. `draw` gets the width and the position of the chosen one of `choices`. `about` is what a saved copy
+ * must say besides the title, such as its gene; `name` is its file's, if not those words.
+ */
+function figure({ title, about, name, note, draw, choices = [], tag = "figure.card", extra }) {
+  const heading = about ? `${about}: ${title}` : title;
+  const [holder, status] = [el("div.chart", { role: "img", tabIndex: 0, ariaLabel: heading }), el("p.note", { role: "status" })];
   let [width, choice] = [0, 0];
-  const redraw = () => holder.replaceChildren(draw(width, choice));
+  const redraw = (wanted = width) => {
+    const svg = d3.select(draw(wanted, choice)).attr("aria-hidden", true);
+    svg.selectAll("a").attr("tabindex", -1);
+    holder.replaceChildren(svg.node());
+  };
+  drawers.set(holder, redraw);
+  steerByKeys(holder, status);
   new ResizeObserver(() => {
     if (holder.clientWidth === width || holder.clientWidth === 0) return;
     width = holder.clientWidth;
     // One at a time, so that the page answers in between.
-    setTimeout(redraw);
+    setTimeout(() => redraw());
   }).observe(holder);
-  const save = () => saveSvg(name.toLowerCase(), holder.querySelector("svg"));
+  const save = () => {
+    const chosen = choices.length ? `${heading} (${choices[choice]})` : heading;
+    saveSvg(name ?? heading, framed(draw(Math.max(width, PAPER), choice), chosen, note));
+  };
   return el(
     tag,
     el(
       "figcaption",
       el("h3", title),
       extra,
-      el("button.save", { type: "button", title: "Download as SVG", onclick: save }, "SVG"),
+      el("button.save", { type: "button", ariaLabel: `Save ${heading} as SVG`, onclick: save }, "SVG"),
     ),
     note && el("p.note", note),
     choices.length > 1 && switcher(choices, (chosen) => ((choice = chosen), redraw())),
     holder,
+    status,
   );
 }
 
-/** As much of the text as fits in `width` pixels. */
-function fit(text, width) {
-  return textWidth(text) <= width ? text : shorten(text, Math.floor((text.length * width) / textWidth(text)) - 1);
-}
-
-/** Bars from zero, one to a row. Each has a `value`, `colour` and `text`, and a `name` beside it or a `caption` above it. */
-function bars(rows, { width, x, legend, step = 24 }) {
-  const names = rows.map((row) => fit(row.name ?? "", 0.38 * width));
-  const [y, marginLeft, above] = [(_, i) => i, room(names), rows.some((row) => row.caption) ? 14 : 0];
-  const caption = (row) => fit(row.caption ?? "", ((width - marginLeft - 8) * 12) / 11);
-  return plot({
-    width,
-    legend,
-    height: 48 + above + (step + above) * rows.length,
-    marginTop: 4 + above,
-    marginLeft,
-    marginRight: 8,
-    x: { grid: !above, ticks: width / 110, insetRight: room(rows.map((row) => row.text)) - 8, ...x },
-    y: {
-      type: "band",
-      domain: d3.range(rows.length),
-      tickFormat: (i) => names[i],
-      tickSize: 0,
-      paddingInner: (5 + above) / (step + above),
-      paddingOuter: 0.1,
-      label: null,
-    },
-    marks: [
-      Plot.barX(rows, { x: "value", y, fill: "colour", title: (row) => row.summary ?? row.name }),
-      Plot.tickX(rows, { x: 0, y }),
-      Plot.text(rows, { x: (row) => Math.max(0, row.value), y, text: "text", textAnchor: "start", dx: 5 }),
-      Plot.text(rows, { y, text: caption, frameAnchor: "left", dy: -step / 2 - 4, fontSize: 11, fill: COLOUR.soft }),
-    ],
-  });
-}
+const redrawAll = (width) => document.querySelectorAll(".chart").forEach((holder) => drawers.get(holder)(width));
+addEventListener("beforeprint", () => redrawAll(PAPER));
+addEventListener("afterprint", () => redrawAll());

@@ -11,5 +11,14 @@ for (const button of document.querySelectorAll("button.copy")) {
     );
   };
 }
+
+// Paper has nothing to click on.
+let unfolded = [];
+addEventListener("beforeprint", () => {
+  unfolded = [...unfolded, ...document.querySelectorAll("details:not([open])")];
+  unfolded.forEach((details) => (details.open = true));
+});
+addEventListener("afterprint", () => unfolded.splice(0).forEach((details) => (details.open = false)));
+
 await preparePanel();
 document.body.dataset.ready = "";

@@ -75,17 +75,27 @@ function lollipops(packed, width) {
   });
 }
 
+/** What the plot leaves out, so that it never shows fewer mutations than the gene has without saying so. */
+function notDrawn([, leftOut, drawn, , , , unplaced]) {
+  const kinds = unplaced.flatMap((n, i) => (n ? [plural(n, `${CLASSES[i].label.toLowerCase()} mutation`)] : []));
+  return [
+    kinds.length > 0 &&
+      `Not drawn: ${inWords(kinds)} with no protein position in the input, as is usual at splice sites.`,
+    leftOut > 0 && `Only the ${drawn.length} sites most often hit are drawn, without ${plural(leftOut, "mutation")} at others.`,
+  ];
+}
+
 /** The section of a gene's panel. `packed` is its part of what `Mutations::json` wrote. */
-function lollipopSection(place, packed, title, summary) {
-  const [, sites, drawn, , , hasLength] = packed;
+function lollipopSection(place, packed, summary) {
+  const [[, , drawn, , , hasLength], title] = [packed, "Mutations along the protein"];
   const note = [
     summary,
-    drawn.length < sites && `Of its ${count(sites)} sites, the ${drawn.length} most often hit are drawn.`,
-    sites && !hasLength && "The protein's length is not known, so the axis ends at the last mutation.",
+    ...notDrawn(packed),
+    drawn.length && !hasLength && "The protein's length is not known, so the axis ends at the last mutation.",
   ]
     .filter(Boolean)
     .join(" ");
-  if (!sites) return note && el("section", el("h3", title), el("p.note", note));
+  if (!drawn.length) return note && el("section", el("h3", title), el("p.note", note));
   const draw = (width) => lollipops(packed, width);
-  return figure({ title, name: `${genes[place]}-mutations`, note, draw, tag: "figure" });
+  return figure({ title, about: genes[place], note, draw, tag: "figure.lollipops" });
 }

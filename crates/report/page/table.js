@@ -1,74 +1,71 @@
 // The whole ranking. Only one page of it is ever in the document.
 
 const PAGE = 20;
+/** A selection of at most this many genes is printed whole. */
+const PRINTED = 500;
 
-/** A column of numbers, if the run has them. `key` sorts, and a column that `falls` starts with its highest. */
-const numberColumn = (title, help, values, text = (place) => count(values[place])) =>
-  values && { title, help, key: (place) => values[place], cell: text, falls: true, tag: ".number.minor" };
-
-const NAME_COLUMNS = [
-  { title: "Rank", key: (place) => place, cell: (place) => count(place + 1), tag: ".number" },
-  {
-    title: "Gene",
-    key: (place) => genes[place].toUpperCase(),
-    cell: (place) => [geneLink(place), el("span.chips", chips(place))],
-    tag: ".name",
-  },
-];
-
-/** A row that opens its gene's panel. */
-function geneRow(place, columns) {
-  const onclick = (event) => event.target.closest("a") || (location.hash = geneHash(place));
-  return el(
-    "tr",
-    { onclick },
-    columns.map((column) => el(`td${column.tag}`, column.cell(place))),
-  );
+/** What a reader chose, so that it outlasts a reload. A browser may deny a local file its storage. */
+function remembered(choices) {
+  try {
+    if (choices) sessionStorage.setItem(location.pathname, JSON.stringify(choices));
+    return JSON.parse(sessionStorage.getItem(location.pathname)) ?? {};
+  } catch {
+    return {};
+  }
 }
 
-/** The genes whose names or aliases hold the query, exact names first; or else those that it lists. */
-function searcher() {
-  const names = genes.map((gene) => [gene, ...(aliases.get(gene) ?? [])].map((name) => name.toUpperCase()));
-  return (query, order) => {
-    const found = order.filter((place) => names[place].some((name) => name.includes(query)));
-    if (found.length)
-      return d3.sort(found, (place) => (names[place][0] === query ? 0 : names[place].includes(query) ? 1 : 2));
-    const listed = new Set(query.split(/[\s,;]+/));
-    return order.filter((place) => names[place].some((name) => listed.has(name)));
-  };
+/** `columns` are names with their values for all genes. As in the run's own tables, no text can become a formula. */
+function saveRows(shown, columns) {
+  const inert = (cell) => (typeof cell === "string" ? cell.replace(/(^|[,;\t\r\n])(?=[ "]*[=+@-])/g, "$1'") : cell);
+  const isFlag = (name) => ["known", "called", "supported"].includes(name);
+  const [gene, ...others] = columns.map(([name, values]) => [name, isFlag(name) ? values.map(Boolean) : values]);
+  const all = [gene, ["rank", places.map((place) => place + 1)], ...others];
+  const rows = [all.map(([name]) => name), ...shown.map((place) => all.map(([, values]) => values[place]))];
+  download("genes.tsv", "text/tab-separated-values", `${d3.tsvFormatRows(rows.map((row) => row.map(inert)))}\n`);
 }
 
-function showTable(ownColumns, ownFilters = []) {
-  const [columns, search] = [[...NAME_COLUMNS, ...ownColumns.filter(Boolean)], searcher()];
-  const filters = new Map([
+function hiddenText(hidden) {
+  const names = hidden.slice(0, 8).map((place) => genes[place]);
+  const more = hidden.length > names.length ? [`${count(hidden.length - names.length)} more`] : [];
+  return `Hidden by the filter: ${inWords([...names, ...more])}.`;
+}
+
+/** `saved` has what a download holds besides the ranking's own columns. */
+function showTable(ownColumns, { ownFilters = [], saved = () => [] } = {}) {
+  const columns = [RANK_COLUMN, nameColumn(chips), ...ownColumns.filter(Boolean)];
+  const filters = [
     ["All", () => true],
     ["New", (place) => !ranking.known[place]],
     ["Known", (place) => ranking.known[place]],
     ...ownFilters,
-  ]);
-  const state = {
-    filter: filters.get("All"),
-    order: places,
-    column: columns[0],
-    falls: false,
-    shown: places,
-    first: 0,
-  };
+  ];
+  const before = remembered();
+  const filter = before.filter in filters ? before.filter : 0;
+  const state = { filter, order: places, column: columns[0], falls: false, shown: places, first: 0 };
 
-  function turnTo(first) {
-    const page = state.shown.slice((state.first = first), first + PAGE);
-    $("#genes tbody").replaceChildren(...page.map((place) => geneRow(place, columns)));
+  function show(first, size = PAGE) {
+    const page = state.shown.slice(first, first + size);
+    $("#genes tbody").replaceChildren(...page.map((place) => geneRow(place, columns, state.shown)));
     $("#count").textContent = page.length
       ? `${count(first + 1)} to ${count(first + page.length)} of ${plural(state.shown.length, "gene")}`
-      : "No ranked gene matches. “oncoprop explain” suggests near matches, and says why a gene was left out.";
-    $("#previous").disabled = first === 0;
-    $("#next").disabled = first + PAGE >= state.shown.length;
+      : "No gene to show";
+  }
+
+  function turnTo(first) {
+    show((state.first = first));
+    offer($("#previous"), first > 0 && (() => turnTo(first - PAGE)));
+    offer($("#next"), first + PAGE < state.shown.length && (() => turnTo(first + PAGE)));
   }
 
   function select() {
-    const [query, onlyCalled] = [$("#search").value.trim().toUpperCase(), $("#only-called").checked];
-    const passing = state.order.filter((place) => state.filter(place) && (!onlyCalled || ranking.called[place]));
-    state.shown = query ? search(query, passing) : passing;
+    const [query, onlyCalled] = [$("#search").value, $("#only-called").checked];
+    remembered({ query, onlyCalled, filter: state.filter });
+    const passes = (place) => filters[state.filter][1](place) && (!onlyCalled || ranking.called[place]);
+    const { found, first = [], remarks = [] } = query.trim() ? lookUp(query.trim()) : {};
+    const asked = found ? [...new Set([...first, ...state.order.filter((place) => found.has(place))])] : state.order;
+    const hidden = found ? asked.filter((place) => !passes(place)) : [];
+    walkAlong((state.shown = asked.filter(passes)));
+    $("#found").textContent = [...remarks, hidden.length > 0 && hiddenText(hidden)].filter(Boolean).join(" ");
     const direction = state.falls ? "descending" : "ascending";
     headers.forEach((header, i) => (header.ariaSort = columns[i] === state.column ? direction : null));
     turnTo(0);
@@ -88,14 +85,18 @@ function showTable(ownColumns, ownFilters = []) {
     ),
   );
   $("#genes thead").append(el("tr", headers));
-  $("#filter").append(switcher([...filters.keys()], (i) => ((state.filter = [...filters.values()][i]), select())));
+  const labels = filters.map(([label]) => label);
+  $("#filter").append(switcher(labels, (chosen) => ((state.filter = chosen), select()), filter));
+  [$("#search").value, $("#only-called").checked] = [before.query ?? "", Boolean(before.onlyCalled)];
   $("#search").oninput = $("#only-called").onchange = select;
   $("#search").onkeydown = (event) => {
     if (event.key !== "Enter" || !state.shown.length) return;
     event.preventDefault();
-    location.hash = geneHash(state.shown[0]);
+    walkAlong(state.shown);
+    openGene(state.shown[0]);
   };
-  $("#previous").onclick = () => turnTo(state.first - PAGE);
-  $("#next").onclick = () => turnTo(state.first + PAGE);
+  $("#save-rows").onclick = () => saveRows(state.shown, [...rankingColumns, ...saved()]);
+  addEventListener("beforeprint", () => state.shown.length <= PRINTED && show(0, PRINTED));
+  addEventListener("afterprint", () => show(state.first));
   select();
 }

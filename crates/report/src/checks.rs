@@ -4,12 +4,14 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 use oncoprop_base::table;
+use oncoprop_genome::Cohort;
 use oncoprop_inputs::{Finding, Report, Role, Study};
 use serde_json::{Value, json};
 
 use crate::Run;
 use crate::mutations::Mutations;
 use crate::privacy::Privacy;
+use crate::prose::{listed, plural};
 
 /// More files of one role than this get one line together.
 const FILES: usize = 40;
@@ -27,18 +29,31 @@ pub fn of(run: &Run, mutations: Option<&Mutations>, privacy: &Privacy) -> Value 
             "median": loads.get(loads.len() / 2).unwrap_or(&0), "most": loads.last().unwrap_or(&0),
         })
     });
-    let mut checks = of_study(run.study, privacy);
+    let mut checks = of_study(run.study, run.read_options, privacy);
     (checks["tumours"], checks["set_aside"]) = (json!(tumours), set_aside.collect());
     checks
 }
 
+/// What the page is about: the cohort, or else the first table of scores or features.
+pub fn name(study: &Study, cohort: Option<&Cohort>, privacy: &Privacy) -> String {
+    let reports = study.reports();
+    let table = [Role::Scores, Role::Features].iter().find_map(|role| reports.iter().find(|own| own.role == *role));
+    match cohort.map(|cohort| &cohort.cohorts[..]) {
+        None => table.and_then(|own| own.name.rsplit('/').next()).unwrap_or("no cohort").into(),
+        Some(own) if own.iter().any(|name| name.is_empty() || privacy.name(name) != *name) => "your cohort".into(),
+        Some(own) if own.len() <= 3 => listed(own),
+        Some(own) => plural(own.len(), "cohort"),
+    }
+}
+
 /// What every page says of its inputs.
-pub fn of_study(study: &Study, privacy: &Privacy) -> Value {
+pub fn of_study(study: &Study, read_options: &Value, privacy: &Privacy) -> Value {
     let finding = |it: Finding| json!({ "check": it.check.name(), "status": it.status.name(), "detail": it.detail });
     let reasons = study.patients.iter().flat_map(|patients| table::texts(patients, "set_aside")).flatten();
     json!({
         "findings": Vec::from_iter(study.findings().into_iter().map(finding)),
         "hypermutated": reasons.flatten().count(),
+        "labels": { "tier": read_options["tier"], "tumour_types": read_options["tumour_types"] },
         "roles": roles(study, privacy),
         "excluded": excluded(study),
     })
@@ -68,9 +83,7 @@ fn role(reports: &[Report], most: usize, privacy: &Privacy) -> Value {
         count if count <= most => reports.iter().map(file).collect(),
         count => {
             let (read, used) = (sum(|report| report.rows_read), sum(|report| report.rows_used));
-            vec![
-                json!({ "name": crate::prose::plural(count, "file"), "format": "", "read": read, "used": used, "genes": 0 }),
-            ]
+            vec![json!({ "name": plural(count, "file"), "format": "", "read": read, "used": used, "genes": 0 })]
         }
     };
     let names = reports.iter().take(most.min(3)).filter_map(|report| report.name.rsplit('/').next());
@@ -97,8 +110,7 @@ fn excluded(study: &Study) -> Value {
     }
     let mut reasons: Vec<_> = reasons.into_iter().collect();
     reasons.sort_unstable_by_key(|&(reason, (count, _))| (Reverse(count), reason));
-    let listed = reasons.iter().take(REASONS);
-    let listed =
-        listed.map(|(reason, (rows, examples))| json!({ "reason": reason, "rows": rows, "examples": examples }));
-    json!({ "rows": rows.num_rows(), "reasons": listed.collect::<Vec<_>>() })
+    let shown = reasons.iter().take(REASONS);
+    let shown = shown.map(|(reason, (rows, examples))| json!({ "reason": reason, "rows": rows, "examples": examples }));
+    json!({ "rows": rows.num_rows(), "reasons": shown.collect::<Vec<_>>() })
 }

@@ -24,7 +24,7 @@ pub fn to_json(value: &impl serde::Serialize) -> Result<String> {
 
 fn values(column: &ArrayRef, digits: usize) -> Result<String> {
     if let Some(numbers) = column.as_primitive_opt::<Float64Type>() {
-        to_json(&numbers.iter().map(|x| x.map(|x| rounded(x, digits))).collect::<Vec<_>>())
+        to_json(&numbers.iter().map(|x| x.map(|x| shortened(x, digits))).collect::<Vec<_>>())
     } else if let Some(counts) = column.as_primitive_opt::<Int64Type>() {
         to_json(&counts.iter().collect::<Vec<_>>())
     } else if let Some(flags) = column.as_boolean_opt() {
@@ -51,6 +51,21 @@ pub fn rounded(x: f64, digits: usize) -> f64 {
     }
 }
 
+/// As [`rounded`], but with further digits where the last but zeros would be a 5. The page rounds it again, and would
+/// take that for a tie: 0.98947 must not become 0.9895, and then 0.990.
+pub fn shortened(x: f64, digits: usize) -> f64 {
+    let is_tie = |near: f64, digits: usize| {
+        let shift = digits as f64 - 1.0 - near.abs().log10().floor();
+        let mut whole = (near.abs() * 10f64.powf(shift / 2.0) * 10f64.powf(shift / 2.0)).round() as u64;
+        while whole > 0 && whole.is_multiple_of(10) {
+            whole /= 10;
+        }
+        whole % 10 == 5
+    };
+    let mut candidates = (digits..f64::DIGITS as usize).map(|digits| (rounded(x, digits), digits));
+    candidates.find(|&(near, digits)| near == x || !is_tie(near, digits)).map_or(x, |(near, _)| near)
+}
+
 #[cfg(test)]
 mod tests {
     use oncoprop_base::table::{self, of_flags, of_numbers, of_texts};
@@ -65,5 +80,15 @@ mod tests {
             json(&table::new(columns).unwrap(), &["gene"], 3).unwrap(),
             r#"[["p",[0.123,-98800.0,1.23e-300,0.0,null,1.0]],["called",[1,1,1,1,1,1]]]"#
         );
+    }
+
+    #[test]
+    fn rounding_a_shortened_number_gives_what_rounding_it_once_would() {
+        assert_eq!([0.98947, 0.949_996, 0.25, 0.123_44].map(|x| shortened(x, 4)), [0.98947, 0.949_996, 0.25, 0.1234]);
+        for x in (1..20_000).flat_map(|i| [1.0, 1e-30, -1e5].map(|scale| scale * f64::from(i) / 20_011.0)) {
+            for decimals in 0..3 {
+                assert_eq!(format!("{:.decimals$e}", shortened(x, 4)), format!("{x:.decimals$e}"), "{x}");
+            }
+        }
     }
 }

@@ -1,7 +1,6 @@
 //! What a `drivers` run says: its genes and its summary, as types, in words and as a page.
 
 mod gene;
-mod oncoplot;
 mod page;
 mod summary;
 mod words;

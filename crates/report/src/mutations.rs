@@ -66,6 +66,10 @@ pub struct Gene {
     pub silent: usize,
     /// Those with an altering mutation.
     pub tumours: usize,
+    /// Those with a truncating one.
+    pub truncated: usize,
+    /// For each [`Class`], the mutations that the MAF gives no position in the protein.
+    unplaced: [usize; 4],
     /// By the reference's sequence.
     pub residues: Option<usize>,
     /// The altering sites and then the silent ones, each from the most often hit.
@@ -76,10 +80,14 @@ impl Gene {
     fn new(mut mutations: Vec<Mutation>, residues: Option<usize>) -> Self {
         let count = |class| mutations.iter().filter(|mutation| mutation.class == class).count();
         let (truncating, silent) = (count(Class::Truncating), count(Class::Silent));
-        let altering = mutations.iter().filter(|mutation| mutation.class != Class::Silent);
-        let tumours = altering.map(|mutation| mutation.patient).collect::<HashSet<_>>().len();
-        let altering = mutations.len() - silent;
+        let patients = |has: fn(Class) -> bool| {
+            mutations.iter().filter(|own| has(own.class)).map(|own| own.patient).collect::<HashSet<_>>().len()
+        };
+        let tumours = patients(|class| class != Class::Silent);
+        let truncated = patients(|class| class == Class::Truncating);
+        let (altering, mut unplaced) = (mutations.len() - silent, [0; 4]);
 
+        mutations.iter().filter(|mutation| mutation.position == 0).for_each(|own| unplaced[own.class as usize] += 1);
         mutations.retain(|mutation| mutation.position > 0);
         mutations.sort_unstable_by_key(|mutation| (mutation.position, mutation.class, mutation.residue));
         let mut sites: Vec<Site> = mutations
@@ -92,7 +100,7 @@ impl Gene {
         // Equals are scrambled, so that a cap thins the whole protein and does not cut off its end.
         let scrambled = |site: &Site| site.position.wrapping_mul(0x9e37_79b9);
         sites.sort_by_key(|site| (site.class == Class::Silent, Reverse(site.count), scrambled(site)));
-        Self { altering, truncating, silent, tumours, residues, sites }
+        Self { altering, truncating, silent, tumours, truncated, unplaced, residues, sites }
     }
 
     /// The site that is altered most often, if more than once.
@@ -139,9 +147,10 @@ impl Mutations {
         Self { genes: ranking.genes.par_iter().map(gene).collect(), loads, cohorts: cohort.cohorts.len() }
     }
 
-    /// For each gene: the protein's reach; its number of sites; the steps from site to site; for each site four times
-    /// its count plus its class; a letter for the residue of each site that is hit more than once; and 1 if the protein's
-    /// length is known.
+    /// For each gene: the protein's reach; the mutations at the sites that are left out; the steps from site to site;
+    /// for each site four times its count plus its class; a letter for the residue of each site that is hit more than
+    /// once; 1 if the protein's length is known; and the mutations of each class that have no position, if any has
+    /// none.
     pub fn json(&self) -> Result<String> {
         let packed = |(place, gene): (usize, &Gene)| {
             let mut sites: Vec<&Site> = gene.sites.iter().take(DRAWN[usize::from(place >= FEATURED)]).collect();
@@ -151,7 +160,9 @@ impl Mutations {
             let letters = sites.iter().filter(|site| site.count > 1).map(|site| site.residue.map_or(' ', char::from));
             let (steps, codes, letters): (Vec<_>, Vec<_>, String) =
                 (steps.collect(), codes.collect(), letters.collect());
-            (gene.reach(), gene.sites.len(), steps, codes, letters, u8::from(gene.residues.is_some()))
+            let left_out: usize = gene.sites[sites.len()..].iter().map(|site| site.count).sum();
+            let unplaced = if gene.unplaced == [0; 4] { Vec::new() } else { gene.unplaced.to_vec() };
+            (gene.reach(), left_out, steps, codes, letters, u8::from(gene.residues.is_some()), unplaced)
         };
         to_json(&self.genes.iter().enumerate().map(packed).collect::<Vec<_>>())
     }

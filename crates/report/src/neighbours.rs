@@ -1,6 +1,6 @@
 //! Each gene's neighbours among the ranked genes.
 
-use oncoprop_base::{Error, Result};
+use oncoprop_base::{Error, RecordBatch, Result};
 use oncoprop_inputs::Study;
 use oncoprop_network::Graph;
 use rayon::prelude::*;
@@ -26,22 +26,27 @@ impl<'a> Network<'a> {
     pub fn all(study: &'a Study, main: Option<&Graph>, ranking: &Ranking) -> Result<Vec<Self>> {
         let named = study.network_names.iter().map(String::as_str).zip(&study.networks);
         let functional = study.functional_network.iter().map(|table| ("functional linkage", table));
-        let network = |(index, (name, table))| {
-            let graph = match main.filter(|_| index == 0) {
-                Some(main) => main,
-                None => &Graph::from_table_where(table, |gene| ranking.place(gene).is_some()).map_err(Error::failed)?,
-            };
-            let places: Vec<_> = graph.genes().iter().map(|gene| ranking.place(gene)).collect();
-            let mut edges = vec![Vec::new(); ranking.genes.len()];
-            for (gene, place) in places.iter().enumerate().filter_map(|(gene, &place)| Some((gene, place?))) {
-                let ranked =
-                    graph.edges(gene).filter_map(|(other, weight)| Some((places[other]? as u32, weight as f32)));
-                edges[place].extend(ranked);
-                edges[place].sort_unstable_by_key(|&(other, _)| other);
-            }
-            Ok(Self { name, edges })
+        let network = |(index, (name, table))| match main.filter(|_| index == 0) {
+            Some(main) => Ok(Self::of(name, main, ranking)),
+            None => Self::read(name, table, ranking),
         };
         named.chain(functional).enumerate().collect::<Vec<_>>().into_par_iter().map(network).collect()
+    }
+
+    pub fn read(name: &'a str, table: &RecordBatch, ranking: &Ranking) -> Result<Self> {
+        let graph = Graph::from_table_where(table, |gene| ranking.place(gene).is_some()).map_err(Error::failed)?;
+        Ok(Self::of(name, &graph, ranking))
+    }
+
+    fn of(name: &'a str, graph: &Graph, ranking: &Ranking) -> Self {
+        let places: Vec<_> = graph.genes().iter().map(|gene| ranking.place(gene)).collect();
+        let mut edges = vec![Vec::new(); ranking.genes.len()];
+        for (gene, place) in places.iter().enumerate().filter_map(|(gene, &place)| Some((gene, place?))) {
+            let ranked = graph.edges(gene).filter_map(|(other, weight)| Some((places[other]? as u32, weight as f32)));
+            edges[place].extend(ranked);
+            edges[place].sort_unstable_by_key(|&(other, _)| other);
+        }
+        Self { name, edges }
     }
 
     /// The neighbours that are known drivers, or those that are not; best first.

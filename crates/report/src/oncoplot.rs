@@ -5,12 +5,21 @@ use std::cmp::Reverse;
 use oncoprop_genome::{Cohort, by_patient};
 
 use crate::mutations::Class;
+use crate::ranking::Ranking;
+
+pub const MOST_GENES: usize = 30;
 
 /// The first patient of a run that are altered alike, the one after its last, and their [`Class`].
 type Run = [usize; 3];
 
+/// Each of these places in the ranking with its runs. Empty without a cohort.
+pub fn of(cohort: Option<&Cohort>, ranking: &Ranking, places: Vec<usize>) -> Vec<(usize, Vec<Run>)> {
+    let genes: Vec<&str> = places.iter().map(|&place| ranking.genes[place]).collect();
+    places.into_iter().zip(cohort.map(|cohort| runs(cohort, &genes)).unwrap_or_default()).collect()
+}
+
 /// For each gene, its runs of patients. Those with the first gene altered come first, and among equals the next decides.
-pub fn runs(cohort: &Cohort, genes: &[&str]) -> Vec<Vec<Run>> {
+fn runs(cohort: &Cohort, genes: &[&str]) -> Vec<Vec<Run>> {
     let mut patients = vec![vec![None; genes.len()]; cohort.patients.len()];
     for (row, gene) in genes.iter().enumerate() {
         for own in by_patient(cohort.of(gene)) {

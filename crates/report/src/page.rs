@@ -33,10 +33,15 @@ macro_rules! script {
     ($($own:literal),+) => {
         concat!(
             include_str!("../page/dom.js"),
+            include_str!("../page/numbers.js"),
             include_str!("../page/data.js"),
+            include_str!("../page/plot.js"),
             include_str!("../page/figure.js"),
+            include_str!("../page/names.js"),
+            include_str!("../page/lists.js"),
             include_str!("../page/table.js"),
             include_str!("../page/lollipops.js"),
+            include_str!("../page/oncoplot.js"),
             include_str!("../page/panel.js"),
             $(include_str!(concat!("../page/", $own, ".js")),)+
             include_str!("../page/finish.js"),

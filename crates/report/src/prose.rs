@@ -1,4 +1,4 @@
-//! Numbers and lists as they stand in a sentence. `page/drivers/data.js` writes numbers in the same way.
+//! Numbers and lists as they stand in a sentence. `page/numbers.js` writes numbers in the same way.
 
 /// No model is exact enough to tell smaller probabilities apart.
 pub const FLOOR: f64 = 1e-16;
@@ -36,6 +36,17 @@ pub fn rough(x: f64) -> String {
 /// A P-value or a q-value.
 pub fn small(p: f64) -> String {
     if p < FLOOR { format!("< {}", rough(FLOOR)) } else { rough(p) }
+}
+
+/// Such as `q = 0.02` or `q < 1e-16`.
+pub fn equals(name: &str, p: f64) -> String {
+    format!("{name} {}{}", if p < FLOOR { "" } else { "= " }, small(p))
+}
+
+/// The clause that follows an observed count.
+pub fn where_expected(expected: f64) -> String {
+    let expected = rough(expected);
+    format!(", where {expected} {} expected", if expected == "1" { "is" } else { "are" })
 }
 
 /// A share from 0 to 1, in per cent.

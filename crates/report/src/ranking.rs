@@ -9,6 +9,8 @@ pub struct Ranking<'a> {
     pub scores: &'a [f64],
     pub known: Vec<bool>,
     pub called: Vec<bool>,
+    /// Whether a test of its own mutations calls it. All are false if the ranking does not say.
+    pub supported: Vec<bool>,
     places: HashMap<&'a str, usize>,
 }
 
@@ -18,6 +20,7 @@ impl<'a> Ranking<'a> {
         let genes: Vec<&str> = table::texts(ranking, "gene")?.iter().map(Option::unwrap_or_default).collect();
         Ok(Self {
             places: genes.iter().copied().zip(0..).collect(),
+            supported: flags("supported").unwrap_or_else(|_| vec![false; genes.len()]),
             genes,
             scores: table::numbers(ranking, "score")?.values(),
             known: flags("known")?,
@@ -27,5 +30,16 @@ impl<'a> Ranking<'a> {
 
     pub fn place(&self, gene: &str) -> Option<usize> {
         self.places.get(gene).copied()
+    }
+
+    /// A column of a table of genes, in the order of the ranking. None if there is no such column of numbers.
+    pub fn numbers(&self, table: &RecordBatch, column: &str) -> Option<Vec<Option<f64>>> {
+        let mut values = vec![None; self.genes.len()];
+        for (gene, value) in table::texts(table, "gene").ok()?.iter().zip(table::numbers(table, column).ok()?) {
+            if let Some(place) = gene.and_then(|gene| self.place(gene)) {
+                values[place] = value;
+            }
+        }
+        Some(values)
     }
 }

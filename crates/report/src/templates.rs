@@ -6,9 +6,13 @@ use oncoprop_base::{Error, Result};
 
 use crate::prose::{listed, thousands};
 
-const TEMPLATES: [(&str, &str); 11] = [
+const TEMPLATES: [(&str, &str); 15] = [
     ("page.html", include_str!("../templates/page.html")),
     ("table.html", include_str!("../templates/table.html")),
+    ("words.html", include_str!("../templates/words.html")),
+    ("terms.html", include_str!("../templates/terms.html")),
+    ("paper.html", include_str!("../templates/paper.html")),
+    ("panel.html", include_str!("../templates/panel.html")),
     ("files.html", include_str!("../templates/files.html")),
     ("rerun.html", include_str!("../templates/rerun.html")),
     ("drivers.html", include_str!("../templates/drivers.html")),

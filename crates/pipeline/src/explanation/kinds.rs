@@ -15,6 +15,8 @@ pub struct Kind {
     pub name: String,
     pub summary: String,
     pub columns: Vec<usize>,
+    /// Where they came from. A copy or a digest counts as what it repeats.
+    pub origin: Origin,
     /// If set, it is a reason only for the genes whose protein the cohort alters, or only for the others.
     pub altered: Option<bool>,
 }
@@ -22,17 +24,24 @@ pub struct Kind {
 /// What the columns of this origin are, in a line.
 pub fn summary(origin: &Origin, methods: &[Method]) -> String {
     match origin {
-        Origin::Degree => "The number of the gene's neighbours in the main network".into(),
-        Origin::Scores => "The gene's own value in the tables of --scores".into(),
+        Origin::Degree => "The number of the gene's partners in the main network".into(),
+        Origin::Scores => "The gene's own score in your tables".into(),
         Origin::Embedding(_) => "The scores of the genes around it in the network".into(),
-        Origin::Features => "From the tables of --features".into(),
+        Origin::Features => "Your table of features".into(),
         Origin::Step(name) => step(name, methods).map(|method| of_method(method, methods)).unwrap_or_default(),
     }
 }
 
-fn of_method(method: &Method, methods: &[Method]) -> String {
+/// What a step's evidence is, in a line.
+pub fn of_method(method: &Method, methods: &[Method]) -> String {
+    if let Some(tool) = &method.description().imports {
+        return format!("The results of {tool} that you gave");
+    }
+    if let Some(summary) = &method.step.summary {
+        return summary.clone();
+    }
     // Only its inputs tell such a step from the others of its plugin.
-    let is_renamed = method.description().imports.is_none() && method.name() != method.description().name;
+    let is_renamed = method.name() != method.description().name;
     let wired =
         method.step.inputs.values().flat_map(|wire| wire.names()).filter(|name| is_renamed && !name.contains('*'));
     let wired: Vec<&str> = wired.map(|name| step(name, methods).map_or(name.as_str(), Method::name)).collect();
@@ -40,7 +49,7 @@ fn of_method(method: &Method, methods: &[Method]) -> String {
     if wired.is_empty() { summary.clone() } else { format!("{summary}: {}", wired.join(", ")) }
 }
 
-fn step<'a>(name: &str, methods: &'a [Method]) -> Option<&'a Method> {
+pub(super) fn step<'a>(name: &str, methods: &'a [Method]) -> Option<&'a Method> {
     methods.iter().find(|method| method.step.name == name)
 }
 
@@ -69,16 +78,16 @@ pub fn of(run: &Learned, methods: &[Method]) -> Vec<Kind> {
         _ => &columns[i],
     };
     let origin = |i: usize| original(&source(i).origin, methods);
-    let mut kinds = sort(learned, |i| (title(&origin(i), methods), summary(&origin(i), methods)));
+    let mut kinds = sort(learned, origin, |i| (title(&origin(i), methods), summary(&origin(i), methods)));
 
-    let embedding = kinds.iter().position(|kind| origin(kind.columns[0]).embedded().is_some());
+    let embedding = kinds.iter().position(|kind| kind.origin.embedded().is_some());
     if let Some(place) = embedding.filter(|_| kinds.len() <= MOST_KINDS) {
-        kinds.splice(place..=place, sort(kinds[place].columns.clone(), |i| by_reach(&columns[i])));
+        kinds.splice(place..=place, sort(kinds[place].columns.clone(), origin, |i| by_reach(&columns[i])));
     }
-    if let Some(place) = kinds.iter().position(|kind| origin(kind.columns[0]) == Origin::Features) {
+    if let Some(place) = kinds.iter().position(|kind| kind.origin == Origin::Features) {
         let all = || kinds[place].columns.clone();
-        let by_column = sort(all(), |i| (source(i).name.clone(), summary(&Origin::Features, methods)));
-        let ways = [by_column, sort(all(), |i| by_first_word(source(i)))];
+        let by_column = sort(all(), origin, |i| (source(i).name.clone(), format!("Your feature {}", source(i).name)));
+        let ways = [by_column, sort(all(), origin, |i| by_first_word(source(i)))];
         if let Some(parts) = ways.into_iter().find(|parts| parts.len() <= MOST_KINDS) {
             kinds.splice(place..=place, parts);
         }
@@ -90,10 +99,15 @@ pub fn of(run: &Learned, methods: &[Method]) -> Vec<Kind> {
         kind.altered = Some(true);
         counted.extend(&kind.columns);
     }
-    if !counted.is_empty() {
-        let summary =
-            "For a gene whose protein no tumour alters: what the methods make of its size and silent mutations";
-        kinds.push(Kind { name: "size".into(), summary: summary.into(), columns: counted, altered: Some(false) });
+    if let Some(&first) = counted.first() {
+        let summary = "Its size and silent mutations, where no tumour alters its protein".into();
+        kinds.push(Kind {
+            name: "size".into(),
+            summary,
+            columns: counted,
+            origin: origin(first),
+            altered: Some(false),
+        });
     }
 
     // They name the columns of a table.
@@ -107,13 +121,17 @@ pub fn of(run: &Learned, methods: &[Method]) -> Vec<Kind> {
 }
 
 /// Gathers the columns that get the same name and summary, in the order in which these first come.
-fn sort(columns: impl IntoIterator<Item = usize>, describe: impl Fn(usize) -> (String, String)) -> Vec<Kind> {
+fn sort(
+    columns: impl IntoIterator<Item = usize>,
+    origin: impl Fn(usize) -> Origin,
+    describe: impl Fn(usize) -> (String, String),
+) -> Vec<Kind> {
     let mut kinds: Vec<Kind> = Vec::new();
     for column in columns {
         let (name, summary) = describe(column);
         match kinds.iter_mut().find(|kind| kind.name == name && kind.summary == summary) {
             Some(kind) => kind.columns.push(column),
-            None => kinds.push(Kind { name, summary, columns: vec![column], altered: None }),
+            None => kinds.push(Kind { name, summary, columns: vec![column], origin: origin(column), altered: None }),
         }
     }
     kinds
@@ -136,7 +154,7 @@ fn by_reach(column: &Column) -> (String, String) {
         // One round of averaging gives the mean of the first shell.
         (1, 0) | (0, 1) => ("direct neighbours", "The scores of the gene's direct neighbours in the network"),
         (_, 0) => ("second neighbours", "The scores of the genes two or more steps away"),
-        _ => ("wider network", "Scores and their moments, averaged over its region of the network"),
+        _ => ("wider network", "The scores in its wider region of the network"),
     };
     (name.into(), summary.into())
 }
@@ -144,5 +162,5 @@ fn by_reach(column: &Column) -> (String, String) {
 /// Wide tables mostly name their columns as in `METH: BRCA` or `expression_liver`.
 fn by_first_word(column: &Column) -> (String, String) {
     let word = column.name.split(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty()).unwrap_or(&column.name);
-    (word.into(), format!("The columns of --features that start with {word}"))
+    (word.into(), format!("Your features whose names start with {word}"))
 }

@@ -1,14 +1,14 @@
 //! Hands a finished run to the report, and writes the page and the tables that `explain` reads.
 
 use oncoprop_plugin::table::{self, of_flags, of_numbers, of_texts};
-use oncoprop_plugin::{RecordBatch, Result, json};
+use oncoprop_plugin::{FEATURES, RecordBatch, Result, json};
 use oncoprop_report::folder::{Folder, GLOSSARY, REASONS, VERDICT};
 use oncoprop_report::{Qq, Report, of_lists};
 use oncoprop_tables::column::{Kind, Origin};
 use rayon::prelude::*;
 
 use super::votes::Votes;
-use super::{Finished, manifest, paragraph};
+use super::{Finished, coverage, manifest, paragraph};
 use crate::evidence::Column;
 use crate::explanation::{self, Reasons};
 use crate::{Learned, Method, Runner};
@@ -34,13 +34,21 @@ impl Finished<'_> {
 
         let shown: Vec<usize> = (0..methods.num_columns()).take(2 + MOST_METHODS).collect();
         let classifiers: Vec<_> = run.fitted.iter().map(|model| model.learner.plugin.description()).collect();
+        let subject =
+            |kind: &explanation::Kind| (kind.summary.clone(), kind.subject(run, &plan.methods, self.extracted));
+        let tests = self.support.iter().flat_map(|support| &support.tests);
+        let coverage = self.cohort.map(|cohort| coverage(study, cohort)).transpose()?;
         let report = Report::of(&oncoprop_report::Run {
             study,
             cohort: self.cohort,
+            patients: coverage.map(|own| own.patients),
+            read_options: &self.request.read_options,
             graph: run.graph.as_ref(),
             ranking,
             methods: &methods.project(&shown)?,
             reasons: &changes,
+            subjects: reasons.kinds.iter().map(subject).collect(),
+            tests: tests.filter_map(|step| self.extracted.of_step(step)?.find(FEATURES)).collect(),
             glossary: &glossary,
             votes: &votes.table,
             enrichment: evaluation.pathways.as_ref().map(|all| all.slice(0, all.num_rows().min(PATHWAYS))).as_ref(),

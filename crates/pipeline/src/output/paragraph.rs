@@ -8,10 +8,11 @@ use oncoprop_report::References;
 
 use super::Finished;
 use crate::Method;
+use crate::explanation::of_method;
 
 const MOPRO: &str = "Gumpinger et al. (2020), Prediction of cancer driver genes through network-based moment \
-    propagation of mutation scores, Bioinformatics";
-const ENSEMBLE: &str = "Liu et al. (2015), Scientific Reports 5:10204";
+    propagation of mutation scores, Bioinformatics 36:i508";
+const ENSEMBLE: &str = "Liu et al., Scientific Reports 5:10204, 2015";
 
 fn cite<'a>(references: &mut References, plugins: impl Iterator<Item = &'a Description>) -> Vec<Value> {
     let mut cited = Vec::new();
@@ -21,6 +22,16 @@ fn cite<'a>(references: &mut References, plugins: impl Iterator<Item = &'a Descr
         cited.extend((!cited.contains(&entry)).then_some(entry));
     }
     cited
+}
+
+/// Says what each step measures, since only a published method's name means anything to a reader.
+fn describe(references: &mut References, steps: Vec<&Method>, methods: &[Method]) -> Vec<Value> {
+    let originals = steps.into_iter().filter(|method| method.step.copy_of.is_none());
+    let entry = |method: &Method| {
+        let reference = references.number(&method.description().citation);
+        json!({ "summary": of_method(method, methods), "name": method.name(), "reference": reference })
+    };
+    originals.map(entry).collect()
 }
 
 pub fn facts(Finished { plan, inputs, request, learned: run, evaluation, reasons, .. }: &Finished) -> Value {
@@ -43,7 +54,7 @@ pub fn facts(Finished { plan, inputs, request, learned: run, evaluation, reasons
         let reference = references.number(MOPRO);
         json!({ "hops": own.hops.all(), "steps": own.steps.all(), "path": own.path.all(), "reference": reference })
     });
-    let evidence = cite(&mut references, evidence.into_iter().map(Method::description));
+    let evidence = describe(&mut references, evidence, methods);
     let classifiers = cite(&mut references, run.voters().map(|voter| voter.learner.plugin.description()));
     let source = if matches!(recipe.protocol, Protocol::Balanced(_)) { ENSEMBLE } else { MOPRO };
     let protocol_reference = study.folds.is_none().then(|| references.number(source));

@@ -134,6 +134,7 @@ impl Plan {
                 prior: prior::grounds(&beliefs, study),
                 citation: &tested.citation,
                 data: &request.data,
+                read_options: &request.read_options,
                 notes: manifest::notes(runner, study),
                 command: self.command(runner, &request.command, &[]),
                 command_by_folder: self.command(runner, &request.command_by_folder, &[]),

@@ -3,16 +3,16 @@
 function effectSection(place, effects) {
   const rows = effects.flatMap(([effect, observed, expected]) => [
     { name: effect, value: observed, text: count(observed), colour: COLOUR.blue },
-    { name: "", value: expected, text: expected ? rough(expected) : "0", colour: COLOUR.grey },
+    { name: "", tip: `${effect}, expected`, value: expected, text: expected ? rough(expected) : "0", colour: COLOUR.grey },
   ]);
   const legend = [
     { label: "Observed", colour: COLOUR.blue, symbol: "square" },
-    { label: "Expected of a passenger", colour: COLOUR.grey, symbol: "square" },
+    { label: "Expected by chance", colour: COLOUR.grey, symbol: "square" },
   ];
   const domain = [0, Math.max(4, ...rows.map((row) => row.value))];
   return figure({
     title: "Mutations by effect",
-    name: `${genes[place]}-effects`,
+    about: genes[place],
     draw: (width) => bars(rows, { width, legend, step: 16, x: { domain, label: "Mutations" } }),
     tag: "figure",
   });
@@ -35,6 +35,6 @@ async function panelSections(place) {
     ),
     !featured[place] && el("p.note", "“oncoprop explain” says more of this gene, and ranking.tsv has its counts."),
     effects.length > 0 && effectSection(place, effects),
-    mutations && lollipopSection(place, mutations[place], "Mutations along the protein"),
+    mutations && lollipopSection(place, mutations[place]),
   ];
 }

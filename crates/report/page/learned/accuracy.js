@@ -29,7 +29,7 @@ function precisionRecall({ own, without_data, baselines, chance }, width) {
     height: 320,
     legend: lines.map((line) => ({ ...line, label: `${shorten(line.name, 24)} ${line.auprc.toFixed(3)}` })),
     x: { domain: [0, 1], ticks: 5, label: "Recall: share of known drivers found" },
-    y: { domain: [0, 1], ticks: 5, grid: true, label: "Precision: share of calls that are known drivers" },
+    y: { domain: [0, 1], ticks: 5, grid: true, label: "Precision: share of calls that are known" },
     marks: lines.map(curve).reverse(),
   });
 }
@@ -67,13 +67,13 @@ function scoreByDegree(width) {
   return plot({
     width,
     height: 320,
-    legend: [KNOWN, CALLED, OTHER, { label: "Median", colour: COLOUR.ink }],
+    legend: [KNOWN, CALLED, OTHER, { label: "Median score", colour: COLOUR.ink }],
     x: {
       type: "symlog",
       domain: [0, most],
       inset: 6,
       ticks: [0, 3, 10, 30, 100, 300, 1000, 3000, 10000].filter((tick) => tick <= most),
-      label: "Degree: neighbours in the main network",
+      label: "Partners in the main network",
     },
     y: { domain: [0, 1], ticks: 5, grid: true, label: "Score" },
     marks: [
@@ -82,6 +82,20 @@ function scoreByDegree(width) {
       Plot.line(medians, { stroke: COLOUR.ink, strokeWidth: 2 }),
     ],
   });
+}
+
+function showVerdict() {
+  const { own, without_data, baselines, chance } = data.run.accuracy.holdout;
+  const rows = [
+    { name: "This ranking", value: own.auprc, colour: COLOUR.blue },
+    ...(without_data ? [{ name: WITHOUT_DATA, value: without_data.auprc, colour: COLOUR.ink }] : []),
+    ...baselines.slice(0, 3).map(({ name, auprc }) => ({ name, value: auprc, colour: COLOUR.grey })),
+    { name: "Chance", value: chance, colour: COLOUR.faint },
+  ].map((row) => ({ ...row, text: row.value.toFixed(row.value < 0.02 ? 3 : 2) }));
+  const draw = (width) => bars(rows, { width, step: 19, x: { label: "Average precision (AUPRC)" } });
+  $("#verdict-chart").append(figure({ title: "Accuracy on held-out genes", draw, tag: "figure.small" }));
+  $("#key").hidden = !methods.length;
+  $("#key dl").append(...methods.flatMap(({ name, summary }) => [el("dt", name), el("dd", summary)]));
 }
 
 function showAccuracy() {
@@ -100,8 +114,8 @@ function showAccuracy() {
     }),
     profiles.degree &&
       figure({
-        title: "Study bias: score against degree",
-        note: `Well-studied genes have more recorded interactions. The steeper the line, the more the score reflects fame; high scores at a low degree owe least to it. Spearman's ρ = ${spearman(profiles.degree).toFixed(2)}.`,
+        title: "Study bias: score against number of partners",
+        note: `Well-studied genes have more recorded interactions. The steeper the line, the more the score reflects fame; high scores with few partners owe least to it. Spearman's ρ = ${spearman(profiles.degree).toFixed(2)}.`,
         draw: scoreByDegree,
       }),
   ].filter(Boolean);
@@ -116,6 +130,10 @@ function showCalibration() {
     const draw = (width) =>
       plot({
         width,
+        legend: [
+          { label: "Gene", colour: COLOUR.blue, symbol: "circle" },
+          { label: "Chance", colour: COLOUR.grey },
+        ],
         height: 210,
         marginLeft: 42,
         marginRight: 8,
@@ -139,7 +157,7 @@ function showCalibration() {
           }),
         ],
       });
-    return figure({ title: name, name: `qq-${name}`, draw, tag: "figure.small" });
+    return figure({ title: name, about: "P-values against chance", draw, tag: "figure.small" });
   };
   $("#qq").hidden = !data.run.qq.length;
   $("#qq .multiples").append(...data.run.qq.map(chart));

@@ -1,40 +1,44 @@
-// The columns of the whole ranking, after the gene's name.
+// The columns of a learned ranking, after the gene's name.
+
+const SCORE_COLUMN = {
+  title: "Score",
+  help: "Its likeness to the known drivers, from 0 to 1",
+  key: (place) => -place,
+  cell: (place) => el("span.score", meter(ranking.score[place]), scoreText(ranking.score[place])),
+  falls: true,
+  tag: "",
+};
+const Q_COLUMN = smallColumn("q", "The smallest q-value that a test of its own mutations gives it", profiles.q);
 
 function tableColumns() {
-  const mainReason = (place) => raisers(place)[0]?.name ?? "";
   const interval = (place) =>
     profiles.low[place] === null ? "" : `${profiles.low[place].toFixed(2)}–${profiles.high[place].toFixed(2)}`;
-  const calling = (place) => `${profiles.splits_calling[place]} of ${profiles.splits[place]}`;
   return [
-    {
-      title: "Score",
-      key: (place) => -place,
-      cell: (place) => el("span.score", meter(ranking.score[place]), scoreText(ranking.score[place])),
-      falls: true,
-      tag: "",
-    },
+    SCORE_COLUMN,
+    PATIENTS_COLUMN,
+    FREQUENCY_COLUMN,
+    Q_COLUMN && { ...Q_COLUMN, tag: ".number.minor" },
     numberColumn(
       "Interval",
       "Holds nine tenths of its scores over the splits; sorts by the lower end",
       profiles.low.some((low) => low !== null) && profiles.low.map((low) => low ?? -1),
       interval,
     ),
+    numberColumn("Methods", "The methods that call it on their own", methods.length && methodsCalling),
+    numberColumn("Partners", "Its partners in the main network", profiles.degree),
+    numberColumn("Known", "Known drivers among those partners", profiles.known_neighbours),
     {
       title: "Main reason",
-      help: "The evidence that raised its score most",
+      help: "What raised its score most",
       key: (place) => mainReason(place) || "\uffff",
       cell: mainReason,
-      tag: ".minor",
+      tag: ".minor.reason",
     },
-    numberColumn(
-      "Splits",
-      "The splits that call it",
-      places.map((i) => profiles.splits_calling[i] / profiles.splits[i]),
-      calling,
-    ),
-    numberColumn("Methods", "The methods that call it on their own", methods.length && methodsCalling),
-    numberColumn("Tumours", "Tumours in which its protein is altered", profiles.tumours),
-    numberColumn("Degree", "Its neighbours in the main network", profiles.degree),
-    numberColumn("Known nearby", "Known drivers among those neighbours", profiles.known_neighbours),
   ];
 }
+
+/** What a download of the table holds besides the ranking's own columns, under the names of `profiles.parquet`. */
+const savedColumns = () => [
+  ...["low", "high", "q", "degree", "known_neighbours"].flatMap((name) => (profiles[name] ? [[name, profiles[name]]] : [])),
+  ["main_reason", places.map(mainReason)],
+];

@@ -1,8 +1,10 @@
 // The tables of a ranking that was learned from known drivers.
 
-const tables = await Promise.all(["profiles", "glossary", "enrichment", "reasons", "methods"].map(unpack));
+const tables = await Promise.all(["profiles", "glossary", "enrichment", "reasons", "methods", "told"].map(unpack));
 const [profiles, glossary, enrichment] = tables.slice(0, 3).map(Object.fromEntries);
 const [[, methodsCalling], ...methodColumns] = tables[4];
+/** By place, the sentences on what raised a score and what lowered it. Only the best genes have them. */
+const told = tables[5];
 
 let unpacked;
 /** What only a gene's panel needs. */
@@ -10,27 +12,33 @@ const details = () => (unpacked ??= Promise.all(["neighbours", "mutations"].map(
 
 function described(table, [name, values]) {
   const row = glossary.name.findIndex((own, i) => own === name && glossary.table[i] === table);
-  return { name, values, summary: glossary.summary[row], isP: Boolean(glossary.is_p_value[row]) };
+  return { name, values, summary: glossary.summary[row] || name, isP: Boolean(glossary.is_p_value[row]) };
 }
 
 const later = data.later.map(([list, listed]) => [list, new Set(listed)]);
 const reasons = tables[3].map((column) => described("reasons", column));
 const methods = methodColumns.map((column) => described("methods", column));
-const NOT_CLASSIFIERS = ["gene", "score", "known", "called", "role", "supported"];
+const NOT_CLASSIFIERS = ["gene", "score", "known", "called", "role", "supported", "patients", "frequency"];
 const classifiers = rankingColumns.filter(([name]) => !NOT_CLASSIFIERS.includes(name));
 const WITHOUT_DATA = "Without your data";
+const scoreText = (score) => score.toFixed(3);
 const isSupported = (place) => Boolean(ranking.supported?.[place]);
 
 /** From the one that raised its score most. */
 const reasonsOf = (place) =>
   d3.sort(
-    reasons.map(({ name, summary, values }) => ({ name, summary, change: values[place] })),
+    reasons.map(({ summary, values }) => ({ summary, change: values[place] })),
     (reason) => -reason.change,
   );
 
 /** Less than this is rounding, or noise. */
 const NOTABLE = 0.1;
-const raisers = (place) => reasonsOf(place).filter((reason) => reason.change >= NOTABLE);
+
+function mainReason(place) {
+  if (told[place]) return told[place][0][0] ?? "";
+  const best = d3.greatest(reasons, ({ values }) => values[place]);
+  return best?.values[place] >= NOTABLE ? `${best.summary}.` : "";
+}
 
 /** The share of the genes that a method tested to which it gives at least as strong a value; null if it did not test this one. */
 function standing(method, place) {
@@ -48,15 +56,18 @@ function valueText(method, place) {
   return value === null ? "not tested" : method.isP ? `P = ${number(value)}` : number(value);
 }
 
+const laterChips = (place) =>
+  later
+    .filter(([, listed]) => listed.has(place) && !ranking.known[place])
+    .map(([list]) =>
+      el("span.chip.later", { title: `In ${list}, which played no part in training` }, `in ${shorten(list, 16)}`),
+    );
+
 function chips(place) {
-  const [known, role] = [ranking.known[place], ranking.role?.[place]];
+  const role = ranking.role?.[place];
   return [
     ...statusChips(place),
-    ...later
-      .filter(([, listed]) => listed.has(place) && !known)
-      .map(([list]) =>
-        el("span.chip.later", { title: `In ${list}, which played no part in training` }, `in ${shorten(list, 16)}`),
-      ),
+    ...laterChips(place),
     isSupported(place) ? el("span.chip", { title: "A test of its own mutations calls it" }, "supported") : null,
     role ? el("span.chip", { title: "The role that its mutations suggest" }, role) : null,
     ...profiles.cautions[place].map(cautionChip),

@@ -1,44 +1,43 @@
 // What the top genes have in common: methods, reasons, pathways and edges.
 
-const HEAT_ROWS = 25;
+const HEAT_GENES = 25;
 const TOPS = new Map([
   ["New genes", () => newPlaces],
   ["All genes", () => places],
 ]);
-const topOf = (choice) => [...TOPS.values()][choice]().slice(0, HEAT_ROWS);
+const topOf = (choice) => [...TOPS.values()][choice]().slice(0, HEAT_GENES);
 
-/** Genes by columns. `cell` gives a `colour`, a `title`, and whether there is a `dot`. It scrolls rather than shrinks. */
-function heatMap(rows, columns, cell, { width, legend, label }) {
-  const names = columns.map((column) => shorten(column.name, 22));
-  const symbols = rows.map((place) => `${shorten(genes[place], 14)}${ranking.known[place] ? " ◆" : ""}`);
-  const cells = d3.cross(d3.range(rows.length), d3.range(columns.length), (y, x) => ({
+/** Rows with a `label`, by genes. `cell` gives a `colour`, a `title`, and whether there is a `dot`. It scrolls rather than shrinks. */
+function heatMap(rows, shown, cell, { width: given, legend }) {
+  const width = Math.max(given, 660);
+  const labels = rows.map((row) => wrap(row.label, 0.42 * width));
+  const symbols = shown.map((place) => `${ranking.known[place] ? "◆ " : ""}${shorten(genes[place], 14)}`);
+  const cells = d3.cross(d3.range(rows.length), d3.range(shown.length), (y, x) => ({
     x,
     y,
-    ...cell(columns[x], rows[y]),
+    ...cell(rows[y], shown[x]),
   }));
-  const [marginLeft, slant] = [room(symbols) + 16, 0.72 * room(names)];
-  const marginRight = Math.max(4, 0.72 * textWidth(names.at(-1)));
-  const step = Math.max(17, Math.min(90, (width - marginLeft - marginRight) / columns.length));
-  const chartWidth = Math.max(width, marginLeft + marginRight + step * columns.length);
-  const band = (labels) => ({
+  const band = (texts) => ({
     type: "band",
-    domain: d3.range(labels.length),
-    tickFormat: (i) => labels[i],
+    domain: d3.range(texts.length),
+    tickFormat: (i) => texts[i],
     tickSize: 0,
     padding: 0.06,
+    label: null,
   });
+  const hasKnown = shown.some((place) => ranking.known[place]);
   return plot({
-    legend,
-    width: chartWidth,
-    height: slant + 22 + 17 * rows.length,
-    marginTop: slant + 18,
+    legend: [...legend, ...(hasKnown ? [{ ...KNOWN, colour: COLOUR.ink }] : [])],
+    width,
+    height: room(symbols) + 4 + (7 + 12 * (d3.max(labels, (lines) => lines.length) ?? 1)) * rows.length,
+    marginTop: room(symbols),
     marginBottom: 4,
-    marginLeft,
-    marginRight: chartWidth - marginLeft - step * columns.length,
-    x: { ...band(names), axis: "top", tickRotate: -45, label, labelOffset: slant + 15 },
-    y: { ...band(symbols), label: "Gene, best first" },
+    marginLeft: room(labels.flat()),
+    marginRight: 4,
+    x: { ...band(symbols), axis: "top", tickRotate: -90 },
+    y: band(labels.map((lines) => lines.join("\n"))),
     marks: [
-      Plot.cell(cells, { x: "x", y: "y", fill: "colour", title: "title", href: ({ y }) => geneHash(rows[y]) }),
+      Plot.cell(cells, { x: "x", y: "y", fill: "colour", title: "title", href: ({ x }) => geneHash(shown[x]) }),
       Plot.dot(
         cells.filter(({ dot }) => dot),
         { x: "x", y: "y", r: 3, fill: "white", stroke: COLOUR.ink, strokeWidth: 1, pointerEvents: "none" },
@@ -50,8 +49,8 @@ function heatMap(rows, columns, cell, { width, legend, label }) {
 function methodMap(width, choice) {
   const shares = [0.001, 0.01, 0.05, 0.2];
   const colours = ["#08306b", "#2171b5", "#6baed6", "#c6dbef", "#eef2f6"];
-  const labels = [...shares.map((share, i) => `${i ? "" : "Top "}${100 * share} %`), "Lower"];
-  const cell = (method, place) => {
+  const labels = [...shares.map((share) => `Top ${100 * share} %`), "Lower"];
+  const cell = ({ method }, place) => {
     const share = standing(method, place);
     return {
       colour: share === null ? "white" : colours[d3.bisectLeft(shares, share)],
@@ -59,38 +58,44 @@ function methodMap(width, choice) {
       dot: profiles.called_by[place].includes(method.name),
     };
   };
-  const legend = labels.map((label, i) => ({ label, colour: colours[i], symbol: "square" }));
-  return heatMap(topOf(choice), methods, cell, { width, legend, label: "Method" });
+  const legend = [
+    ...labels.map((label, i) => ({ label, colour: colours[i], symbol: "square" })),
+    { label: "Not tested", colour: "white", outline: COLOUR.grey, symbol: "square" },
+    { label: "The method calls it", colour: "white", outline: COLOUR.ink, symbol: "circle" },
+  ];
+  const rows = methods.map((method) => ({ method, label: `${method.summary} (${method.name})` }));
+  return heatMap(rows, topOf(choice), cell, { width, legend });
 }
 
 function reasonMap(width, choice) {
-  const rows = topOf(choice);
+  const shown = topOf(choice);
   const most = Math.max(
     1,
-    Math.round(d3.max(reasons, ({ values }) => d3.max(rows, (place) => Math.abs(values[place])))),
+    Math.round(d3.max(reasons, ({ values }) => d3.max(shown, (place) => Math.abs(values[place]))) ?? 0),
   );
   const colour = d3
     .scaleLinear([-most, 0, most], ["#8c2d6f", "#f4f5f6", "#00694c"])
     .interpolate(d3.interpolateLab)
     .clamp(true);
-  const cell = ({ name, values }, place) => ({
+  const cell = ({ label, values }, place) => ({
     colour: colour(values[place]),
-    title: `${genes[place]}, ${name}: ${signed(values[place])}`,
+    title: `${genes[place]}, ${label}: ${signed(values[place])}`,
   });
   const legend = [-most, -most / 2, 0, most / 2, most].map((change) => ({
-    label: d3.format("+")(change).replace("+0", "0"),
+    label: change ? `${change > 0 ? "Raises" : "Lowers"} by ${Math.abs(change)}` : "No change",
     colour: colour(change),
     symbol: "square",
   }));
-  const columns = d3.sort(reasons, ({ values }) => -d3.sum(rows, (place) => values[place]));
-  return heatMap(rows, columns, cell, { width, legend, label: "Evidence" });
+  const sorted = d3.sort(reasons, ({ values }) => -d3.sum(shown, (place) => values[place]));
+  const rows = sorted.map(({ summary, values }) => ({ label: summary, values }));
+  return heatMap(rows, shown, cell, { width, legend });
 }
 
 function pathways() {
   const rows = enrichment.set
     .map((set, i) => ({
       name: set,
-      summary: `${set}: ${enrichment.genes[i]}`,
+      tip: `${set}: ${enrichment.genes[i]}`,
       value: -Math.log10(Math.max(enrichment.q[i], 1e-300)),
       colour: enrichment.q[i] <= 0.05 ? COLOUR.blue : COLOUR.grey,
       text: `${enrichment.overlap[i]} of ${enrichment.size[i]}`,
@@ -124,13 +129,7 @@ function pathways() {
   const chart = figure({
     title: "Enriched pathways",
     note: `Among the top ${data.top} new genes, by Fisher's test; each bar says how many of the pathway's genes are there. Networks join the genes of a pathway, so this describes the candidates and does not confirm them.`,
-    draw: (width) =>
-      bars(width > 700 ? rows : rows.map(({ name, ...row }) => ({ ...row, caption: name })), {
-        width,
-        x,
-        legend,
-        step: 20,
-      }),
+    draw: (width) => bars(rows, { width, x, legend, step: 20 }),
     tag: "figure.card.wide",
   });
   const row = ({ name, q, members }) =>
@@ -178,7 +177,7 @@ function topNetwork(width, choice) {
   const svg = plot({
     width,
     height,
-    legend: [KNOWN, CALLED, OTHER],
+    legend: [KNOWN, CALLED, OTHER, EDGE],
     axis: null,
     marginTop: 26,
     marginBottom: 14,
@@ -223,12 +222,12 @@ function topNetwork(width, choice) {
 
 function showEvidence() {
   const choices = [...TOPS.keys()];
-  const tag = Math.max(methods.length, reasons.length) > 22 || !methods.length ? "figure.card.wide" : "figure.card";
+  const tag = "figure.card.wide";
   const saveGraph = () => download("subnetwork.graphml", "application/graphml+xml", data.graphml);
   const figures = [
     figure({
       title: "What raised each score",
-      note: "The change in log odds that each kind of evidence makes, against a typical gene's. Green raises the score, and purple lowers it. ◆ marks a known driver.",
+      note: "The best genes, from the left, and what each kind of evidence does to their scores against a typical gene's. The changes are in log odds: 0.7 doubles or halves the odds.",
       draw: reasonMap,
       choices,
       tag,
@@ -236,7 +235,7 @@ function showEvidence() {
     methods.length > 0 &&
       figure({
         title: "What each method says alone",
-        note: "Darker is nearer the top of that method's own ranking. A dot means that the method calls the gene, and a blank that it did not test it.",
+        note: "The best genes, from the left. Darker is nearer the top of that method's own ranking.",
         draw: methodMap,
         choices,
         tag,

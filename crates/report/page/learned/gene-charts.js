@@ -1,6 +1,7 @@
 // The charts of one gene.
 
 const REASONS_DRAWN = 8;
+const EDGE = { label: "Link", colour: COLOUR.faint };
 
 function reasonChart(place, width) {
   const all = reasonsOf(place);
@@ -13,20 +14,30 @@ function reasonChart(place, width) {
     .map((reason) => ({
       ...reason,
       value: reason.change,
-      caption: reason.summary,
+      name: reason.summary,
       text: signed(reason.change),
       colour: reason.change > 0 ? COLOUR.green : COLOUR.purple,
     }));
   const domain = [Math.min(0, rows.at(-1)?.change ?? 0), Math.max(1, all[0].change)];
-  return bars(rows, { width, step: 20, x: { domain, label: "Change in log odds" } });
+  const legend = [
+    { label: "Raises the score", colour: COLOUR.green, symbol: "square" },
+    { label: "Lowers it", colour: COLOUR.purple, symbol: "square" },
+  ];
+  return bars(rows, { width, legend, step: 20, x: { domain, label: "Change in log odds" } });
 }
 
 function stabilityChart(place, width) {
   const splits = (data.run.split_scores[place] ?? []).map((thousandths) => thousandths / 1000);
-  const rows = ["Splits", ...(classifiers.length > 1 ? classifiers.map(([name]) => shorten(name, 20)) : [])];
+  const rows = ["Splits", ...(classifiers.length > 1 ? classifiers.map(([name]) => shorten(name, 24)) : [])];
   const voters = classifiers.length > 1 ? classifiers.map(([, scores], i) => [scores[place], i + 1]) : [];
   return plot({
     width,
+    legend: [
+      splits.length > 0 && { label: "One split", colour: COLOUR.blue, symbol: "circle" },
+      profiles.low[place] !== null && { label: "Nine tenths of the splits", colour: COLOUR.sky, symbol: "square" },
+      voters.length > 0 && { label: "One model", colour: COLOUR.ink, symbol: "circle" },
+      { label: "Final score", colour: COLOUR.blue },
+    ].filter(Boolean),
     height: 56 + 22 * rows.length,
     marginTop: 4,
     marginLeft: room(rows),
@@ -73,7 +84,7 @@ function neighbourChart(place, [degree, known, ...shown], width) {
   return plot({
     width,
     height,
-    legend: [KNOWN, CALLED, OTHER],
+    legend: [KNOWN, CALLED, OTHER, EDGE],
     axis: null,
     marginTop: 0,
     marginBottom: 0,
@@ -97,7 +108,7 @@ function neighbourChart(place, [degree, known, ...shown], width) {
         strokeWidth: 5,
         fill: COLOUR.ink,
       }),
-      Plot.text([`${plural(degree, "neighbour")}, ${count(known)} known${some}`], { frameAnchor: "bottom", dy: -4 }),
+      Plot.text([`${plural(degree, "partner")}, ${count(known)} known${some}`], { frameAnchor: "bottom", dy: -4 }),
     ],
   });
 }

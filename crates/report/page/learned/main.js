@@ -1,10 +1,14 @@
 // Fills the page.
 
 showOverview();
-showTable(tableColumns(), [
-  ...(ranking.supported ? [["Supported", isSupported]] : []),
-  ["Flagged", (place) => profiles.cautions[place].length],
-]);
+showTable(tableColumns(), {
+  ownFilters: [
+    ...(ranking.supported ? [["Supported", isSupported]] : []),
+    ["Flagged", (place) => profiles.cautions[place].length],
+  ],
+  saved: savedColumns,
+});
+showVerdict();
 showAccuracy();
 showEvidence();
 showArtefacts();

@@ -1,42 +1,25 @@
 // The first screen, and the flagged genes among the input checks.
 
-const CANDIDATES = 12;
+/** As many of the best genes as a list may grow to. */
+const PREDICTIONS = 50;
 
 function showOverview() {
-  const card = (place) => {
-    const why = raisers(place).slice(0, 2);
-    const [, , ...remarks] = chips(place);
-    return el(
-      "li",
-      el(
-        "a.card",
-        { href: geneHash(place) },
-        el("span.top", el("strong", genes[place]), el("span.rank", `#${count(place + 1)}`)),
-        el("span.score", meter(ranking.score[place]), scoreText(ranking.score[place])),
-        el(
-          "span.why",
-          { title: why.map((reason) => `${reason.name}: ${reason.summary}`).join("\n") },
-          why.length ? `Raised by ${why.map((reason) => reason.name).join(", ")}` : "No single reason stands out",
-        ),
-        el("span.chips", remarks),
-      ),
-    );
-  };
-  const cards = (isWanted) => newPlaces.filter(isWanted).slice(0, CANDIDATES).map(card);
-  const supported = cards(isSupported);
-  $("#supported")?.append(...(supported.length ? supported : [el("li", "None.")]));
-  $("#candidates").append(...cards((place) => !isSupported(place)));
-  $("#key dl").append(...reasons.flatMap(({ name, summary }) => [el("dt", name), el("dd", summary)]));
-
-  const { own, without_data, baselines, chance } = data.run.accuracy.holdout;
-  const rows = [
-    { name: "This ranking", value: own.auprc, colour: COLOUR.blue },
-    ...(without_data ? [{ name: WITHOUT_DATA, value: without_data.auprc, colour: COLOUR.ink }] : []),
-    ...baselines.slice(0, 3).map(({ name, auprc }) => ({ name, value: auprc, colour: COLOUR.grey })),
-    { name: "Chance", value: chance, colour: COLOUR.faint },
-  ].map((row) => ({ ...row, text: row.value.toFixed(row.value < 0.02 ? 3 : 2) }));
-  const draw = (width) => bars(rows, { width, step: 19, x: { label: "Average precision (AUPRC)" } });
-  $("#verdict-chart").append(figure({ title: "On held-out genes", name: "accuracy", draw, tag: "figure.small" }));
+  const name = nameColumn((place) => [profiles.cautions[place].map(cautionChip), laterChips(place)].flat());
+  const explained = { ...name, cell: (place) => [...name.cell(place), el("small", mainReason(place))] };
+  const scored = [explained, PATIENTS_COLUMN, SCORE_COLUMN];
+  const predicted = newPlaces.filter((place) => !isSupported(place)).slice(0, PREDICTIONS);
+  if (!ranking.supported) {
+    const known = places.filter((place) => ranking.known[place]).slice(0, PREDICTIONS);
+    $("#drivers").append(geneList("new", "New genes with the best scores", predicted, scored, "There are none."));
+    return $("#beside").append(geneList("known", "Known drivers with the best scores", known, scored, "None is ranked."));
+  }
+  const [[known, fresh], counted] = [data.supported, [name, PATIENTS_COLUMN, FREQUENCY_COLUMN, Q_COLUMN, ROLE_COLUMN]];
+  $("#drivers").append(
+    geneList("known", `Known drivers (${count(known.length)})`, known, counted, "No test calls a known driver."),
+    geneList("new", `New candidates (${count(fresh.length)})`, fresh, counted, "No test calls any other gene."),
+  );
+  $("#beside").append(oncoplotFigure(known.length + fresh.length) || "");
+  $("#predictions").append(geneList("predicted", "New genes with the best scores", predicted, scored, "There are none."));
 }
 
 function showArtefacts() {

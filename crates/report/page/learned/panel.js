@@ -1,34 +1,27 @@
 // What a gene's panel says of a learned score.
 
-function inWords(place) {
-  const listed = (chosen) => new Intl.ListFormat("en-GB").format(chosen.map((reason) => reason.name));
-  const lowering = reasonsOf(place)
-    .filter((reason) => reason.change <= -NOTABLE)
-    .reverse();
-  const clauses = [
-    raisers(place).length && `raised most by ${listed(raisers(place).slice(0, 3))}`,
-    lowering.length && `lowered by ${listed(lowering.slice(0, 2))}`,
-  ].filter(Boolean);
-  return clauses.length
-    ? `Its score is ${clauses.join(", and ")}.`
-    : "No single kind of evidence moves its score much.";
+function wordsSection(place) {
+  if (!told[place]) return el("p.note", "“oncoprop explain” gives this gene's reasons in words.");
+  const topic = (title, sentences) => sentences.length > 0 && [el("dt", title), sentences.map((text) => el("dd", text))].flat();
+  const [raised, lowered] = told[place];
+  if (!raised.length && !lowered.length) return el("p", "No kind of evidence moves its score much.");
+  return el("dl.statements", topic("For it", raised), topic("Against it", lowered));
 }
 
 function reasonSection(place) {
   const section = figure({
     title: "Why it has this score",
-    name: `${genes[place]}-reasons`,
-    note: `${inWords(place)} Each bar is what the score would lose if that evidence were a typical gene's; +0.7 doubles the odds.`,
+    about: genes[place],
+    note: "Each bar is what the score would lose if that evidence were a typical gene's; +0.7 doubles the odds.",
     draw: (width) => reasonChart(place, width),
     tag: "figure",
   });
-  const row = ({ name, summary, change }) =>
-    el("tr", el("td.text", name, el("small", summary)), el("td.number", signed(change)));
+  const row = ({ summary, change }) => el("tr", el("td.text", summary), el("td.number", signed(change)));
   section.append(
     el(
       "details",
       el("summary", `All ${plural(reasons.length, "kind")} of evidence`),
-      el("table", { id: "reasons" }, el("tbody", reasonsOf(place).map(row))),
+      el("table.compact", { id: "reasons" }, el("tbody", reasonsOf(place).map(row))),
     ),
   );
   return section;
@@ -44,13 +37,13 @@ function methodSection(place) {
     const share = standing(method, place);
     return el(
       "tr",
-      el("td.text", { title: method.summary }, method.name),
+      el("td.text", method.name, el("small", method.summary)),
       el("td.number", valueText(method, place)),
       el("td.number.standing", share !== null && share <= 0.5 && standingText(share, method.sorted.length)),
       el("td", profiles.called_by[place].includes(method.name) && el("span.chip.called", "calls it")),
     );
   };
-  const header = el("tr", el("th", "Method"), el("th.number", "Value"), el("th.number", "Standing"), el("th"));
+  const header = el("tr", el("th", "Method"), el("th.number", "Value"), el("th.number", "Standing"), el("th", "Call"));
   const sorted = d3.sort(methods, (method) => standing(method, place) ?? 2);
   return el(
     "section",
@@ -69,8 +62,8 @@ function bandText(place) {
 function stabilitySection(place) {
   return figure({
     title: "Stability over splits",
-    name: `${genes[place]}-stability`,
-    note: `Called in ${profiles.splits_calling[place]} of the ${plural(profiles.splits[place], "split")} that did not train on it. ${bandText(place)} The line is its final score.`,
+    about: genes[place],
+    note: `Each split trains the models on another sample of genes. It is called in ${profiles.splits_calling[place]} of the ${plural(profiles.splits[place], "split")} that did not train on it. ${bandText(place)}`,
     draw: (width) => stabilityChart(place, width),
     tag: "figure",
   });
@@ -83,20 +76,19 @@ function mutationSection(place, packed) {
   const hotspot = profiles.hotspot[place];
   const summary = [
     altering
-      ? `${plural(altering, "protein-altering mutation")} in ${plural(tumours, "tumour")}`
+      ? `${plural(altering, "protein-altering mutation")} in ${plural(tumours, "patient")}`
       : "No protein-altering mutation",
     altering ? `, ${count(truncating)} truncating` : "",
     hotspot ? ` and ${count(profiles.hotspot_mutations[place])} at residue ${hotspot}` : "",
     `; ${count(silent)} silent.`,
-    altering + silent > 0 && !packed[1] ? " The MAF gives no protein position for them." : "",
   ].join("");
-  return lollipopSection(place, packed, "Mutations", summary);
+  return lollipopSection(place, packed, summary);
 }
 
 function neighbourSection(place, networks) {
   return figure({
     title: "Network neighbourhood",
-    name: `${genes[place]}-neighbours`,
+    about: genes[place],
     note: "Among the ranked genes, clockwise by rank. Where not all fit, the known drivers and the best of the rest are drawn.",
     choices: networks.map((network) => network.name),
     draw: (width, choice) => neighbourChart(place, networks[choice].genes[place], width),
@@ -107,7 +99,9 @@ function neighbourSection(place, networks) {
 async function panelSections(place) {
   const [networks, mutations] = await details();
   return [
+    el("p", "Its score is ", el("strong", { id: "score" }, scoreText(ranking.score[place])), ", on a scale from 0 to 1."),
     profiles.cautions[place].map((text) => el("p.warning", text)),
+    wordsSection(place),
     reasonSection(place),
     mutations && mutationSection(place, mutations[place]),
     networks.length > 0 && neighbourSection(place, networks),

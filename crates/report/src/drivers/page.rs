@@ -5,17 +5,17 @@ use std::collections::BTreeMap;
 use oncoprop_atlas::Source;
 use oncoprop_base::{RecordBatch, Result};
 use oncoprop_genome::Cohort;
-use oncoprop_inputs::{Role, Study};
+use oncoprop_inputs::Study;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::{Gene, Summary, Tally, oncoplot};
-use crate::columns::{self, rounded, to_json};
+use super::{Gene, Summary, Tally};
+use crate::columns::{self, shortened, to_json};
 use crate::mutations::{Mutations, protein_lengths};
 use crate::privacy::Privacy;
-use crate::prose::{FLOOR, listed, plural};
+use crate::prose::listed;
 use crate::ranking::Ranking;
-use crate::{Command, FEATURED, checks, page};
+use crate::{Command, FEATURED, checks, names, oncoplot, page};
 
 /// What the page keeps of every gene. The rest of a row is only there for the featured ones.
 const COLUMNS: [&str; 13] = [
@@ -24,7 +24,7 @@ const COLUMNS: [&str; 13] = [
     "known",
     "called",
     "patients",
-    "sequenced",
+    "frequency",
     "p",
     "q",
     "prior",
@@ -33,7 +33,6 @@ const COLUMNS: [&str; 13] = [
     "hotspot",
     "excess",
 ];
-const ONCOPLOT_GENES: usize = 30;
 
 pub struct Page<'a> {
     pub study: &'a Study,
@@ -49,6 +48,8 @@ pub struct Page<'a> {
     pub citation: &'a str,
     /// The pulled studies among the inputs.
     pub data: &'a [crate::DataSet],
+    /// What the user said about how to read the files.
+    pub read_options: &'a Value,
     pub notes: Vec<String>,
     pub command: Command,
     pub command_by_folder: Command,
@@ -59,26 +60,19 @@ impl Page<'_> {
         let ranking = &Ranking::new(self.ranking)?;
         let shown = COLUMNS.into_iter().chain(self.summary.given.iter().map(String::as_str));
         let shown: Vec<usize> = shown.filter_map(|name| self.ranking.schema_ref().index_of(name).ok()).collect();
-        let parts: [page::Part; 4] = [
+        let parts: [page::Part; 5] = [
             ("ranking", &|| columns::json(&self.ranking.project(&shown)?, &[], 3)),
             ("overview", &|| Ok(self.overview(ranking).to_string())),
+            ("names", &|| names::json(self.study, ranking)),
             ("featured", &|| self.featured(ranking)),
             ("mutations", &|| self.mutations(ranking)),
         ];
 
-        let (reports, privacy) = (self.study.reports(), &Privacy::new(self.study));
-        let scores = reports.iter().find(|own| own.role == Role::Scores).and_then(|own| own.name.rsplit('/').next());
-        let name = match self.cohort.map(|cohort| &cohort.cohorts[..]) {
-            None => scores.unwrap_or_default().into(),
-            Some(own) if own.iter().any(|name| name.is_empty() || privacy.name(name) != *name) => "your cohort".into(),
-            Some(own) if own.len() <= 3 => listed(own),
-            Some(own) => plural(own.len(), "cohort"),
-        };
-
+        let privacy = &Privacy::new(self.study);
         let mut run = self.credits();
         run.extend([
             ("version", json!(env!("CARGO_PKG_VERSION"))),
-            ("name", json!(name)),
+            ("name", json!(checks::name(self.study, self.cohort, privacy))),
             ("recipe", json!(self.recipe.rsplit('/').next())),
             ("summary", json!(self.summary)),
             ("headline", json!(self.summary.headline())),
@@ -88,29 +82,32 @@ impl Page<'_> {
             ("notes", json!(self.notes)),
             ("command", json!(privacy.command(&self.command, &self.command_by_folder))),
         ]);
-        page::render(page::DRIVERS, &json!(run), &checks::of_study(self.study, privacy), &parts, privacy, ranking)
+        page::render(
+            page::DRIVERS,
+            &json!(run),
+            &checks::of_study(self.study, self.read_options, privacy),
+            &parts,
+            privacy,
+            ranking,
+        )
     }
 
     fn overview(&self, ranking: &Ranking) -> Value {
         let places = 0..ranking.genes.len();
-        let drivers: Vec<usize> = places.clone().filter(|&place| ranking.called[place]).take(ONCOPLOT_GENES).collect();
-        let genes: Vec<&str> = drivers.iter().map(|&place| ranking.genes[place]).collect();
-        let runs = self.cohort.map(|cohort| oncoplot::runs(cohort, &genes)).unwrap_or_default();
+        let drivers = places.clone().filter(|&place| ranking.called[place]).take(oncoplot::MOST_GENES).collect();
         let cautions = places.map(|place| (place, super::gene::cautions(ranking.genes[place], ranking.known[place])));
         json!({
             "patients": self.summary.cohort.as_ref().map(|cohort| cohort.patients),
             "has_known": self.summary.known.is_some(),
-            "floor": FLOOR,
             "given": self.summary.given,
-            "aliases": Vec::from_iter(self.study.original_names()),
             "cautions": Vec::from_iter(cautions.filter(|(_, own)| !own.is_empty())),
-            "oncoplot": Vec::from_iter(drivers.iter().zip(runs)),
+            "oncoplot": oncoplot::of(self.cohort, ranking, drivers),
         })
     }
 
     /// The sentences and the counts of the best genes, and of every known driver.
     fn featured(&self, ranking: &Ranking) -> Result<String> {
-        let tally = |Tally { effect, observed, expected }| (effect.name(), observed, rounded(expected, 3));
+        let tally = |Tally { effect, observed, expected }| (effect.name(), observed, shortened(expected, 3));
         let details = |place: usize| {
             let gene = Gene::at(self.ranking, place, self.summary);
             let effects = gene.counts.iter().flat_map(|counts| counts.effects.iter().copied().map(tally));

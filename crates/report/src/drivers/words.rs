@@ -4,7 +4,7 @@ use oncoprop_genome::Effect;
 use serde::Serialize;
 
 use super::{Counts, Excess, Gene, Rule, Summary};
-use crate::prose::{FLOOR, chance, listed, percent, plural, rough, small, thousands};
+use crate::prose::{FLOOR, chance, equals, listed, percent, plural, rough, small, thousands, where_expected};
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Statement {
@@ -178,8 +178,7 @@ impl Counts {
         let kind = |is_kind: fn(Effect) -> bool, noun: &str| {
             let own = self.effects.iter().filter(|own| is_kind(own.effect));
             let (observed, expected) = own.fold((0, 0.0), |sum, own| (sum.0 + own.observed, sum.1 + own.expected));
-            let verb = if rough(expected) == "1" { "is" } else { "are" };
-            (observed > 0).then(|| format!("{}, where {} {verb} expected.", plural(observed, noun), rough(expected)))
+            (observed > 0).then(|| format!("{}{}.", plural(observed, noun), where_expected(expected)))
         };
         let altered = match self.patients {
             0 => format!("Altered in none of {}.", plural(cohort, "patient")),
@@ -205,11 +204,6 @@ impl Counts {
 fn excess(Excess { ratio, low, high }: Excess) -> String {
     let [ratio, low, high] = [ratio, low, high].map(rough);
     format!("It has {ratio} times the protein-altering mutations of a passenger (95 % interval {low} to {high}).")
-}
-
-/// Such as `q = 0.02` or `q < 1e-16`.
-fn equals(name: &str, p: f64) -> String {
-    format!("{name} {}{}", if p < FLOOR { "" } else { "= " }, small(p))
 }
 
 #[cfg(test)]

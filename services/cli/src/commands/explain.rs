@@ -8,6 +8,7 @@ use oncoprop_proto::{
     ExplainGeneRequest, Explanation, MethodValue, MutationCounts, Neighbourhood, Reason, Stability, Verdict,
 };
 use oncoprop_report::folder::MANIFEST;
+use oncoprop_report::prose::plural;
 use oncoprop_report::{Contents, checksum};
 
 use crate::backend::Backend;
@@ -97,8 +98,12 @@ fn show(explanation: &Explanation) {
     }
     explanation.cautions.iter().for_each(|caution| print(&format!("Caution. {caution}")));
 
+    if !explanation.statements.is_empty() {
+        print("");
+        print_statements(&explanation.statements);
+    }
     if !reasons.is_empty() {
-        print("\nWhat raised or lowered its score (change in log odds, against a typical gene):");
+        print("\nWhat raised or lowered its score, against a typical gene (in log odds: +0.7 doubles its odds):");
         print_reasons(reasons);
     }
     if !methods.is_empty() {
@@ -127,11 +132,11 @@ fn print_reasons(reasons: &[Reason]) {
     let (moved, idle): (Vec<_>, Vec<_>) = reasons.iter().partition(|reason| reason.change != 0.0);
     let row = |Reason { evidence, summary, change }: &Reason| {
         let bar = if *change > 0.0 { "+" } else { "-" }.repeat((BAR * change.abs() / largest).round() as usize);
-        vec![evidence.clone(), format!("{change:+.2}"), bar, summary.clone()]
+        vec![format!("{change:+.2}"), bar, if summary.is_empty() { evidence } else { summary }.clone()]
     };
     print_table(&moved.into_iter().map(row).collect::<Vec<_>>());
     if !idle.is_empty() {
-        print(&format!("  No change: {}", idle.iter().map(|reason| &*reason.evidence).collect::<Vec<_>>().join(", ")));
+        print(&format!("  No change from {} of evidence.", plural(idle.len(), "other kind")));
     }
 }
 
@@ -164,7 +169,7 @@ fn stability(Stability { splits, splits_calling, low, high, best_rank, worst_ran
 fn neighbourhood(Neighbourhood { degree, known, best_known }: &Neighbourhood) -> String {
     let more = if *known > best_known.len() as u64 { ", ..." } else { "" };
     let names = if best_known.is_empty() { String::new() } else { format!(" ({}{more})", best_known.join(", ")) };
-    format!("Network: degree {degree}; known drivers among its neighbours: {known}{names}.")
+    format!("Network: {}; known drivers among them: {known}{names}.", plural(*degree as usize, "partner"))
 }
 
 fn mutations(
