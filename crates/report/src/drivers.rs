@@ -2,7 +2,6 @@
 
 mod gene;
 mod groups;
-mod oncoplot;
 mod page;
 mod summary;
 mod words;

@@ -82,6 +82,7 @@ impl Writing<'_> {
             prior: called.grounds.clone(),
             citation: &called.tested.citation,
             data: &request.data,
+            read_options: &request.read_options,
             notes,
             command: plan.command(runner, &request.command, &[]),
             command_by_folder: plan.command(runner, &request.command_by_folder, &[]),
