@@ -2,7 +2,7 @@
 
 use oncoprop_base::table::{self, of_texts};
 use oncoprop_base::{RecordBatch, Result};
-use oncoprop_inputs::{Finding, Report, Status, Study};
+use oncoprop_inputs::{Finding, Report, Role, Status, Study};
 
 /// How a note starts that tells what a check did.
 pub const CHECK_NOTE: &str = "Check of";
@@ -16,14 +16,17 @@ pub fn describe_inputs(study: &Study) -> Vec<String> {
 
 pub fn match_rates(study: &Study) -> Vec<String> {
     /// More files of one role than this get one line together.
-    const LISTED: usize = 40;
+    const LISTED: usize = 6;
     let line = |report: &Report| {
         let Report { name, format, rows_read, rows_used, genes, genes_matched, match_rate, .. } = report;
         let matched = format!("; {genes_matched} of {genes} genes matched ({:.1} %)", 100.0 * match_rate);
         format!("{name}: {format}; {rows_used} of {rows_read} rows used{}", if *genes > 0 { &matched } else { "" })
     };
     let mut lines = Vec::new();
-    for group in study.reports().chunk_by(|a, b| a.role == b.role) {
+    // The manifest and the report account for the reference too.
+    let mut reports = study.reports();
+    reports.retain(|report| !matches!(report.role, Role::Reference | Role::Symbols));
+    for group in reports.chunk_by(|a, b| a.role == b.role) {
         if group.len() <= LISTED {
             lines.extend(group.iter().map(line));
         } else {

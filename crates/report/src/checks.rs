@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
-use oncoprop_base::table;
+use oncoprop_base::{RecordBatch, table};
 use oncoprop_genome::Cohort;
 use oncoprop_inputs::{Finding, Report, Role, Study};
 use serde_json::{Value, json};
@@ -48,15 +48,21 @@ pub fn name(study: &Study, cohort: Option<&Cohort>, privacy: &Privacy) -> String
 
 /// What every page says of its inputs.
 pub fn of_study(study: &Study, read_options: &Value, privacy: &Privacy) -> Value {
-    let finding = |it: Finding| json!({ "check": it.check.name(), "status": it.status.name(), "detail": it.detail });
-    let reasons = study.patients.iter().flat_map(|patients| table::texts(patients, "set_aside")).flatten();
-    json!({
-        "findings": Vec::from_iter(study.findings().into_iter().map(finding)),
-        "hypermutated": reasons.flatten().count(),
+    let mut checks = json!({
         "labels": { "tier": read_options["tier"], "tumour_types": read_options["tumour_types"] },
         "roles": roles(study, privacy),
         "excluded": excluded(study),
-    })
+    });
+    of_cohort(&mut checks, &study.findings(), study.patients.as_ref());
+    checks
+}
+
+/// Sets the part that a group has of its own.
+pub fn of_cohort(checks: &mut Value, findings: &[Finding], patients: Option<&RecordBatch>) {
+    let finding = |it: &Finding| json!({ "check": it.check.name(), "status": it.status.name(), "detail": it.detail });
+    let reasons = patients.iter().flat_map(|patients| table::texts(patients, "set_aside")).flatten();
+    checks["findings"] = findings.iter().map(finding).collect();
+    checks["hypermutated"] = json!(reasons.flatten().count());
 }
 
 /// The files of each role. MAFs that may be named after patients are only counted.

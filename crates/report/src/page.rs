@@ -71,7 +71,15 @@ pub const LEARNED: Layout = Layout {
 
 pub const DRIVERS: Layout = Layout {
     template: "drivers.html",
-    script: script!("drivers/data", "drivers/overview", "drivers/charts", "drivers/panel", "drivers/main"),
+    script: script!(
+        "drivers/data",
+        "drivers/overview",
+        "drivers/charts",
+        "drivers/groups",
+        "drivers/pairs",
+        "drivers/panel",
+        "drivers/main"
+    ),
 };
 
 /// The name of some data that the scripts unpack, and what gives it as JSON.

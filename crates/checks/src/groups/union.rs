@@ -108,14 +108,19 @@ fn share_panels(groups: &mut [Group]) {
     for study in inferred.into_values() {
         let mut all = Counts::default();
         study.iter().flat_map(|it| &it.2).for_each(|(&gene, count)| *all.entry(gene).or_default() += count);
-        for (group, place, _) in study.iter().filter(|it| lacks_little(&it.2, &all)) {
-            groups[*group].shared_panels[*place].genes.extend(all.keys());
+        let genes: BTreeSet<u32> =
+            study.iter().flat_map(|it| &groups[it.0].cohort.panels[it.1].genes).copied().collect();
+        for (group, place, own) in &study {
+            let panel = &mut groups[*group].shared_panels[*place];
+            if lacks_little(panel, own, &all) {
+                panel.genes.clone_from(&genes);
+            }
         }
     }
 }
 
-/// Whether chance and a few drivers explain the genes that are mutated in `all` and not in its part `own`.
-fn lacks_little(own: &Counts, all: &Counts) -> bool {
+/// Whether chance and a few drivers explain the genes that a panel lacks. `own` are its patients' part of `all`.
+fn lacks_little(panel: &Panel, own: &Counts, all: &Counts) -> bool {
     let rest = || all.iter().map(|(gene, count)| (gene, count - own.get(gene).unwrap_or(&0.0)));
     let body = |mut counts: Vec<f64>| {
         counts.sort_unstable_by(f64::total_cmp);
@@ -123,6 +128,6 @@ fn lacks_little(own: &Counts, all: &Counts) -> bool {
     };
     let scale = body(own.values().copied().collect()) / body(rest().map(|it| it.1).collect());
     let due = || rest().filter(|it| it.1 * scale >= DUE);
-    due().filter(|it| !own.contains_key(it.0)).count()
+    due().filter(|it| !panel.genes.contains(it.0)).count()
         <= OWN_DRIVERS.0 + (OWN_DRIVERS.1 * due().count() as f64) as usize
 }

@@ -65,15 +65,16 @@ impl Plan {
         request: &Request,
         share: &Share,
     ) -> Result<Option<Ranked>> {
+        // The parsed cohort is held, so that no step parses it again.
         let (atlas, _parsed) = LoadedAtlas::of_run(runner, &mut inputs)?;
         let scoring = Scoring { plan: self, settings, inputs: &inputs, atlas: &atlas };
         let (called, compared) = match &inputs.study.groups {
             None => {
                 let examined = scoring.examine(runner, Subject::of_study(&inputs.study)?, None)?;
-                (scoring.call(examined, &scoring.likeness(runner)?)?, None)
+                (scoring.call(examined, &scoring.likeness(runner)?)?, Compared::default())
             }
             Some(groups) => match Compared::of(runner, &scoring, groups, share)? {
-                Some((called, compared)) => (called, Some(compared)),
+                Some(both) => both,
                 None => return Ok(None),
             },
         };

@@ -1,5 +1,7 @@
 // Fills the page.
 
 showDrivers();
+showGroups();
 showCharts();
+showPairs();
 showTable(tableColumns());

@@ -34,6 +34,7 @@ async function panelSections(place) {
       statements.map(({ topic, text }) => [el("dt", topic), el("dd", text.replaceAll(" %", "\u00a0%"))]),
     ),
     !featured[place] && el("p.note", "“oncoprop explain” says more of this gene, and ranking.tsv has its counts."),
+    groupSection(place),
     effects.length > 0 && effectSection(place, effects),
     mutations && lollipopSection(place, mutations[place]),
   ];

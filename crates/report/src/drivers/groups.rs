@@ -1,10 +1,15 @@
 //! The groups of a `drivers` run: what is kept of each, and the folders that they get.
 
+mod page;
+
 use std::collections::HashSet;
 
 use oncoprop_base::table::{self, of_counts, of_numbers, of_texts};
 use oncoprop_base::{RecordBatch, Result};
+pub(super) use page::page;
 use serde::{Deserialize, Serialize};
+
+use crate::prose::plural;
 
 /// Well within what file systems allow, with room for a number.
 const FOLDER_BYTES: usize = 80;
@@ -33,6 +38,21 @@ pub struct Group {
 }
 
 impl Groups {
+    /// What the run's lists are, and what the error rate covers.
+    pub(super) fn in_words(&self) -> String {
+        let found = self.groups.iter().map(|group| group.stronger.len()).sum();
+        format!(
+            "These genes drive the {} together, or any one of them. Each group also has its own list, and there {} \
+             between the groups. The error rate holds for each list by itself.",
+            plural(self.groups.len(), "group"),
+            match found {
+                0 => "is no clear difference".into(),
+                1 => "is 1 difference".into(),
+                _ => format!("are {}", plural(found, "difference")),
+            }
+        )
+    }
+
     /// `groups.tsv`.
     pub fn table(&self) -> Result<RecordBatch> {
         let counts = |count: fn(&Group) -> usize| of_counts(self.groups.iter().map(count));

@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 
 use oncoprop_atlas::Source;
 use oncoprop_base::{RecordBatch, Result};
+use oncoprop_contrasts::Difference;
 use oncoprop_genome::Cohort;
 use oncoprop_inputs::Study;
+use oncoprop_inputs::groups::Group;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::{Gene, Summary, Tally};
+use super::{Gene, Summary, Tally, groups};
 use crate::columns::{self, shortened, to_json};
 use crate::mutations::{Mutations, protein_lengths};
 use crate::privacy::Privacy;
@@ -39,6 +41,10 @@ pub struct Page<'a> {
     pub ranking: &'a RecordBatch,
     pub summary: &'a Summary,
     pub cohort: Option<&'a Cohort>,
+    /// If the page is about one of the study's groups.
+    pub group: Option<&'a Group>,
+    /// If it is about all of them.
+    pub differences: &'a [Difference],
     /// The length of a protein that the study's reference lacks.
     pub residues: Box<dyn Fn(&str) -> Option<usize> + Sync + 'a>,
     pub recipe: &'a str,
@@ -60,19 +66,34 @@ impl Page<'_> {
         let ranking = &Ranking::new(self.ranking)?;
         let shown = COLUMNS.into_iter().chain(self.summary.given.iter().map(String::as_str));
         let shown: Vec<usize> = shown.filter_map(|name| self.ranking.schema_ref().index_of(name).ok()).collect();
-        let parts: [page::Part; 5] = [
+        let privacy = &Privacy::new(self.study);
+        let parts: [page::Part; 6] = [
             ("ranking", &|| columns::json(&self.ranking.project(&shown)?, &[], 3)),
             ("overview", &|| Ok(self.overview(ranking).to_string())),
             ("names", &|| names::json(self.study, ranking)),
             ("featured", &|| self.featured(ranking)),
             ("mutations", &|| self.mutations(ranking)),
+            ("groups", &|| {
+                Ok(json!(self.summary.groups.as_ref().map(|all| groups::page(all, self.differences, ranking, privacy)))
+                    .to_string())
+            }),
         ];
 
-        let privacy = &Privacy::new(self.study);
+        let mut checks = checks::of_study(self.study, self.read_options, privacy);
+        let mut name = checks::name(self.study, self.cohort, privacy);
+        let by = self.study.groups.as_ref().map(|all| &all.by);
+        if let Some((Group { name: own, cohort, .. }, by)) = self.group.zip(by) {
+            checks::of_cohort(&mut checks, &cohort.findings, Some(&cohort.patients));
+            name = format!("{own} ({by})");
+        } else if let Some(by) = by {
+            name = format!("{name}, by {by}");
+        }
         let mut run = self.credits();
         run.extend([
             ("version", json!(env!("CARGO_PKG_VERSION"))),
-            ("name", json!(checks::name(self.study, self.cohort, privacy))),
+            ("name", json!(name)),
+            ("by", json!(by)),
+            ("conditions", self.read_options["conditions"].clone()),
             ("recipe", json!(self.recipe.rsplit('/').next())),
             ("summary", json!(self.summary)),
             ("headline", json!(self.summary.headline())),
@@ -82,14 +103,7 @@ impl Page<'_> {
             ("notes", json!(self.notes)),
             ("command", json!(privacy.command(&self.command, &self.command_by_folder))),
         ]);
-        page::render(
-            page::DRIVERS,
-            &json!(run),
-            &checks::of_study(self.study, self.read_options, privacy),
-            &parts,
-            privacy,
-            ranking,
-        )
+        page::render(page::DRIVERS, &json!(run), &checks, &parts, privacy, ranking)
     }
 
     fn overview(&self, ranking: &Ranking) -> Value {
@@ -100,6 +114,7 @@ impl Page<'_> {
             "patients": self.summary.cohort.as_ref().map(|cohort| cohort.patients),
             "has_known": self.summary.known.is_some(),
             "given": self.summary.given,
+            "pairs": self.summary.pairs,
             "cautions": Vec::from_iter(cautions.filter(|(_, own)| !own.is_empty())),
             "oncoplot": oncoplot::of(self.cohort, ranking, drivers),
         })

@@ -3,7 +3,7 @@
 use oncoprop_genome::Effect;
 use serde::Serialize;
 
-use super::{Counts, Excess, Gene, Rule, Summary};
+use super::{Counts, Excess, Gene, Groups, Rule, Summary};
 use crate::prose::{FLOOR, chance, equals, listed, percent, plural, rough, small, thousands, where_expected};
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -41,7 +41,8 @@ impl Summary {
             ),
             _ => left_out,
         };
-        statements([("Trust", self.trust()), ("Power", self.power()), ("Atlas", atlas)])
+        let groups = self.groups.as_ref().map(Groups::in_words);
+        statements([("Groups", groups), ("Trust", self.trust()), ("Power", self.power()), ("Atlas", atlas)])
     }
 
     fn trust(&self) -> Option<String> {

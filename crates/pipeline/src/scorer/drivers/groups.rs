@@ -15,11 +15,13 @@ use super::scoring::{Called, Scoring, Subject};
 use crate::shard::Share;
 use crate::{Runner, Stage};
 
+/// Empty without groups.
+#[derive(Default)]
 pub struct Compared {
     /// In the study's order, each with its notes.
     pub groups: Vec<(Called, Vec<String>)>,
     pub differences: Vec<Difference>,
-    pub by_group: RecordBatch,
+    pub by_group: Option<RecordBatch>,
 }
 
 /// A group with what its own test gave.
@@ -67,7 +69,7 @@ impl Compared {
             expected: genes.iter().map(|gene| backgrounds.altering(place, gene)).collect(),
         });
         let differences = differences::test(&genes, &Vec::from_iter(compared), scoring.settings.fdr);
-        let by_group = tables::by_group(&members, &differences)?;
+        let by_group = Some(tables::by_group(&members, &differences)?);
         whole.ranking = tables::with_groups(&whole.ranking, &members)?;
         whole.summary.groups = Some(summary(all, &members, &differences));
         Ok(Some((whole, Self { groups, differences, by_group })))

@@ -24,19 +24,18 @@ pub struct Writing<'a> {
 
 impl Writing<'_> {
     /// All but its manifest.
-    pub fn run(&self, called: &Called, compared: Option<Compared>, notes: Vec<String>) -> Result<Folder> {
+    pub fn run(&self, called: &Called, compared: Compared, notes: Vec<String>) -> Result<Folder> {
         let study = &self.inputs.study;
-        let (page, mut accounts) = (self.page(called, notes), Folder::default());
+        let Compared { groups, differences, by_group } = compared;
+        let (page, mut accounts) = (Page { differences: &differences, ..self.page(called, notes) }, Folder::default());
         let (folder, accounted) = rayon::join(|| self.cohort(called, &page), || accounts.put_accounts(study));
         let mut folder = accounted.and(folder)?;
         folder.append(accounts);
-        let (Some(compared), Some(summary), Some(all)) = (compared, &called.summary.groups, &study.groups) else {
-            return Ok(folder);
-        };
+        let Some((summary, all)) = called.summary.groups.as_ref().zip(study.groups.as_ref()) else { return Ok(folder) };
         folder.put_table(GROUPS, &summary.table()?)?;
-        folder.put_table(DIFFERENCES, &differences::table(&compared.differences)?)?;
-        folder.put_table(BY_GROUP, &compared.by_group)?;
-        let groups = compared.groups.into_par_iter().zip(&all.groups).with_max_len(1);
+        folder.put_table(DIFFERENCES, &differences::table(&differences)?)?;
+        by_group.iter().try_for_each(|table| folder.put_table(BY_GROUP, table))?;
+        let groups = groups.into_par_iter().zip(&all.groups).with_max_len(1);
         let written = groups.map(|((called, notes), group)| self.group(&called, group, notes));
         for (own, group) in written.collect::<Result<Vec<_>>>()?.into_iter().zip(&summary.groups) {
             folder.put_under(&group.folder, own)?;
@@ -50,7 +49,7 @@ impl Writing<'_> {
             return Err(Error::Cancelled);
         }
         let own = json!({ "group": group.name, "notes": notes, "atlas_left_out": called.summary.left_out });
-        let mut folder = self.cohort(called, &self.page(called, notes))?;
+        let mut folder = self.cohort(called, &Page { group: Some(group), ..self.page(called, notes) })?;
         folder.put_table(CHECKS, &checks_table(&group.cohort.findings)?)?;
         folder.put_table(PATIENTS, &group.cohort.patients)?;
         folder.put_manifest(&self.inputs.study, &self.inputs.imports, self.request, [own]).map(|()| folder)
@@ -77,6 +76,8 @@ impl Writing<'_> {
             ranking: &called.ranking,
             summary: &called.summary,
             cohort: called.subject.as_ref().map(|own| &*own.cohort),
+            group: None,
+            differences: &[],
             residues: Box::new(|gene| atlas.residues(gene)),
             recipe: &plan.recipe.name,
             prior: called.grounds.clone(),
