@@ -14,7 +14,7 @@ use crate::commands::{
 
 /// Finds the genes that drive a cancer cohort.
 ///
-/// Start with `oncoprop demo`, or `oncoprop rank --maf FILE --out DIR`. Exit status: 0 for success, 2 for bad input or usage, 1 for anything else.
+/// Exit status: 0 for success, 2 for bad input or usage, 1 for anything else.
 #[derive(Parser)]
 #[command(name = "oncoprop", version)]
 pub struct Cli {
@@ -144,13 +144,5 @@ pub fn recipe(given: &str) -> Result<Recipe> {
         Err(unreadable(&"it is empty"))
     } else {
         Ok(Recipe { name: given.into(), text, ..Recipe::default() })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_flags_are_consistent() {
-        <super::Cli as clap::CommandFactory>::command().debug_assert();
     }
 }

@@ -6,6 +6,7 @@ mod client;
 mod commands;
 mod console;
 mod data_flags;
+mod help;
 mod input_flags;
 mod libraries;
 mod output;
@@ -14,14 +15,15 @@ mod transport;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches};
 use oncoprop_base::{Error, Result};
 use tracing::Level;
 
 use args::{Cli, Command, LogFormat};
 
 fn main() -> ExitCode {
-    let outcome = match Cli::try_parse_from(args::gathered(std::env::args_os())) {
+    let words = help::command().try_get_matches_from(args::gathered(std::env::args_os()));
+    let outcome = match words.and_then(|words| Cli::from_arg_matches(&words)) {
         Ok(cli) => {
             start_logs(&cli);
             run(cli)

@@ -74,7 +74,7 @@ pub async fn run(Args { out, seed }: Args, backend: &Backend) -> Result<()> {
     ] {
         print(&format!(
             "\n== Which genes are like the known drivers? (recipe {name}) ==\n\
-             The measure `later_top…_hits` counts the hidden planted drivers among the top new genes."
+             The later list is that of the planted drivers, which the run does not learn from."
         ));
         let (functional_network, gene_sets) = (file("functional_network.tsv"), file("pathways.gmt"));
         let mut flags = InputFlags { functional_network, gene_sets, ..cohort_flags(inputs) };

@@ -73,10 +73,11 @@ fn from_folder(folder: &Path, gene: &str) -> Result<Explanation> {
     }
 }
 
-fn show_driver(Explanation { gene, rank, genes, statements, cautions, .. }: &Explanation) {
+fn show_driver(Explanation { gene, rank, genes, statements, cautions, groups, .. }: &Explanation) {
     print(&format!("{gene}: rank {rank} of {genes}."));
     print_statements(statements);
     cautions.iter().for_each(|caution| print(&format!("Caution. {caution}")));
+    crate::summary::show_gene(groups);
 }
 
 fn show(explanation: &Explanation) {

@@ -4,7 +4,8 @@ use oncoprop_base::{Error, Result};
 use oncoprop_inputs::{Role, Source};
 use oncoprop_proto::run_spec::Task;
 use oncoprop_proto::{ATLAS_ROLE, InputFile, RankTask, ReadOptions, Run, RunSpec};
-use oncoprop_report::folder::{DRIVERS, PAGE};
+use oncoprop_report::folder::{DIFFERENCES, DRIVERS, PAGE};
+use oncoprop_report::prose::listed;
 
 use crate::args::{EmbedFlags, recipe};
 use crate::backend::{Backend, open_store};
@@ -121,14 +122,13 @@ pub async fn rank(args: Args, backend: &Backend) -> Result<Option<Run>> {
     let run = written?;
     summary::show(&run);
     let path = |name| out.join(name).display().to_string();
-    print(&match run.files.iter().find(|&name| name == DRIVERS) {
-        Some(drivers) => format!(
-            "\nOpen {} in a browser. The list is in {}, and `oncoprop explain {} GENE` says why.",
-            path(PAGE),
-            path(drivers),
-            out.display()
-        ),
-        None => format!("\nOpen {} in a browser. The whole ranking is in {}", path(PAGE), path("ranking.tsv")),
-    });
+    let has = |name: &&str| run.files.iter().any(|own| own == name);
+    let tables = Vec::from_iter([DRIVERS, DIFFERENCES, "candidates.tsv"].into_iter().filter(has).map(path));
+    print(&format!(
+        "\nOpen {} in a browser. The genes are in {}, and `oncoprop explain {} GENE` says why.",
+        path(PAGE),
+        listed(&tables),
+        out.display()
+    ));
     Ok(Some(run))
 }

@@ -1,17 +1,17 @@
 //! A cohort's drivers, on one screen.
 
 use oncoprop_proto::{DriverGene, Drivers};
-use oncoprop_report::CHECK_NOTE;
-use oncoprop_report::prose::{percent, plural, rough, small};
+use oncoprop_report::prose::{percent, rough, small};
 
-use crate::console::{print, print_statements, print_table, say};
+use crate::console::{print, print_table, print_wrapped};
 
 const ROWS: usize = 12;
 /// Further genes that are only named.
 const NAMED: usize = 10;
-const NOTES: usize = 3;
+/// Of each kind.
+const PAIRS: usize = 2;
 
-pub fn show(Drivers { genes, called, known, headline, statements, .. }: &Drivers, notes: &[String]) {
+pub fn show(Drivers { genes, called, known, headline, statements, groups, pairs, .. }: &Drivers) {
     print(headline);
     if !genes.is_empty() {
         print_table(&table(&genes[..genes.len().min(ROWS)], known.is_some()));
@@ -22,17 +22,17 @@ pub fn show(Drivers { genes, called, known, headline, statements, .. }: &Drivers
         0 => print(&format!("  Also {}.", named.join(", "))),
         more => print(&format!("  Also {}, and {more} more.", named.join(", "))),
     }
+    super::groups::show(groups);
     print("");
-    print_statements(statements);
-
-    // A warning is never held back, nor is what the checks did.
-    let is_urgent = |note: &&String| note.starts_with("warning:") || note.starts_with(CHECK_NOTE);
-    let (warnings, others): (Vec<_>, Vec<_>) = notes.iter().partition(is_urgent);
-    let shown = if others.len() > NOTES { NOTES - 1 } else { NOTES };
-    others.iter().take(shown).chain(&warnings).for_each(|note| say(note));
-    if others.len() > shown {
-        say(&format!("The report and manifest.json have {}.", plural(others.len() - shown, "more note")));
-    }
+    let paired = |exclusive: bool, topic: &str| {
+        let own = pairs.iter().filter(|pair| pair.exclusive == exclusive).take(PAIRS);
+        let text = Vec::from_iter(own.map(|pair| format!("{} and {}", pair.gene_a, pair.gene_b))).join("; ");
+        (!text.is_empty()).then(|| format!("{topic}: {text}."))
+    };
+    let pairs = [paired(true, "These exclude each other"), paired(false, "These occur together")];
+    let pairs = Vec::from_iter(pairs.into_iter().flatten()).join(" ");
+    let said = statements.iter().map(|it| (&*it.topic, &*it.text));
+    print_wrapped(said.chain([("Pairs", &*pairs)]));
 }
 
 /// Without the columns that no gene fills.
