@@ -74,13 +74,15 @@ class Client(Generic[Table]):
     def rank(self, *, progress: Progress = True, **options: Unpack[RankOptions]) -> Result[Table]:
         """Finds the drivers of a `maf`, or ranks genes by another recipe. Ctrl-C cancels the run.
 
-        The result comes with its `ranking` fetched, and its `drivers` or `metrics`.
+        The result comes with its `ranking` fetched, and its `drivers` or `metrics`, and any `differences`.
 
         The keywords are the flags of `oncoprop rank`:
 
         Inputs: network, scores, labels, maf, reference, symbols, functional_network, features, gene_sets, genes,
             negatives, not_negative, folds, later_labels, and imports={method: file}. Each takes a path, a pandas,
             polars or Arrow table, a Series, a dict, or a list of genes or edges; or a list or dict of several.
+        Samples: samples and panel, which are inputs too; by, the column whose values are groups; where, conditions
+            such as "age>=60" or {"subtype": ["LumA", "LumB"]}.
         Method: recipe (a name, a path or TOML text); for `drivers`, fdr and atlas (a path, or False for none); for
             the others, classifier, hops, steps and path; seed.
         Reading: gene_column, score_column, score_kind, network_columns, label_column, tier, tumour_type, build, sheet.
@@ -150,6 +152,7 @@ class Client(Generic[Table]):
         if "ranking.parquet" in ended.files:
             # Fetched now, so that they outlast the client.
             _ = result.ranking, result.drivers if ended.drivers else result.metrics
+            _ = result.differences if ended.drivers and ended.drivers.groups else None
         return result
 
     def status(self, run: Run | str) -> Run:

@@ -8,11 +8,15 @@ from .v1 import drivers_pb2
 
 @dataclass(frozen=True)
 class Excess:
-    """Observed over expected protein-altering mutations, with its 95 % interval."""
+    """A ratio, such as observed over expected mutations, with its 95 % interval."""
 
     ratio: float
     low: float
     high: float
+
+    @classmethod
+    def of(cls, own: drivers_pb2.Excess) -> Self:
+        return cls(own.ratio, own.low, own.high)
 
 
 @dataclass(frozen=True)
@@ -65,7 +69,7 @@ class DriverGene:
             role=own.role or None,
             hotspot=own.hotspot or None,
             hotspot_patients=own.hotspot_patients,
-            excess=Excess(own.excess.ratio, own.excess.low, own.excess.high) if own.HasField("excess") else None,
+            excess=Excess.of(own.excess) if own.HasField("excess") else None,
             p=own.p if own.HasField("p") else None,
             network_score=own.network_score if own.HasField("network_score") else None,
             other_cancers=own.other_cancers if own.HasField("other_cancers") else None,
@@ -117,6 +121,47 @@ class Atlas:
 
 
 @dataclass(frozen=True)
+class Group:
+    """The best 100 of its `called` genes are `drivers`. `stronger` are more strongly selected than in the rest."""
+
+    folder: str
+    patients: int
+    called: int
+    drivers: tuple[str, ...]
+    stronger: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two drivers that exclude each other, or else occur together. `both` and `expected` are patients."""
+
+    genes: tuple[str, str]
+    exclusive: bool
+    both: int
+    expected: float
+    q: float
+
+
+@dataclass(frozen=True)
+class GeneInGroup:
+    """`q` and `called` are the group's own. The rest say whether the gene is more strongly selected than elsewhere."""
+
+    patients: int
+    sequenced: int
+    q: float
+    called: bool
+    stronger: bool
+    stronger_q: float | None
+    odds_ratio: Excess | None
+
+    @classmethod
+    def of(cls, own: drivers_pb2.GeneInGroup) -> Self:
+        q = own.stronger_q if own.HasField("stronger_q") else None
+        odds = Excess.of(own.odds_ratio) if own.HasField("odds_ratio") else None
+        return cls(own.patients, own.sequenced, own.q, own.called, own.stronger, q, odds)
+
+
+@dataclass(frozen=True)
 class Drivers:
     """The headlines of a `drivers` run, which `str` gives in words. `genes` has the best 1,000 of the `called`."""
 
@@ -130,6 +175,8 @@ class Drivers:
     genes: tuple[DriverGene, ...] = field(repr=False)
     headline: str = field(repr=False)
     statements: dict[str, str] = field(repr=False)
+    groups: dict[str, Group] = field(repr=False)
+    pairs: tuple[Pair, ...] = field(repr=False)
 
     def __str__(self) -> str:
         return "\n".join([self.headline, *(f"{topic}: {text}" for topic, text in self.statements.items())])
@@ -147,4 +194,9 @@ class Drivers:
             genes=tuple(map(DriverGene.of, own.genes)),
             headline=own.headline,
             statements={statement.topic: statement.text for statement in own.statements},
+            groups={
+                one.name: Group(one.folder, one.patients, one.called, tuple(one.drivers), tuple(one.stronger))
+                for one in own.groups
+            },
+            pairs=tuple(Pair((it.gene_a, it.gene_b), it.exclusive, it.both, it.expected, it.q) for it in own.pairs),
         )

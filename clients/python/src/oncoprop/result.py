@@ -44,6 +44,23 @@ class Result(Generic[Table]):
         return self._convert(ranking.filter(ranking["called"]))
 
     @cached_property
+    def differences(self) -> Table:
+        """With `by`: whether each driver is more strongly selected in each group than in the rest."""
+        return self.table("differences")
+
+    @cached_property
+    def pairs(self) -> Table:
+        """Whether two drivers exclude each other or occur together."""
+        return self.table("pairs")
+
+    def group(self, name: str, table: str = "ranking") -> Table:
+        """A table of one of the groups of `by`: its `ranking`, `drivers`, `pairs`, `checks` or `patients`."""
+        groups = self.summary.groups
+        if name not in groups:
+            raise NotFound(f"the run has no group {name}; it has {', '.join(groups) or 'none, for want of `by`'}")
+        return self.table(f"{groups[name].folder}/{table}")
+
+    @cached_property
     def checks(self) -> Table:
         """`check status detail`: what was looked for in the inputs, and what was done about it."""
         return self.table("checks")

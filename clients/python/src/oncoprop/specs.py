@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, TypedDict
@@ -39,6 +39,7 @@ class _StudyOptions(_NetworkOptions, total=False):
     labels: "Input | None"
     maf: "Input | None"
     samples: "Input | None"
+    where: "str | Sequence[str] | Mapping[str, str | float | Sequence[str | float]] | None"
     panel: "Input | None"
     functional_network: "Input | None"
     gene_sets: "Input | None"
@@ -59,14 +60,14 @@ class ApplyOptions(_StudyOptions, total=False):
 
 
 class CheckOptions(AtlasOptions, ApplyOptions, total=False):
-    pass
+    by: str | None
 
 
-class ExtractOptions(CheckOptions, total=False):
+class ExtractOptions(AtlasOptions, ApplyOptions, total=False):
     recipe: PathLike | None
 
 
-class RankOptions(ExtractOptions, EmbedOptions, total=False):
+class RankOptions(CheckOptions, ExtractOptions, EmbedOptions, total=False):
     genes: "Input | None"
     negatives: "Input | None"
     not_negative: "Input | None"
@@ -157,6 +158,13 @@ def several(names: str | Sequence[str] | None) -> list[str]:
     return [] if names is None else [names] if isinstance(names, str) else list(names)
 
 
+def _conditions(where: str | Sequence[str] | Mapping[str, object] | None) -> list[str]:
+    if not isinstance(where, Mapping):
+        return several(where)
+    lists = {name: own if isinstance(own, Iterable) and not isinstance(own, str) else [own] for name, own in where.items()}
+    return [f"{name}={','.join(map(str, own))}" for name, own in lists.items()]
+
+
 def _is_none(value: object) -> bool:
     """Whether a flag that takes `FILE|none` is turned off."""
     return value is False or (isinstance(value, str) and value.lower() == "none")
@@ -171,6 +179,8 @@ def _job(spec: run_pb2.RunSpec, options: Mapping[str, Any], known: frozenset[str
         tumour_types=several(options.get("tumour_type")),
         maf_columns=[f"{role}={name}" for role, name in (options.get("maf_columns") or {}).items()],
         skip_checks=several(options.get("skip_check")),
+        by=options.get("by"),
+        conditions=_conditions(options.get("where")),
         no_symbols=_is_none(options.get("symbols")),
         no_data=bool(options.get("no_data")),
         **{name: options.get(name) for name in ("gene_column", "score_kind", "label_column", "tier", "build", "sheet")},
