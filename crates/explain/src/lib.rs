@@ -66,9 +66,9 @@ pub fn explain(files: Files, asked: &str) -> Result<Answer> {
     let classifiers = own.numbers().filter(|(name, _)| !NOT_CLASSIFIERS.contains(&name.as_str()));
     let called_by = profile.as_ref().map(|profile| profile.list("called_by")).unwrap_or_default();
 
-    let said = |(topic, column): (&'static str, &str)| {
-        let texts = profile.as_ref().map(|profile| profile.list(column)).unwrap_or_default();
-        texts.into_iter().map(|text| Statement { topic: topic.into(), text })
+    let said = |(topic, column): (&str, &str)| {
+        let text = profile.as_ref()?.list(column).join(" ");
+        (!text.is_empty()).then(|| Statement { topic: topic.into(), text })
     };
     let having = |name| profile.as_ref().filter(|profile| profile.cell(name).is_some());
     Ok(Answer::Ranked(Box::new(Explanation {
@@ -82,7 +82,7 @@ pub fn explain(files: Files, asked: &str) -> Result<Answer> {
         classifiers: classifiers.map(|(name, score)| ClassifierScore { name, score }).collect(),
         methods: methods(files, &glossary, genes[place], &called_by)?,
         reasons,
-        statements: [("For it", RAISED), ("Against it", LOWERED)].into_iter().flat_map(said).collect(),
+        statements: [("For it", RAISED), ("Against it", LOWERED)].into_iter().filter_map(said).collect(),
         stability: having("splits").map(|row| Stability {
             splits: row.count("splits"),
             splits_calling: row.count("splits_calling"),

@@ -75,7 +75,10 @@ const drawers = new WeakMap();
  */
 function figure({ title, about, name, note, draw, choices = [], tag = "figure.card", extra }) {
   const heading = about ? `${about}: ${title}` : title;
-  const [holder, status] = [el("div.chart", { role: "img", tabIndex: 0, ariaLabel: heading }), el("p.note", { role: "status" })];
+  const [holder, status] = [
+    el("div.chart", { role: "group", tabIndex: 0, ariaLabel: heading }),
+    el("p.note", { role: "status" }),
+  ];
   let [width, choice] = [0, 0];
   const redraw = (wanted = width) => {
     const svg = d3.select(draw(wanted, choice)).attr("aria-hidden", true);

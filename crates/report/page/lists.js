@@ -59,7 +59,9 @@ function geneRow(place, columns, list) {
 /** A card with the first of these genes, and the rest on request and in print. It says `none` if there are none. */
 function geneList(id, title, listed, ownColumns, none) {
   // Unlike the whole ranking, a list has room for the frequency on a phone.
-  const columns = ownColumns.filter(Boolean).map((own) => (own === FREQUENCY_COLUMN ? { ...own, tag: ".number" } : own));
+  const columns = ownColumns
+    .filter(Boolean)
+    .map((own) => (own === FREQUENCY_COLUMN ? { ...own, tag: ".number" } : own));
   const header = columns.map((column) => el(`th${column.tag}`, { title: column.help ?? "" }, column.title));
   const rows = listed.map((place) => geneRow(place, columns, listed));
   rows.slice(LISTED).forEach((row) => row.classList.add("further"));
@@ -69,7 +71,9 @@ function geneList(id, title, listed, ownColumns, none) {
     "div.card.list",
     { id },
     el("header", el("h3", title), rows.length > LISTED && el("button.more", { type: "button", onclick: toggle }, all)),
-    rows.length ? el("div.scroll", el("table.compact", el("thead", el("tr", header)), el("tbody", rows))) : el("p.note", none),
+    rows.length
+      ? el("div.scroll", el("table.compact", el("thead", el("tr", header)), el("tbody", rows)))
+      : el("p.note", none),
   );
   return card;
 }

@@ -81,7 +81,8 @@ function notDrawn([, leftOut, drawn, , , , unplaced]) {
   return [
     kinds.length > 0 &&
       `Not drawn: ${inWords(kinds)} with no protein position in the input, as is usual at splice sites.`,
-    leftOut > 0 && `Only the ${drawn.length} sites most often hit are drawn, without ${plural(leftOut, "mutation")} at others.`,
+    leftOut > 0 &&
+      `Only the ${drawn.length} sites most often hit are drawn, without ${plural(leftOut, "mutation")} at others.`,
   ];
 }
 

@@ -18,7 +18,13 @@ function openGene(place) {
 async function geneSections(place, name) {
   const [names, others] = [otherNames(place), meanings(name).slice(1)];
   return [
-    el("p.standing", "Rank ", el("strong", count(place + 1)), ` of ${count(genes.length)}`, el("span.chips", chips(place))),
+    el(
+      "p.standing",
+      "Rank ",
+      el("strong", count(place + 1)),
+      ` of ${count(genes.length)}`,
+      el("span.chips", chips(place)),
+    ),
     names.length > 0 && el("p.note", `Also called ${inWords(names.slice(0, 10))}.`),
     others.length > 0 && el("p.warning", `${name} is also a name of `, geneLinks(others), "."),
     ...(await panelSections(place)),
@@ -28,7 +34,10 @@ async function geneSections(place, name) {
 function unknownSections(name) {
   const near = name ? resembling(name).slice(0, 8) : [];
   return [
-    el("p.warning", `“${name}” is not among the ${count(genes.length)} genes of this report, by any name that it knows.`),
+    el(
+      "p.warning",
+      `“${name}” is not among the ${count(genes.length)} genes of this report, by any name that it knows.`,
+    ),
     near.length > 0 && el("p", "Similar names: ", geneLinks(near), "."),
     el("p.note", "If the gene was left out of the run, “oncoprop explain” says why."),
   ];

@@ -39,7 +39,7 @@ function legendOf(entries, width) {
   let [x, y] = [0, 10];
   return entries.map((entry) => {
     const needed = 42 + textWidth(entry.label);
-    if (x > 0 && x + needed > width + 22) [x, y] = [0, y + 18];
+    if (x > 0 && x + needed > width + 14) [x, y] = [0, y + 18];
     x += needed;
     return { ...entry, x: x - needed, y };
   });
@@ -47,7 +47,10 @@ function legendOf(entries, width) {
 
 function drawLegend(svg, entries) {
   for (const { label, colour, outline, symbol, dash, x, y } of entries) {
-    const entry = svg.append("g").attr("transform", `translate(${x + 11},${y})`);
+    const entry = svg
+      .append("g")
+      .classed("legend", true)
+      .attr("transform", `translate(${x + 11},${y})`);
     const mark = entry.append("path");
     const shape = {
       circle: d3.symbolCircle,
@@ -136,7 +139,14 @@ function bars(rows, { width, x, legend, step = 24 }) {
     x: { grid: isBeside, ticks: width / 110, insetRight: room(rows.map((row) => row.text)) - 8, ...x },
     y: { domain: [height, 0], axis: null },
     marks: [
-      Plot.rect(placed, { x1: 0, x2: "value", y1: "y1", y2: "y2", fill: "colour", title: (row) => row.tip ?? row.name }),
+      Plot.rect(placed, {
+        x1: 0,
+        x2: "value",
+        y1: "y1",
+        y2: "y2",
+        fill: "colour",
+        title: (row) => row.tip ?? row.name,
+      }),
       Plot.ruleX(placed, { x: 0, y1: "y1", y2: "y2" }),
       Plot.text(placed, { x: (row) => Math.max(0, row.value), y: middle, text: "text", textAnchor: "start", dx: 5 }),
       Plot.text(placed, { text: "label", frameAnchor: "left", ...labels }),

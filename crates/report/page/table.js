@@ -32,7 +32,7 @@ function hiddenText(hidden) {
 
 /** `saved` has what a download holds besides the ranking's own columns. */
 function showTable(ownColumns, { ownFilters = [], saved = () => [] } = {}) {
-  const columns = [RANK_COLUMN, nameColumn(chips), ...ownColumns.filter(Boolean)];
+  const columns = [RANK_COLUMN, ...ownColumns.filter(Boolean)];
   const filters = [
     ["All", () => true],
     ["New", (place) => !ranking.known[place]],

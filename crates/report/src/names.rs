@@ -18,6 +18,9 @@ pub fn json(study: &Study, ranking: &Ranking) -> Result<String> {
     to_json(&(Vec::from_iter(study.original_names()), listed))
 }
 
+/// How the names of cDNA clones start. They are many, and nobody calls a gene by them.
+const CLONES: [&str; 3] = ["FLJ", "MGC", "DKFZ"];
+
 fn split(names: &str) -> impl Iterator<Item = &str> {
     names.split(['|', ',']).map(str::trim).filter(|name| !name.is_empty())
 }
@@ -33,6 +36,7 @@ fn listed(symbols: &Symbols, ranking: &Ranking) -> Vec<String> {
         // A run that resolves no symbols may rank a gene under an old one.
         let Some(place) = official().find_map(|name| ranking.place(name)) else { continue };
         let aliases = split(aliases).filter(|name| !approved.contains(name) && !previous.contains(name));
+        let aliases = aliases.filter(|name| !CLONES.iter().any(|start| name.starts_with(start)));
         if all[place].is_empty() {
             all[place] =
                 Vec::from_iter(official().chain(aliases).filter(|&name| name != ranking.genes[place])).join("|");
@@ -53,7 +57,7 @@ mod tests {
             ("KMT2D", "MLL2", "ALR|MLL4"),
             ("KMT2B", "", "MLL2|MLL4|TP53"),
             ("TP53", "", "p53"),
-            ("NSD2", "WHSC1", "MMSET"),
+            ("NSD2", "WHSC1", "MMSET|FLJ23286"),
         ];
         let symbols =
             symbols.map(|(approved, previous, aliases)| Symbol { approved, previous, aliases, ..Symbol::default() });

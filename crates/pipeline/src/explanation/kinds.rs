@@ -26,7 +26,7 @@ pub fn summary(origin: &Origin, methods: &[Method]) -> String {
     match origin {
         Origin::Degree => "The number of the gene's partners in the main network".into(),
         Origin::Scores => "The gene's own score in your tables".into(),
-        Origin::Embedding(_) => "The scores of the genes around it in the network".into(),
+        Origin::Embedding(_) => "How scores are distributed among its neighbours in the network".into(),
         Origin::Features => "Your table of features".into(),
         Origin::Step(name) => step(name, methods).map(|method| of_method(method, methods)).unwrap_or_default(),
     }
@@ -35,7 +35,7 @@ pub fn summary(origin: &Origin, methods: &[Method]) -> String {
 /// What a step's evidence is, in a line.
 pub fn of_method(method: &Method, methods: &[Method]) -> String {
     if let Some(tool) = &method.description().imports {
-        return format!("The results of {tool} that you gave");
+        return format!("The imported results of {tool}");
     }
     if let Some(summary) = &method.step.summary {
         return summary.clone();

@@ -31,6 +31,8 @@ function tableColumns() {
     ratios("Bayes factor", "How far this cohort multiplies the odds", ranking.bayes_factor, factorText),
     ROLE_COLUMN,
     HOTSPOT_COLUMN,
-    ...data.given.map((name) => ratios(name.replace(/^given_/, ""), "Your score, which does not enter the result", ranking[name], number)),
+    ...data.given.map((name) =>
+      ratios(name.replace(/^given_/, ""), "Your score, which does not enter the result", ranking[name], number),
+    ),
   ];
 }

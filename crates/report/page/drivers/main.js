@@ -2,4 +2,4 @@
 
 showDrivers();
 showCharts();
-showTable(tableColumns());
+showTable([nameColumn(chips), ...tableColumns()]);

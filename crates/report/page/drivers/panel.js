@@ -3,7 +3,13 @@
 function effectSection(place, effects) {
   const rows = effects.flatMap(([effect, observed, expected]) => [
     { name: effect, value: observed, text: count(observed), colour: COLOUR.blue },
-    { name: "", tip: `${effect}, expected`, value: expected, text: expected ? rough(expected) : "0", colour: COLOUR.grey },
+    {
+      name: "",
+      tip: `${effect}, expected`,
+      value: expected,
+      text: expected ? rough(expected) : "0",
+      colour: COLOUR.grey,
+    },
   ]);
   const legend = [
     { label: "Observed", colour: COLOUR.blue, symbol: "square" },

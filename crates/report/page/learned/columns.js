@@ -1,4 +1,4 @@
-// The columns of a learned ranking, after the gene's name.
+// The columns of a learned ranking, after the rank.
 
 const SCORE_COLUMN = {
   title: "Score",
@@ -10,10 +10,14 @@ const SCORE_COLUMN = {
 };
 const Q_COLUMN = smallColumn("q", "The smallest q-value that a test of its own mutations gives it", profiles.q);
 
+/** The gene's name, above what raised its score most. */
+const withReason = (name) => ({ ...name, cell: (place) => [...name.cell(place), el("small", mainReason(place))] });
+
 function tableColumns() {
   const interval = (place) =>
     profiles.low[place] === null ? "" : `${profiles.low[place].toFixed(2)}–${profiles.high[place].toFixed(2)}`;
   return [
+    withReason(nameColumn(chips)),
     SCORE_COLUMN,
     PATIENTS_COLUMN,
     FREQUENCY_COLUMN,
@@ -27,18 +31,13 @@ function tableColumns() {
     numberColumn("Methods", "The methods that call it on their own", methods.length && methodsCalling),
     numberColumn("Partners", "Its partners in the main network", profiles.degree),
     numberColumn("Known", "Known drivers among those partners", profiles.known_neighbours),
-    {
-      title: "Main reason",
-      help: "What raised its score most",
-      key: (place) => mainReason(place) || "\uffff",
-      cell: mainReason,
-      tag: ".minor.reason",
-    },
   ];
 }
 
 /** What a download of the table holds besides the ranking's own columns, under the names of `profiles.parquet`. */
 const savedColumns = () => [
-  ...["low", "high", "q", "degree", "known_neighbours"].flatMap((name) => (profiles[name] ? [[name, profiles[name]]] : [])),
+  ...["low", "high", "q", "degree", "known_neighbours"].flatMap((name) =>
+    profiles[name] ? [[name, profiles[name]]] : [],
+  ),
   ["main_reason", places.map(mainReason)],
 ];

@@ -5,13 +5,14 @@ const PREDICTIONS = 50;
 
 function showOverview() {
   const name = nameColumn((place) => [profiles.cautions[place].map(cautionChip), laterChips(place)].flat());
-  const explained = { ...name, cell: (place) => [...name.cell(place), el("small", mainReason(place))] };
-  const scored = [explained, PATIENTS_COLUMN, SCORE_COLUMN];
+  const scored = [withReason(name), PATIENTS_COLUMN, SCORE_COLUMN];
   const predicted = newPlaces.filter((place) => !isSupported(place)).slice(0, PREDICTIONS);
   if (!ranking.supported) {
     const known = places.filter((place) => ranking.known[place]).slice(0, PREDICTIONS);
     $("#drivers").append(geneList("new", "New genes with the best scores", predicted, scored, "There are none."));
-    return $("#beside").append(geneList("known", "Known drivers with the best scores", known, scored, "None is ranked."));
+    return $("#beside").append(
+      geneList("known", "Known drivers with the best scores", known, scored, "None is ranked."),
+    );
   }
   const [[known, fresh], counted] = [data.supported, [name, PATIENTS_COLUMN, FREQUENCY_COLUMN, Q_COLUMN, ROLE_COLUMN]];
   $("#drivers").append(
@@ -19,7 +20,9 @@ function showOverview() {
     geneList("new", `New candidates (${count(fresh.length)})`, fresh, counted, "No test calls any other gene."),
   );
   $("#beside").append(oncoplotFigure(known.length + fresh.length) || "");
-  $("#predictions").append(geneList("predicted", "New genes with the best scores", predicted, scored, "There are none."));
+  $("#predictions").append(
+    geneList("predicted", "New genes with the best scores", predicted, scored, "There are none."),
+  );
 }
 
 function showArtefacts() {

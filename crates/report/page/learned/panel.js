@@ -2,7 +2,8 @@
 
 function wordsSection(place) {
   if (!told[place]) return el("p.note", "“oncoprop explain” gives this gene's reasons in words.");
-  const topic = (title, sentences) => sentences.length > 0 && [el("dt", title), sentences.map((text) => el("dd", text))].flat();
+  const topic = (title, sentences) =>
+    sentences.length > 0 && [el("dt", title), sentences.map((text) => el("dd", text))].flat();
   const [raised, lowered] = told[place];
   if (!raised.length && !lowered.length) return el("p", "No kind of evidence moves its score much.");
   return el("dl.statements", topic("For it", raised), topic("Against it", lowered));
@@ -99,7 +100,12 @@ function neighbourSection(place, networks) {
 async function panelSections(place) {
   const [networks, mutations] = await details();
   return [
-    el("p", "Its score is ", el("strong", { id: "score" }, scoreText(ranking.score[place])), ", on a scale from 0 to 1."),
+    el(
+      "p",
+      "Its score is ",
+      el("strong", { id: "score" }, scoreText(ranking.score[place])),
+      ", on a scale from 0 to 1.",
+    ),
     profiles.cautions[place].map((text) => el("p.warning", text)),
     wordsSection(place),
     reasonSection(place),

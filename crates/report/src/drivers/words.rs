@@ -31,8 +31,12 @@ impl Summary {
 
     /// How far to trust the list, and what it may lack.
     pub fn statements(&self) -> Vec<Statement> {
-        let left_out = (!self.left_out.is_empty())
-            .then(|| format!("Left out, so that no patient counts twice: {}.", listed(&self.left_out)));
+        let left_out = (!self.left_out.is_empty()).then(|| {
+            format!(
+                "Its data on the same patients were left out, so that no patient counts twice: {}.",
+                listed(&self.left_out)
+            )
+        });
         let atlas = match (&self.atlas, &self.cohort) {
             (None, _) => Some("None was used, so other cohorts had no say in the mutation rates or the prior.".into()),
             (Some(_), None) if left_out.is_none() => Some(

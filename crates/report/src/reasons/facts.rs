@@ -131,8 +131,9 @@ impl<'a> Facts<'a> {
 
     /// Such as `A, B, C and 9 more`.
     fn named(&self, places: &[usize]) -> String {
-        let names = places.iter().take(NAMED).map(|&place| self.ranking.genes[place].to_owned());
-        let more = (places.len() > NAMED).then(|| format!("{} more", thousands(places.len() - NAMED)));
+        let shown = if places.len() == NAMED + 1 { NAMED + 1 } else { NAMED };
+        let names = places.iter().take(shown).map(|&place| self.ranking.genes[place].to_owned());
+        let more = (places.len() > shown).then(|| format!("{} more", thousands(places.len() - shown)));
         listed(&Vec::from_iter(names.chain(more)))
     }
 }

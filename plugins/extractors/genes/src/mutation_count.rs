@@ -12,7 +12,7 @@ pub struct MutationCount;
 
 impl Method for MutationCount {
     fn describe() -> Description {
-        describe("mutation-count", "The number of protein-altering mutations in each gene")
+        describe("mutation-count", "The number of the gene's protein-altering mutations")
             .feature("count", FeatureKind::Score)
     }
 

@@ -107,7 +107,7 @@ fn show(explanation: &Explanation) {
         print_reasons(reasons);
     }
     if !methods.is_empty() {
-        print("\nEach method alone:");
+        print("\nEach method alone (`oncoprop plugins list` says what each is):");
         let header = ["method", "value", "rank", "calls it"].map(String::from).into();
         print_table(&[header].into_iter().chain(methods.iter().map(method)).collect::<Vec<_>>());
     }
