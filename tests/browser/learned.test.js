@@ -1,61 +1,52 @@
+// What only the page of a learned ranking has.
+
 import assert from "node:assert/strict";
-import { after, before, test } from "node:test";
+import { after, test } from "node:test";
 
-import { close, downloadXml, drawn, oncoprop, openGene, read, rows, shell, withReport, write } from "./support.js";
+import { close, flat, withReport } from "./reader.js";
+import { HOSTILE, oncoprop, read, rerun, rows } from "./runs.js";
 
-const HOSTILE = "</script><img src=x onerror=alert(1)>";
-
-before(() => oncoprop("demo"));
 after(close);
 
-const listed = (page) => page.locator("#genes tbody a").allTextContents();
 const names = (genes) => genes.slice(0, 20).map((row) => row.gene);
 
-test("the table searches, sorts, filters and turns as ranking.tsv says it should", () =>
-  withReport("demo/stack", async (page) => {
+test("the table sorts, filters and turns as ranking.tsv says it should", () =>
+  withReport("demo/stack", async (reader) => {
     const ranking = rows("demo/stack/ranking.tsv");
     const fresh = ranking.filter((row) => row.known === "false");
-    for (const [list, supported] of [
-      ["#supported", "true"],
-      ["#candidates", "false"],
+    const predicted = names(fresh.filter((row) => row.supported === "false")).slice(0, 12);
+    assert.deepEqual(await reader.visible("#predicted .gene"), predicted);
+    assert.deepEqual(await reader.listed(), names(ranking));
+    for (const [selector, text, expected] of [
+      ["#next", "", ranking.slice(20)],
+      ["#genes th button", "Rank", ranking.toReversed()],
+      ["#genes th button", "Gene", ranking.toSorted((a, b) => a.gene.localeCompare(b.gene))],
+      ["#genes th button", "Partners", rows("demo/stack/methods.tsv").sort((a, b) => b.degree - a.degree)],
+      ["#genes th button", "Score", ranking],
+      ["#filter button", "Known", ranking.filter((row) => row.known === "true")],
+      ["#filter button", "New", fresh],
+      ["#only-called", "", fresh.filter((row) => row.called === "true")],
     ]) {
-      const expected = names(fresh.filter((row) => row.supported === supported)).slice(0, 12);
-      assert.deepEqual(await page.locator(`${list} strong`).allTextContents(), expected);
+      await reader.click(selector, text);
+      assert.deepEqual(await reader.listed(), names(expected), `${selector} ${text}`);
     }
-    assert.deepEqual(await listed(page), names(ranking));
-    await page.click("#next");
-    assert.deepEqual(await listed(page), names(ranking.slice(20)));
+  }));
 
-    await page.click("#genes th >> text=Rank");
-    assert.deepEqual(await listed(page), names(ranking.toReversed()));
-    await page.click("#genes th >> text=Gene");
+test("a score is rounded once", () =>
+  withReport("demo/ensemble", async (reader) => {
+    const twice = (score) => Number(score.toPrecision(4)).toFixed(3);
+    const near = rows("demo/ensemble/ranking.tsv").filter((row) => twice(+row.score) !== (+row.score).toFixed(3));
+    assert.ok(near.length > 0);
+    await reader.search(names(near).join(" "));
     assert.deepEqual(
-      await listed(page),
-      ranking
-        .map((row) => row.gene)
-        .sort()
-        .slice(0, 20),
+      await reader.texts("#genes .score"),
+      near.slice(0, 20).map((row) => (+row.score).toFixed(3)),
     );
-    await page.click("#genes th >> text=Degree");
-    assert.deepEqual(await listed(page), names(rows("demo/stack/methods.tsv").sort((a, b) => b.degree - a.degree)));
-    await page.click("#genes th >> text=Score");
-
-    await page.click("#filter >> text=Known");
-    assert.deepEqual(await listed(page), names(ranking.filter((row) => row.known === "true")));
-    await page.click("#filter >> text=New");
-    await page.check("#only-called");
-    assert.deepEqual(await listed(page), names(fresh.filter((row) => row.called === "true")));
-    await page.uncheck("#only-called");
-    await page.click("#filter >> text=All");
-    await page.fill("#search", `${ranking[2500].gene.toLowerCase()}, ${ranking[7].gene}`);
-    assert.deepEqual(await listed(page), [ranking[7].gene, ranking[2500].gene]);
-    await page.fill("#search", "nothing");
-    assert.match(await page.textContent("#count"), /No ranked gene/);
   }));
 
 for (const run of ["demo/stack", "demo/ensemble"]) {
   test(`the verdict of ${run} has the figures of metrics.tsv`, () =>
-    withReport(run, async (page) => {
+    withReport(run, async (reader) => {
       const measured = rows(`${run}/metrics.tsv`);
       const mean = (model, metric) => Number(measured.find((row) => row.model === model && row.metric === metric).mean);
       const columns = Object.keys(rows(`${run}/methods.tsv`)[0]);
@@ -65,11 +56,12 @@ for (const run of ["demo/stack", "demo/ensemble"]) {
       const [main, best] = [measured[0].model, gaps.sort((a, b) => a.mean - b.mean)[0].model];
       const [own, gap] = [mean(main, "auprc"), mean(best, "auprc_gap")];
       const [low, high] = ["low", "high"].map((end) => mean(best, `auprc_gap_${end}`));
-      const text = await page.innerText(".verdict");
-      assert.match(text, /^Your mutations/);
+      const text = await reader.text(".verdict");
+      const compared = low > 0 ? "better than" : high < 0 ? "worse than" : "about as well as";
+      assert.match(await reader.text("#trust"), new RegExp(`Your mutations.* known drivers ${compared}`));
       for (const expected of [
         `${own.toFixed(3)} with them and ${mean("without-data", "auprc").toFixed(3)} without`,
-        low > 0 ? "better than" : high < 0 ? "worse than" : "about as well as",
+        compared,
         `${own.toFixed(2)} against ${(own - gap).toFixed(2)}`,
         `${low.toFixed(2)} to ${high.toFixed(2)}`,
         `the ranking has ${mean(main, "auprc_degree_matched").toFixed(2)}`,
@@ -79,105 +71,74 @@ for (const run of ["demo/stack", "demo/ensemble"]) {
     }));
 }
 
-for (const width of [1280, 390]) {
-  test(`at ${width} pixels, a gene's panel has the reasons that explain prints`, () =>
-    withReport(
-      "demo/stack",
-      async (page) => {
-        const ranking = rows("demo/stack/ranking.tsv");
-        for (const { gene, low, high, role } of [ranking.find((row) => row.role), ranking[2000]]) {
-          await openGene(page, gene);
-          const cells = await page.$$eval("#reasons tr", (all) =>
-            all.map((row) => [row.firstChild.firstChild, row.lastChild].map((cell) => cell.textContent)),
-          );
-          const printed = oncoprop("explain", "demo/stack", gene).matchAll(/^ {2}(\S.*?) {2,}([+-]\d+\.\d\d) /gm);
-          const moved = cells
-            .filter(([, change]) => change !== "0")
-            .map(([name, change]) => [name, change.replace("−", "-")]);
-          assert.deepEqual(
-            moved,
-            [...printed].map((match) => match.slice(1)),
-          );
-          assert.ok(moved.length > 0);
-          const panel = await page.textContent("#panel");
-          assert.ok(
-            panel.includes(role) && panel.includes(`${Number(low).toFixed(3)} to ${Number(high).toFixed(3)}`),
-            panel,
-          );
-          const titles = [
-            "Why it has this score",
-            "Mutations",
-            "Network neighbourhood",
-            "Stability over splits",
-            "Each method alone",
-          ];
-          assert.deepEqual(await page.locator("#panel h3").allTextContents(), titles);
-          assert.ok(await page.$eval("#panel", (panel) => panel.scrollWidth <= panel.clientWidth));
-          await page.keyboard.press("Escape");
-          await page.waitForURL(/#-$/);
-        }
-        assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
-      },
-      width,
-    ));
-}
+test("a gene's panel has the reasons that explain prints, and neither names a step", () =>
+  withReport("demo/stack", async (reader) => {
+    const ranking = rows("demo/stack/ranking.tsv");
+    const steps =
+      /_total|given-scores|family-scores|\b(closeness|diffusion|topology|spectrum|traits|homology|patterns)\b/;
+    for (const { gene, low, high, role } of [ranking.find((row) => row.role), ranking[2000]]) {
+      await reader.openGene(gene);
+      const told = oncoprop("explain", "demo/stack", gene);
+      const printed = [...told.matchAll(/^ {2}([+-]\d+\.\d\d) [ +-]*(.*)$/gm)].map(([, change, name]) => [
+        name,
+        change,
+      ]);
+      const moved = (await reader.cells("#reasons tr")).filter(([, change]) => change !== "0");
+      assert.ok(moved.length > 0);
+      assert.deepEqual(
+        moved.map(([name, change]) => [name, change.replace("−", "-")]),
+        printed,
+      );
+      const sentences = await reader.texts("#panel-body dd");
+      assert.ok(!role || sentences.some((text) => /^Altered in \d+ patients, where [\d.]+ are expected/.test(text)));
+      sentences.forEach((text) => assert.ok(flat(told).includes(text), text));
+
+      const panel = await reader.text("#panel");
+      assert.ok(panel.includes(role) && panel.includes(`${(+low).toFixed(3)} to ${(+high).toFixed(3)}`), panel);
+      for (const text of [
+        told,
+        panel,
+        await reader.text("#overview"),
+        await reader.text("#ranking"),
+        await reader.text("#evidence"),
+      ])
+        assert.doesNotMatch(text, steps);
+      await reader.closeGene();
+    }
+  }));
+
+test("in a panel, the list of all evidence opens, and so does a neighbour", () =>
+  withReport("demo/stack", async (reader) => {
+    await reader.openGene(rows("demo/stack/ranking.tsv")[0].gene);
+    assert.deepEqual(await reader.visible("#reasons tr"), []);
+    await reader.click("#panel summary", "kinds of evidence");
+    assert.equal(
+      await reader.text("#panel summary"),
+      `All ${(await reader.visible("#reasons tr")).length} kinds of evidence`,
+    );
+    const [neighbour] = await reader.texts("#panel a text");
+    await reader.click("#panel a text");
+    await reader.opened(neighbour);
+  }));
 
 test("a gene's standing is among the genes that the method tested", () =>
-  withReport("demo/stack", async (page) => {
+  withReport("demo/stack", async (reader) => {
     const tested = rows("demo/stack/methods.tsv").filter((row) => row.oncodriveclust);
     const { gene } = tested.sort((a, b) => a.oncodriveclust - b.oncodriveclust)[Math.floor(tested.length / 4)];
-    await openGene(page, gene);
-    const standing = await page.textContent("#panel table.compact tr:has-text('oncodriveclust') td:nth-child(3)");
+    await reader.openGene(gene);
+    const [, , standing] = (await reader.cells("#panel tr")).find(([name]) => name.startsWith("oncodriveclust"));
     const [, rank, percent, all] = standing.match(/^(?:rank (\d+)|top ([\d.]+) %) of ([\d,]+)$/);
     assert.equal(Number(all.replace(",", "")), tested.length);
     assert.ok(Math.abs((rank ? rank / tested.length : percent / 100) - 0.25) < 0.1, standing);
   }));
 
-test("a lollipop stands at each mutated residue of the MAF", () =>
-  withReport("demo/stack", async (page) => {
-    const { gene } = rows("demo/stack/ranking.tsv")[0];
-    const tally = (pairs) => pairs.reduce((sums, [at, n]) => ({ ...sums, [at]: (sums[at] ?? 0) + Number(n) }), {});
-    const changes = rows("demo/inputs/cohort.maf")
-      .filter((row) => row.Hugo_Symbol === gene)
-      .map((row) => row.HGVSp_Short.match(/\d+/));
-    await openGene(page, gene);
-    const titles = await page.locator("#panel figure:has(h3:text('Mutations')) svg title").allTextContents();
-    assert.deepEqual(
-      tally(titles.map((title) => title.match(/(\d+): (\d+)/).slice(1))),
-      tally(changes.filter(Boolean).map(([at]) => [at, 1])),
-    );
-  }));
+test("the subnetwork lights a gene's edges, and downloads as GraphML", () =>
+  withReport("demo/stack", async (reader) => {
+    await reader.page.hover("figure:has(#graphml) [aria-label=dot] path");
+    await reader.until(() => document.querySelector(".lit") !== null);
 
-test("every chart downloads as SVG, and the subnetwork as GraphML", () =>
-  withReport("demo/stack", async (page) => {
-    const texts = [];
-    for (const button of await page.locator("button.save").all()) {
-      texts.push(...(await downloadXml(page, button, "text")).texts);
-      // Chromium drops the eleventh download within a second.
-      await page.waitForTimeout(150);
-    }
-    for (const label of [
-      "Recall",
-      "Precision",
-      "Degree",
-      "Method",
-      "Evidence",
-      "−log₁₀ q",
-      "Expected",
-      "Observed",
-      "by chance",
-      "Known driver",
-    ]) {
-      assert.ok(
-        texts.some((text) => text.includes(label)),
-        label,
-      );
-    }
-
-    await page.locator("figure:has(#graphml) [aria-label=dot] path").first().hover();
-    assert.ok((await page.locator(".lit").count()) > 0);
-
-    const { xml, texts: genes } = await downloadXml(page, page.locator("#graphml"), "node data[key=name]");
+    const xml = await reader.download("#graphml");
+    const genes = await reader.inXml(xml, "node data[key=name]");
     assert.equal(xml, read("demo/stack/subnetwork.graphml"));
     assert.deepEqual(
       genes,
@@ -197,70 +158,30 @@ test("every chart downloads as SVG, and the subnetwork as GraphML", () =>
     );
   }));
 
-test("names that are markup or shell stay text, and the page's command gives the same ranking", async () => {
-  write("my recipe.toml", `extends = "mopro"\nsummary = '"${HOSTILE}'\nextractor = []`);
-  const options = ["--recipe=my recipe.toml", "--classifier=logistic", "--hops=1", "--path=max", "--seed=7"];
-  const plain = { network: "network.tsv", scores: "scores.tsv", labels: "known_drivers.txt" };
-  oncoprop(
-    "rank",
-    ...Object.entries(plain).map(([flag, file]) => `--${flag}=demo/inputs/${file}`),
-    ...options,
-    "--out=plain",
-  );
-  const [best, second, third] = rows("plain/ranking.tsv").filter((row) => row.known === "false");
-  const renamed = (name) =>
-    read(`demo/inputs/${name}`)
-      .replaceAll(best.gene, HOSTILE)
-      .replaceAll(second.gene, "OR4C15")
-      .replaceAll(third.gene, "A&B]]>");
-  const files = {
-    network: `${HOSTILE}.tsv`,
-    scores: "-it's $(touch ran) `touch ran`.tsv",
-    labels: "known drivers.txt",
-    "gene-sets": "sets.gmt",
-  };
-  write(files.network, renamed("network.tsv"));
-  write(files.scores, renamed("scores.tsv"));
-  write(files.labels, renamed("known_drivers.txt"));
-  write(files["gene-sets"], renamed("pathways.gmt").replaceAll("Pathway", HOSTILE));
-  const flags = Object.entries(files).map(([flag, file]) => `--${flag}=${file}`);
-  oncoprop("rank", ...flags, ...options, "--out=hostile");
+test("names that are markup or shell stay text", () =>
+  withReport("hostile/learned", async (reader) => {
+    assert.ok((await reader.text("#files")).includes(`${HOSTILE}.tsv`));
+    assert.match(await reader.text("#artefacts"), /Olfactory receptor OR4C15/);
+    const genes = await reader.inXml(await reader.download("#graphml"), "data[key=name]");
+    assert.ok(genes.includes(HOSTILE) && genes.includes("A&B]]>"));
+    const titles = await reader.inXml(await reader.download("#evidence button.save"), "title");
+    assert.ok(titles.some((title) => title.startsWith(HOSTILE)));
 
-  await withReport("hostile", async (page) => {
-    assert.ok((await page.textContent("#files")).includes(files.network));
-    assert.match(await page.textContent("#artefacts"), /Olfactory receptor OR4C15/);
-    const { texts } = await downloadXml(page, page.locator("#graphml"), "data[key=name]");
-    assert.ok(texts.includes(HOSTILE) && texts.includes("A&B]]>"));
-    const heatMap = await downloadXml(page, page.locator("#evidence button.save").first(), "title");
-    assert.ok(heatMap.texts.some((title) => title.startsWith(HOSTILE)));
+    const again = rerun((await reader.texts("#command"))[0], "hostile/learned");
+    assert.equal(read(`${again}/ranking.tsv`), read("hostile/learned/ranking.tsv"));
 
-    shell(`${await page.textContent("#command")}\ntest ! -e ran`);
-    assert.equal(read("rerun/ranking.tsv"), read("hostile/ranking.tsv"));
+    await reader.openGene(HOSTILE);
+    await reader.reload();
+    await reader.opened(HOSTILE);
+    assert.deepEqual(await reader.texts("img"), []);
+    assert.ok(oncoprop("explain", "hostile/learned", HOSTILE).startsWith(`${HOSTILE}: rank`));
+  }));
 
-    await openGene(page, HOSTILE);
-    await page.reload();
-    await drawn(page);
-    assert.equal(await page.textContent("#panel-title"), HOSTILE);
-    assert.equal(await page.locator("img").count(), 0);
-  });
-  assert.ok(oncoprop("explain", "hostile", HOSTILE).startsWith(`${HOSTILE}: rank`));
-});
-
-test("a run with no network, mutations or baselines still has a report", async () => {
-  write("bare.toml", "classifier = [{ plugin = 'naive-bayes' }]");
-  oncoprop(
-    "rank",
-    "--recipe=bare.toml",
-    "--features=demo/inputs/scores.tsv",
-    "--labels=demo/inputs/known_drivers.txt",
-    "--out=bare",
-  );
-  await withReport("bare", async (page) => {
-    assert.match(await page.textContent("#verdict"), /no baseline/);
-    await openGene(page, rows("bare/ranking.tsv")[0].gene);
-    assert.deepEqual(await page.locator("#panel h3").allTextContents(), [
-      "Why it has this score",
-      "Stability over splits",
-    ]);
-  });
-});
+test("a run with no network, mutations or baselines still has a report", () =>
+  withReport("bare", async (reader) => {
+    assert.match(await reader.text("#verdict"), /no baseline/);
+    const [{ gene }] = rows("bare/ranking.tsv");
+    assert.ok((await reader.visible("#overview .gene", true)).includes(gene));
+    await reader.openGene(gene);
+    assert.deepEqual(await reader.texts("#panel h3"), ["Why it has this score", "Stability over splits"]);
+  }));

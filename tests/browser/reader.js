@@ -1,92 +1,203 @@
-// A scratch folder with the demo in it, and a browser that notes all that a page should never do.
+// The browser that $BROWSER names, and what a reader does with it. It notes all that a page should never do.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 
-import { chromium } from "playwright-core";
+import puppeteer from "puppeteer-core";
 
-export const folder = fs.mkdtempSync(path.join(os.tmpdir(), "oncoprop-report-"));
-// Data that the developer has pulled must not fill the runs' inputs.
-process.env.ONCOPROP_DATA_DIR = path.join(folder, "no data");
-export const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM,
-  args: ["--disable-gpu", "--disable-quic"],
-});
+import { pathOf, run } from "./runs.js";
+
+export const [DESKTOP, PHONE] = [
+  { width: 1280, height: 800 },
+  { width: 390, height: 700 },
+];
+const downloads = fs.mkdtempSync(path.join(os.tmpdir(), "oncoprop-downloads-"));
+
+const OPTIONS = {
+  chromium: {
+    executablePath: process.env.CHROMIUM,
+    // Chromium will not start its sandbox as root.
+    args: ["--disable-gpu", "--disable-quic", ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])],
+    downloadBehavior: { policy: "allow", downloadPath: downloads },
+  },
+  firefox: {
+    browser: "firefox",
+    executablePath: process.env.FIREFOX,
+    extraPrefsFirefox: {
+      "browser.download.folderList": 2,
+      "browser.download.dir": downloads,
+      "browser.download.alwaysOpenPanel": false,
+      "browser.download.viewableInternally.enabledTypes": "",
+    },
+  },
+};
+const browser = await puppeteer.launch(OPTIONS[process.env.BROWSER ?? "chromium"]);
 
 export async function close() {
   await browser.close();
-  fs.rmSync(folder, { recursive: true });
+  fs.rmSync(downloads, { recursive: true });
 }
 
-export const read = (name) => fs.readFileSync(path.join(folder, name), "utf8");
+export const flat = (text) => text.replace(/\s+/g, " ").trim();
 
-export function write(name, text) {
-  fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
-  fs.writeFileSync(path.join(folder, name), text);
+/** Asks until the answer is true, and gives it. */
+async function eventually(ask, what) {
+  for (const end = Date.now() + 60_000; Date.now() < end; await pause(25)) {
+    const answer = await ask();
+    if (answer) return answer;
+  }
+  assert.fail(`waited in vain for ${what}`);
 }
 
-export function rows(name) {
-  const [header, ...lines] = read(name)
-    .trimEnd()
-    .split("\n")
-    .map((line) => line.split("\t"));
-  return lines.map((cells) => Object.fromEntries(header.map((key, i) => [key, cells[i]])));
-}
+class Reader {
+  constructor(page, address) {
+    Object.assign(this, { page, address });
+  }
 
-const run = (program, words) => execFileSync(program, words, { cwd: folder, encoding: "utf8", stdio: "pipe" });
-export const oncoprop = (...words) => run(process.env.ONCOPROP_BIN, words);
-export const shell = (line) => run("bash", ["-euc", `oncoprop() { "$ONCOPROP_BIN" "$@"; }\n${line}`]);
+  ask = (question, ...values) => this.page.evaluate(question, ...values);
+  until = (question, ...values) => eventually(() => this.ask(question, ...values), `${question} of ${values}`);
+  press = (key) => this.page.keyboard.press(key);
 
-/** Waits until every chart is there. */
-export const drawn = (page) =>
-  page.waitForFunction(
-    () =>
-      "ready" in document.body.dataset && [...document.querySelectorAll(".chart")].every((chart) => chart.firstChild),
-  );
+  texts = (selector) => this.ask((all) => [...document.querySelectorAll(all)].map((own) => own.textContent), selector);
+  text = async (selector) => flat((await this.texts(selector))[0]);
+  /** The texts of the cells of these rows. */
+  cells = (selector) =>
+    this.ask(
+      (all) => [...document.querySelectorAll(all)].map((row) => [...row.children].map((cell) => cell.textContent)),
+      selector,
+    );
+  /** The genes on the table's page. */
+  listed = () => this.texts("#genes tbody .gene");
 
-/** Lets `use` work the run's report. A message in the console, a request or a dialog fails the test. */
-export async function withReport(name, use, width = 1280) {
-  const [page, faults] = [await browser.newPage({ viewport: { width, height: 900 } }), []];
-  const address = pathToFileURL(path.join(folder, name, "report.html")).href;
-  page.setDefaultTimeout(120_000);
-  page.on("console", (message) => faults.push(message.text()));
-  page.on("pageerror", (error) => faults.push(error.stack));
-  page.on("dialog", (dialog) => (faults.push(`dialog: ${dialog.message()}`), dialog.dismiss()));
-  page.on("request", (request) => request.url() === address || faults.push(`request: ${request.url()}`));
-  try {
-    await page.goto(address);
-    await drawn(page);
-    await use(page);
-  } finally {
-    await page.close();
-    assert.deepEqual(faults, []);
+  /** The texts of those of these elements that show. With `isOnScreen`, they must start on the first screen. */
+  visible = (selector, isOnScreen = false) =>
+    this.ask(
+      (all, isOnScreen) =>
+        [...document.querySelectorAll(all)]
+          .filter((own) => own.checkVisibility() && (!isOnScreen || own.getBoundingClientRect().top + 20 < innerHeight))
+          .map((own) => own.textContent),
+      selector,
+      isOnScreen,
+    );
+
+  /** With the mouse, on the first such element that has this text. */
+  async click(selector, text = "") {
+    const element = await this.page.evaluateHandle(
+      (all, text) => {
+        const found = [...document.querySelectorAll(all)].find((own) => own.textContent.includes(text));
+        if (!found) throw new Error(`there is no ${all} with “${text}”`);
+        found.scrollIntoView({ block: "center" });
+        return found;
+      },
+      selector,
+      text,
+    );
+    await element.click();
+  }
+
+  /** Puts the text in the search box at once, as pasting does. */
+  search = (text) =>
+    this.ask((text) => {
+      document.querySelector("#search").focus();
+      document.querySelector("#search").select();
+      document.execCommand(text ? "insertText" : "delete", false, text);
+    }, text);
+
+  /** Waits until every chart is there. */
+  drawn = () =>
+    this.until(
+      () => "ready" in document.body.dataset && [...document.querySelectorAll(".chart")].every((own) => own.firstChild),
+    );
+
+  async load(hash = "") {
+    await this.page.goto("about:blank");
+    await this.page.goto(this.address + hash);
+    await this.drawn();
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.drawn();
+  }
+
+  /** Waits until the panel has this title. */
+  async opened(title) {
+    await this.until((title) => document.querySelector("#panel[open] h2")?.textContent === title, title);
+    await this.drawn();
+  }
+
+  closed = () => this.until(() => !document.querySelector("#panel").open && !location.hash.startsWith("#gene="));
+
+  async openGene(gene) {
+    await this.search(gene);
+    await this.click("#genes tbody a");
+    await this.opened(gene);
+  }
+
+  async closeGene() {
+    await this.press("Escape");
+    await this.closed();
+  }
+
+  /** Clicks a button, and gives the text of the file that it saves. */
+  async download(selector, text) {
+    await this.click(selector, text);
+    const isDone = (name) =>
+      /\.(svg|tsv|graphml)$/.test(name) && fs.statSync(path.join(downloads, name), { throwIfNoEntry: false })?.size;
+    const whole = () => fs.readdirSync(downloads).length === 1 && fs.readdirSync(downloads).find(isDone);
+    const file = path.join(downloads, await eventually(whole, "a download"));
+    const saved = fs.readFileSync(file, "utf8");
+    fs.rmSync(file);
+    // Chromium drops the eleventh download within a second.
+    await pause(110);
+    return saved;
+  }
+
+  /** The texts of these elements of a saved file, which must be XML that a name has added no markup to. */
+  inXml = (xml, selector) =>
+    this.ask(
+      (xml, all) => {
+        const parsed = new DOMParser().parseFromString(xml, "application/xml");
+        if (parsed.querySelector("parsererror, script, img")) throw new Error("the file is not sound");
+        return [...parsed.querySelectorAll(all)].map((own) => own.textContent);
+      },
+      xml,
+      selector,
+    );
+
+  /** The text of each sheet of A4. */
+  async print() {
+    const file = path.join(downloads, "printed.pdf");
+    await this.page.pdf({ path: file, format: "A4" });
+    const text = run("pdftotext", ["-raw", file, "-"]);
+    fs.rmSync(file);
+    return text.split("\f").slice(0, -1).map(flat);
   }
 }
 
-export async function openGene(page, gene) {
-  await page.fill("#search", gene);
-  await page.click("#genes tbody a");
-  await page.waitForSelector("#panel[open] svg");
-  await drawn(page);
-  assert.equal(await page.textContent("#panel-title"), gene);
-}
-
-/** Clicks a download button, parses the file as XML, and gives the texts of these elements. */
-export async function downloadXml(page, button, elements) {
-  const [download] = await Promise.all([page.waitForEvent("download"), button.click()]);
-  const xml = fs.readFileSync(await download.path(), "utf8");
-  const texts = await page.evaluate(
-    ([xml, elements]) => {
-      const parsed = new DOMParser().parseFromString(xml, "application/xml");
-      if (parsed.querySelector("parsererror, script, img"))
-        throw new Error("the file is not well formed, or has markup from a name");
-      return [...parsed.querySelectorAll(elements)].map((element) => element.textContent);
-    },
-    [xml, elements],
-  );
-  return { xml, texts };
+/** Lets `use` work the run's report. A message in the console, a request or a dialog fails the test. */
+export async function withReport(name, use, screen = DESKTOP) {
+  const [page, faults] = [await browser.newPage(), []];
+  const reader = new Reader(page, pathToFileURL(pathOf(path.join(name, "report.html"))).href);
+  // Firefox's own style sheet has a font as data.
+  const isOwn = (url) => url.startsWith(reader.address) || /^(about:|blob:|data:font)/.test(url);
+  page.on("console", (message) => faults.push(message.text()));
+  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("dialog", (dialog) => (faults.push(`dialog: ${dialog.message()}`), dialog.dismiss()));
+  page.on("request", (request) => isOwn(request.url()) || faults.push(`request: ${request.url()}`));
+  try {
+    await page.setViewport(screen);
+    await reader.load();
+    await use(reader);
+    assert.deepEqual(faults, []);
+  } catch (error) {
+    // A fault in the page is often why a step failed.
+    throw Object.assign(error, { faults });
+  } finally {
+    await page.close();
+  }
 }
