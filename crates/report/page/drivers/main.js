@@ -4,4 +4,4 @@ showDrivers();
 showGroups();
 showCharts();
 showPairs();
-showTable(tableColumns());
+showTable([nameColumn(chips), ...tableColumns()]);
