@@ -3,7 +3,6 @@
 import os
 import re
 import secrets
-import shutil
 import subprocess
 import tempfile
 import threading
@@ -15,6 +14,7 @@ from typing import Self
 
 from .errors import Unavailable
 from .files import PathLike
+from .program import find
 
 # Runs the server until a line or the end of standard input, then stops its process group and removes the folder $0.
 # The pipe also ends when the interpreter is killed, as a notebook's is on a restart, which no exit handler would see.
@@ -25,15 +25,16 @@ trap '' TERM
 read -r line
 kill 0
 wait
-rm -rf "$0"
+command -p rm -rf "$0"
 """
 
 
 class LocalServer:
     """Runs `oncoprop serve` on a free loopback port, with a random token, until it is closed or Python ends.
 
-    `program` defaults to $ONCOPROP_BIN, then to `oncoprop` on the PATH. Without `store`, runs are kept in a private
-    temporary folder that goes with the server. `flags` are further flags of `serve`, such as `--threads=4`.
+    `program` defaults to $ONCOPROP_BIN, then to the one installed with this package, then to `oncoprop` on the PATH.
+    Without `store`, runs are kept in a private temporary folder that goes with the server. `flags` are further flags of
+    `serve`, such as `--threads=4`.
     """
 
     address: str
@@ -42,9 +43,7 @@ class LocalServer:
     def __init__(
         self, *, program: PathLike | None = None, store: PathLike | None = None, flags: Sequence[str] = ()
     ) -> None:
-        name = os.path.expanduser(program or os.environ.get("ONCOPROP_BIN") or "oncoprop")
-        if not (found := shutil.which(name)):
-            raise Unavailable(f"cannot find the program {name}; put oncoprop on the PATH, or its path in ONCOPROP_BIN")
+        found = find(program)
         self.token = secrets.token_hex(32)
         folder = tempfile.mkdtemp(prefix="oncoprop-")
         location = os.path.expanduser(store or folder)
