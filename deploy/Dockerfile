@@ -1,14 +1,23 @@
 # From the repository's root: docker build -f deploy/Dockerfile -t oncoprop:0.1.0 .
 
-FROM rust:1.95-bookworm AS build
+ARG BUILDER=rust:1.95-bookworm
+ARG BASE=debian:bookworm-slim
+
+# Empty, unless `--build-context built=FOLDER` gives a compiled program and libraries to package.
+FROM scratch AS built
+WORKDIR /empty
+
+FROM $BUILDER AS build
 WORKDIR /source
 COPY . .
 RUN --mount=type=cache,target=/usr/local/cargo/registry --mount=type=cache,target=/source/target \
-    deploy/release /dist \
+    --mount=type=bind,from=built,target=/built \
+    if [ -e /built/oncoprop ]; then export ONCOPROP_BUILD=/built; fi \
+    && deploy/release /dist \
     && mkdir /opt/oncoprop /data \
     && tar -xzf /dist/*.tar.gz -C /opt/oncoprop --strip-components=1
 
-FROM debian:bookworm-slim
+FROM $BASE
 # For S3 over HTTPS.
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build /opt/oncoprop /opt/oncoprop
