@@ -4,6 +4,7 @@ import os
 import re
 import secrets
 import subprocess
+import sys
 import tempfile
 import threading
 import weakref
@@ -50,7 +51,8 @@ class LocalServer:
         command = [found, "serve", "--listen=127.0.0.1:0", f"--store={location}", "--drain-timeout=0s", *flags]
         keeper = subprocess.Popen(
             ["/bin/sh", "-c", _KEEPER, folder, *command],
-            env={**os.environ, "ONCOPROP_TOKEN": self.token, "NO_COLOR": "1"},
+            # Python plugins see this interpreter's packages, unless the user has chosen another.
+            env={"ONCOPROP_PYTHON": sys.executable, **os.environ, "ONCOPROP_TOKEN": self.token, "NO_COLOR": "1"},
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
