@@ -1,0 +1,4 @@
+library(testthat)
+library(oncoprop)
+
+test_check("oncoprop")
