@@ -75,14 +75,15 @@ plain_numbers <- function(numbers) {
   }
 }
 
-# enc2utf8() would spoil UTF-8 that was read in the C locale, and leave Latin-1 that was read in a UTF-8 one.
+# nanoarrow converts text whose encoding R knows. Left to it, UTF-8 that was read in the C locale would be spoilt, and so
+# would Latin-1 that was read in a UTF-8 one.
 as_utf8 <- function(text) {
-  is_latin <- !validUTF8(text) | Encoding(text) == "latin1"
-  if (any(is_latin)) {
-    text[is_latin] <- iconv(text[is_latin], "latin1", "UTF-8")
+  is_valid <- validUTF8(text)
+  if (!all(is_valid)) {
+    text[!is_valid] <- iconv(text[!is_valid], "latin1", "UTF-8")
   }
   if (!l10n_info()[["UTF-8"]]) {
-    Encoding(text) <- "UTF-8"
+    Encoding(text) <- sub("unknown", "UTF-8", Encoding(text), fixed = TRUE)
   }
   text
 }

@@ -53,7 +53,9 @@ empty_type <- function(name) {
 }
 
 joined <- function(bytes, ends, sizes, separator) {
-  replace(bytes[sequence(sizes + 1L, ends - sizes)], cumsum(sizes + 1L), separator)
+  cells <- bytes[sequence(sizes + 1L, ends - sizes)]
+  cells[cumsum(sizes + 1L)] <- separator
+  cells
 }
 
 texts <- function(bytes, ends, sizes) {
@@ -75,17 +77,22 @@ truths_or_texts <- function(cells) {
   if (all(cells %in% c("true", "false"))) cells == "true" else cells
 }
 
-# Fails unless every cell is a number. They are read as one JSON array, which is exact, refuses 01, and spares R a
-# string for each cell.
+# Fails unless every cell is a number. They are parsed together, which spares R a string for each.
 numbers <- function(bytes, ends, sizes) {
   last <- bytes[ends - 1L]
   is_word <- last == charToRaw("f") | last == charToRaw("N")
   words <- texts(bytes, ends[is_word], sizes[is_word])
   digits <- joined(bytes, ends[!is_word], sizes[!is_word], charToRaw(","))
-  array <- rawToChar(c(charToRaw("["), digits, charToRaw("0]")))
-  stopifnot(words %in% c("inf", "-inf", "NaN"), grepl("^\\[[-+.,0-9e]*+]$", array, perl = TRUE))
-  finite <- unlist(jsonlite::parse_json(array))
-  stopifnot(length(finite) == sum(!is_word) + 1)
-  values <- replace(integer(length(ends)), !is_word, finite[-length(finite)])
-  if (any(is_word)) replace(values, is_word, as.double(words)) else values
+  finite <- parsed_numbers(rawToChar(digits[seq_len(max(0, length(digits) - 1))]))
+  stopifnot(words %in% c("inf", "-inf", "NaN"), length(finite) == sum(!is_word), !anyNA(finite))
+  if (any(is_word)) c(finite, as.double(words))[order(order(is_word))] else finite
+}
+
+# JSON's parser is exact and refuses 01. Counts go faster without the list that it makes.
+parsed_numbers <- function(text) {
+  if (!grepl("[^0-9,]|(^|,)0[0-9]|[0-9]{10}", text, perl = TRUE)) {
+    return(strtoi(strsplit(text, ",", fixed = TRUE)[[1]], 10L))
+  }
+  stopifnot(!grepl("[^-+.,0-9e]", text, perl = TRUE))
+  unlist(jsonlite::parse_json(paste0("[", text, "]")))
 }
