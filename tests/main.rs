@@ -11,6 +11,7 @@ mod data;
 mod demo;
 mod drivers;
 mod explain;
+mod groups;
 mod plugin_folder;
 mod privacy;
 mod ranking;

@@ -23,12 +23,16 @@ class Study:
         drivers = genes[:80]
         links = [draw.sample(among, 2) for among in [genes] * 5 * GENES + [drivers] * 100]
         scores = {gene: draw.random() ** (4 if gene in drivers else 1) for gene in genes}
+        mutations = [f"{gene}\tmissense\tP{it}\t{it % 3}" for it in range(90) for gene in draw.sample(genes, 30)]
+        (folder / "reference").mkdir()
         files = {
             "network.tsv": [f"{a}\t{b}" for a, b in links],
             "functional.tsv": [f"{a}\t{b}\t{draw.uniform(0.1, 1):.3f}" for a, b in links[::2]],
             "scores.tsv": ["gene\tp", *(f"{gene}\t{p:.6g}" for gene, p in scores.items())],
             "labels.txt": drivers,
             "recipe.toml": [RECIPE],
+            "cohort.maf": ["gene\teffect\tsample\tarm", *mutations],
+            "reference/proteins.tsv": ["gene\tsequence", *(f"{gene}\t{'MKRW' * 100}" for gene in genes)],
         }
         for name, lines in files.items():
             (folder / name).write_text("\n".join(lines) + "\n")

@@ -149,3 +149,12 @@ def test_a_drivers_run_needs_no_job(namespace, node, client, study):
     install(node)
     assert client.remote(study.ranking, *arguments) == study.ranking(*arguments)
     assert is_clean(namespace)
+
+
+def test_groups_are_spread_over_a_job(namespace, node, client, study):
+    install(node, shards=2)
+    arguments = ["rank", "--maf=cohort.maf", "--reference=reference", "--by=arm"]
+    run = client.oncoprop(*arguments, "--detach").strip()
+    compute(node, "groups", 2)
+    assert client.ranking(run) == study.ranking(*arguments)
+    eventually(lambda: is_clean(namespace))

@@ -65,3 +65,20 @@ def test_check_gives_the_cohort_that_a_run_gets(server, cohort):
         assert result.checks.equals(checked["checks"])
     assert set(checked["patients"]["patient"]) == set(names) and set(result.ranking["gene"]) == set(panel)
     assert len(checked["mutations"]) == maf["Hugo_Symbol"].isin(panel).sum()
+
+
+def test_groups_come_from_a_data_frame_and_equal_their_patients_alone(server, cohort):
+    # LOST is truncated in the first 20 patients.
+    samples = pandas.DataFrame({"sample": [f"P{it}" for it in range(84)], "arm": [1] * 40 + [2] * 44})
+    inputs = {"maf": cohort.maf, "reference": cohort.reference, "samples": samples}
+    with oncoprop.Client(server, tables="pandas") as client:
+        result = client.rank(by="arm", **inputs)
+        assert result.group("2").equals(client.rank(where={"arm": [2]}, **inputs).ranking)
+        lost = client.explain(result, "LOST").groups
+        assert result.pairs[["gene_a", "gene_b", "both"]].to_numpy().tolist() == [["HOT", "LOST", 0]]
+        with pytest.raises(oncoprop.NotFound, match="it has 1, 2"):
+            result.group("3")
+    called = result.differences.query("called")
+    assert sorted(zip(called["gene"], called["group"], strict=True)) == [("HOT", "2"), ("LOST", "1")]
+    assert [(own.patients, own.stronger) for own in result.summary.groups.values()] == [(40, ("LOST",)), (44, ("HOT",))]
+    assert (list(lost), lost["1"].patients, lost["1"].odds_ratio.high) == (["1"], 20, float("inf"))

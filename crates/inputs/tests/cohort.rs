@@ -1,6 +1,7 @@
 //! The checks of a cohort. A simulated exome study is spoiled in one way, and must come out as it went in.
 
 mod calls;
+mod groups;
 mod panels;
 mod patients;
 mod recurrence;

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Self
 
-from .drivers import DriverGene
+from .drivers import DriverGene, GeneInGroup
 from .v1 import explanation_pb2
 from .verdict import Verdict
 
@@ -69,6 +69,7 @@ class Explanation:
     """`reasons` run from the one that raised the score most. A part is None if the run lacked its inputs.
 
     A `drivers` run has `driver`, and the same in words as `statements` by topic, in place of reasons and classifiers.
+    With `by`, `groups` has each group in which the gene is altered.
     """
 
     gene: str
@@ -90,6 +91,7 @@ class Explanation:
     driver: DriverGene | None = field(repr=False)
     statements: dict[str, str] = field(repr=False)
     supported: bool | None = field(repr=False)
+    groups: dict[str, GeneInGroup] = field(repr=False)
 
     @classmethod
     def of(cls, told: explanation_pb2.Explanation) -> Self:
@@ -116,6 +118,7 @@ class Explanation:
             driver=DriverGene.of(told.driver) if told.HasField("driver") else None,
             statements={statement.topic: statement.text for statement in told.statements},
             supported=told.supported if told.HasField("supported") else None,
+            groups={own.group: GeneInGroup.of(own) for own in told.groups},
         )
 
 

@@ -151,7 +151,7 @@ def decode(file: File) -> pa.Table:
             io.BytesIO(data),
             parse_options=pyarrow.csv.ParseOptions(delimiter="\t" if b"\t" in data[: data.find(b"\n")] else ","),
             # Numeric identifiers stay names.
-            convert_options=pyarrow.csv.ConvertOptions(column_types={"gene": pa.string()}),
+            convert_options=pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(("gene", "group"), pa.string())),
         )
     except (pa.ArrowException, OSError, lzma.LZMAError) as error:
         raise InputError(f"{file.name}: cannot be read as a table: {error}") from None

@@ -219,6 +219,8 @@ mod tests {
     fn run() -> Summary {
         let (detectable_known, detectable_new) = (Some(0.03), Some(0.08));
         Summary {
+            pairs: Vec::new(),
+            groups: None,
             genes: 19_000,
             called: 20,
             known: Some(17),

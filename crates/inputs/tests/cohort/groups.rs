@@ -1,0 +1,153 @@
+//! `--by`, `--where`, and the tables that they read.
+
+use oncoprop_inputs::Division;
+use oncoprop_inputs::groups::Group;
+
+use super::*;
+
+fn divide(maf: String, tables: &[Vec<u8>], by: &str, conditions: &[&str]) -> Result<Study> {
+    let conditions = conditions.iter().map(|text| text.parse().unwrap()).collect();
+    let division = Division { by: Some(by.to_owned()).filter(|by| !by.is_empty()), conditions };
+    let tables = tables.iter().map(|table| (Role::Samples, table.clone()));
+    let files = Vec::from_iter([(Role::Mutations, maf.into_bytes())].into_iter().chain(tables));
+    try_read(&files, &Options { division, ..options(&[]) }).inspect(assert_balanced)
+}
+
+fn groups(study: &Study) -> &[Group] {
+    &study.groups.as_ref().unwrap().groups
+}
+
+fn sizes(study: &Study) -> Vec<(&str, usize)> {
+    groups(study).iter().map(|group| (&*group.name, group.cohort.patients.num_rows())).collect()
+}
+
+fn lines(header: &str, count: usize, row: impl Fn(usize) -> String) -> Vec<u8> {
+    (format!("{header}\n") + &String::from_iter((0..count).map(|it| row(it) + "\n"))).into_bytes()
+}
+
+fn with(calls: Vec<Call>, value: impl Fn(usize) -> String) -> Vec<Call> {
+    calls.into_iter().map(|it| Call { more: value(it.sample[1..].parse().unwrap()), ..it }).collect()
+}
+
+#[test]
+fn a_group_is_checked_as_if_it_stood_alone() {
+    // Among the others, the second group's tumours would be set aside as hypermutated.
+    let parts = [exomes(), tumours(100..120, 1200, GENES)];
+    let calls = with(parts.concat(), |patient| if patient < 100 { "low" } else { "high" }.into());
+    let study = divide(maf("kind", &calls), &[], "Kind", &[]).unwrap();
+    for (group, part) in groups(&study).iter().zip(parts.iter().rev()) {
+        assert_eq!(
+            select(&group.cohort.mutations, &["patient", "gene", "position", "effect"]),
+            mutations(&check(part))
+        );
+        let chosen = divide(maf("kind", &calls), &[], "", &[&format!("kind={}", group.name)]).unwrap();
+        assert_eq!(chosen.mutations.as_ref(), Some(&group.cohort.mutations));
+    }
+    assert_eq!((mutations(&study).len(), patients(&study, "group")[79].as_str()), (calls.len(), "high"));
+}
+
+#[test]
+fn any_table_gives_the_same_groups_by_sample_or_by_patient() {
+    let kind = |patient: usize| ["LumA", "Basal"][patient % 2];
+    let plain = lines("sample\tsubtype", 64, |it| format!("P{it:03}\t{}", kind(it)));
+    let clinical = |header: &str, row: &dyn Fn(usize) -> String| {
+        lines(&format!("#A\tB\n#STRING\tSTRING\n#1\t1\n{header}"), 64, row)
+    };
+    let tables = [
+        vec![xlsx(&[("Sheet1", std::str::from_utf8(&plain).unwrap())])],
+        vec![lines("Table S1\n\nPatient ID;Subtype", 64, |it| {
+            format!("p{it:03};{}", [" LumA", "Basal", "luma", "Basal "][it % 4])
+        })],
+        vec![lines("\"\",\"subtype\"", 64, |it| format!("\"P{it:03}\",\"{}\"", kind(it)))],
+        vec![
+            clinical("PATIENT_ID\tSUBTYPE", &|it| format!("case{it}\t{}", kind(it))),
+            clinical("PATIENT_ID\tSAMPLE_ID", &|it| format!("case{it}\tP{it:03}")),
+        ],
+        vec![plain],
+    ];
+    for (place, tables) in tables.iter().enumerate() {
+        let study = divide(maf("", &exomes()), tables, "subtype", &[]).unwrap();
+        // The last four have no mutation, and count.
+        assert_eq!(sizes(&study), [("Basal", 32), ("LumA", 32)], "table {place}");
+        assert!(study.unmatched.is_none(), "table {place}");
+    }
+}
+
+#[test]
+fn a_relapse_stays_in_its_own_group_and_its_patient_counts_once_in_the_whole() {
+    let barcode =
+        |kind: &'static str| move |it: Call| Call { sample: format!("TCGA-AB-0{}-{kind}A-11D", &it.sample[1..]), ..it };
+    let relapses = exomes().into_iter().filter(|it| it.sample.as_str() < "P030");
+    let calls = Vec::from_iter(exomes().into_iter().map(barcode("01")).chain(relapses.clone().map(barcode("02"))));
+    // Five more patients have a relapse without any mutation.
+    let table = lines("SAMPLE_ID\ttime", 95, |it| match it {
+        ..60 => format!("TCGA-AB-0{it:03}-01\tprimary"),
+        _ => format!("TCGA-AB-0{:03}-02\trelapse", it - 60),
+    });
+    let stated = divide(maf("", &calls), &[table], "time", &[]).unwrap();
+    assert_eq!(sizes(&stated), [("primary", 60), ("relapse", 35)]);
+    assert_eq!(groups(&stated)[1].cohort.mutations.num_rows(), relapses.clone().count());
+
+    // Nothing but their shared mutations says whose these are.
+    let unnamed = relapses.map(|it| Call { sample: it.sample.replace('P', "X"), more: "relapse".into(), ..it });
+    let calls = Vec::from_iter(with(exomes(), |_| "primary".into()).into_iter().chain(unnamed));
+    let inferred = divide(maf("time", &calls), &[], "time", &[]).unwrap();
+    assert_eq!(sizes(&inferred), [("primary", 60), ("relapse", 30)]);
+    for study in [stated, inferred] {
+        assert_eq!((mutations(&study).len(), patients(&study, "group").len()), (exomes().len(), 60));
+        assert_eq!(patients(&study, "group")[0], "primary; relapse");
+    }
+}
+
+#[test]
+fn unmatched_samples_and_small_groups_are_named() {
+    let table = lines("sample,type,age", 58, |it| {
+        format!(
+            "P{it:03},{},{it}",
+            [(25, "a"), (52, "b"), (55, "rare"), (99, "NA")].iter().find(|own| it < own.0).unwrap().1
+        )
+    });
+    let study = divide(maf("", &exomes()), std::slice::from_ref(&table), "type", &["age>=5"]).unwrap();
+    assert_eq!(sizes(&study), [("a", 20), ("b", 27)]);
+    assert_eq!(column(study.unmatched.as_ref().unwrap(), "sample"), ["P055", "P056", "P057", "P058", "P059"]);
+    assert_notes(&study, "Unmatched samples: P055, P056");
+    assert_says(finding(&study, Check::Samples).1, "too small to find drivers in: rare (3 samples)");
+
+    for (by, condition, words) in [
+        ("tpye", "age>0", "have a column `tpye`; the table has `sample`, `type`, `age`"),
+        ("sample", "age>=0", "nearly every patient has a value of their own"),
+        ("Variant_Classification", "age>0", "--by goes by samples"),
+        ("cohort", "age>0", "--by needs two groups"),
+        ("", "type=c", "names `c`, which no sample has; the values are a, b, rare"),
+        ("", "type>1", "compares numbers, and a sample has `a`"),
+        ("", "age>99", "no sample with mutations meets --where age>99"),
+    ] {
+        assert_says(
+            &divide(maf("", &exomes()), std::slice::from_ref(&table), by, &[condition]).unwrap_err().to_string(),
+            words,
+        );
+    }
+}
+
+#[test]
+fn a_listed_normal_sample_is_no_unmutated_tumour() {
+    let calls = Vec::from_iter(exomes().into_iter().map(|it| Call { sample: format!("{}-T", it.sample), ..it }));
+    let count = |other: &str| {
+        let table = lines("sample", 120, |it| format!("P{:03}-{}", it / 2, ["T", other][it % 2]));
+        patients(&divide(maf("", &calls), &[table], "", &[]).unwrap(), "patient").len()
+    };
+    assert_eq!(["N", "normal", "quiet"].map(count), [60, 60, 120]);
+}
+
+#[test]
+fn groups_share_an_inferred_panel_only_if_they_seem_to_have_had_the_same() {
+    let has_own_gene = |genes: u32| {
+        let own = (0..40).map(|patient| call(patient, 5000, 30 * patient as u32, "Nonsense_Mutation"));
+        let calls = [tumours(0..200, 12, 400), own.collect(), tumours(200..400, 12, genes)].concat();
+        let study = divide(maf("kind", &with(calls, |it| (it / 200).to_string())), &[], "kind", &[]).unwrap();
+        let has = |panels: &Option<_>| column(panels.as_ref().unwrap(), "gene").contains(&"G5000".into());
+        assert!(!has(&groups(&study)[1].cohort.panels));
+        has(&groups(&study)[1].shared_panels)
+    };
+    assert_eq!([400, 330].map(has_own_gene), [true, false]);
+}
