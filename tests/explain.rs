@@ -70,6 +70,8 @@ fn the_stack_points_at_the_planted_feature() {
     lab.rank(PLANTED, "run");
     let reasons = reasons(&lab, "run");
     assert!((0..90).all(|row| main_reason(&reasons[&format!("G{row}")]) == ["expression", "methylation"][row % 2]));
+    let told = lab.run("explain run G88").ok().out;
+    assert!(told.contains("For it") && told.contains("Your feature expression is 3."), "{told}");
 }
 
 #[test]
@@ -146,6 +148,40 @@ fn clustered_and_truncated_drivers_are_told_apart_and_their_mutations_counted() 
     let expected = format!("Mutations: {all} altering (0 truncating; {there} at {})", &hotspot[2..hotspot.len() - 1]);
     let told = lab.run(&format!("explain run {clustered}")).ok().out;
     assert!(told.contains(&expected), "{expected} in {told}");
+}
+
+#[test]
+fn reasons_are_told_by_the_counts_and_names_in_the_inputs() {
+    let lab = Lab::new().with_cohort();
+    let steps = "extractor = [{ name = 'burden' }, { name = 'closeness' }]";
+    lab.write("own.toml", format!("p_values = 'log'\n{steps}\nclassifier = [{{ plugin = 'logistic' }}]"));
+    let inputs = "--maf cohort.maf --reference reference --network network.tsv --labels planted_drivers.txt";
+    lab.rank(&format!("{inputs} --recipe own.toml"), "run");
+    let told =
+        |gene: &str| Vec::from_iter(lab.run(&format!("explain run {gene}")).ok().out.split_whitespace()).join(" ");
+    let planted = lab.read("planted_drivers.txt");
+
+    // The simulation truncates its first driver.
+    let gene = planted.lines().next().unwrap();
+    let is_cut = |class: &str| ["Nonsense", "Splice_Site", "Frame_Shift"].iter().any(|start| class.starts_with(start));
+    let calls = lab.rows("cohort.maf").into_iter();
+    let calls = calls.filter(|row| row["Hugo_Symbol"] == gene && is_cut(&row["Variant_Classification"]));
+    let patients = HashSet::<String>::from_iter(calls.map(|row| row["Tumor_Sample_Barcode"].clone())).len();
+    let tested = lab.rows("run/methods/burden.tsv").into_iter().find(|row| row["gene"] == gene).unwrap();
+    let expected: f64 = format!("{:.1e}", tested["expected_truncating"].parse::<f64>().unwrap()).parse().unwrap();
+    let sentence = format!("Truncated in {patients} patients, where {expected} are expected.");
+    assert!(told(gene).contains(&sentence), "{sentence} in {}", told(gene));
+
+    let edges = lab.read("network.tsv");
+    let known_partners = |gene: &str| {
+        let pairs = edges.lines().map(|line| Vec::from_iter(line.split('\t').take(2)));
+        let others = pairs.filter(|pair| pair.contains(&gene)).flatten();
+        HashSet::<&str>::from_iter(others.filter(|other| *other != gene && planted.lines().any(|own| own == *other)))
+    };
+    let gene = planted.lines().max_by_key(|gene| known_partners(gene).len()).unwrap();
+    let (said, partners) = (told(gene), known_partners(gene));
+    let (_, named) = said.split_once(&format!("Interacts with {} known drivers: ", partners.len())).expect(&said);
+    assert!(partners.contains(named.split([',', ' ']).next().unwrap()) && !said.contains("closeness"), "{said}");
 }
 
 #[tokio::test]

@@ -31,7 +31,7 @@ fn a_run_folder_explains_its_genes_and_every_classifiers_saved_model_applies() {
     let lab = unpack(include_bytes!("released/run.tar.gz"));
     let best = &lab.rows("run/ranking.tsv")[0]["gene"];
     let answer = lab.run(&format!("explain run {best}")).ok().out;
-    for part in ["rank 1 of 138", "own score", "direct neighbours", "P = ", "Stability", "Mutations", "AUPRC"] {
+    for part in ["rank 1 of 138", "own value", "direct neighbours", "P = ", "Stability", "Mutations", "AUPRC"] {
         assert!(answer.contains(part), "{part} in {answer}");
     }
     lab.run("apply run --features run/features.parquet --out applied.tsv").ok();
