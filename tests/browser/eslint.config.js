@@ -27,7 +27,7 @@ const inBoth = declared(drivers).filter((name) => declared(learned).includes(nam
 
 function part(folder, visible, users) {
   const names = ["d3", "Plot", ...declared(shared), ...visible].map((name) => [name, "readonly"]);
-  const used = users.flatMap((file) => file.taken).map((name) => name.replace("$", "\\$"));
+  const used = users.flatMap((file) => file.taken).map((name) => name.replaceAll("$", "\\$"));
   return {
     files: [`${folder}/*.js`],
     languageOptions: { globals: { ...globals.browser, ...Object.fromEntries(names) } },

@@ -126,8 +126,8 @@ test("a gene's standing is among the genes that the method tested", () =>
     const tested = rows("demo/stack/methods.tsv").filter((row) => row.oncodriveclust);
     const { gene } = tested.sort((a, b) => a.oncodriveclust - b.oncodriveclust)[Math.floor(tested.length / 4)];
     await reader.openGene(gene);
-    const [, , standing] = (await reader.cells("#panel tr")).find(([name]) => name.startsWith("oncodriveclust"));
-    const [, rank, percent, all] = standing.match(/^(?:rank (\d+)|top ([\d.]+) %) of ([\d,]+)$/);
+    const [, standing] = (await reader.cells("#panel tr")).find(([name]) => name.startsWith("oncodriveclust"));
+    const [, rank, percent, all] = standing.match(/(?:rank (\d+)|top ([\d.]+) %) of ([\d,]+)$/);
     assert.equal(Number(all.replace(",", "")), tested.length);
     assert.ok(Math.abs((rank ? rank / tested.length : percent / 100) - 0.25) < 0.1, standing);
   }));

@@ -53,7 +53,7 @@ for (const run of LUNG) {
         assert.ok(topics.includes("Trust") && topics.includes("Input"), topics.join());
         const checks = rows(`${run}/checks.tsv`);
         const passed = `${checks.filter((row) => row.status === "passed").length} of ${checks.length} checks`;
-        assert.match(await reader.text("#passed"), new RegExp(`${passed}.*dealt with:[^.]* hypermutated tumours`));
+        assert.match(await reader.text("#passed"), new RegExp(`${passed}.*allowed for:[^.]* hypermutated tumours`));
         assert.equal((await reader.visible("#overview .chart", true)).length, 1);
         assert.ok((await reader.visible("#known .gene", true)).includes("TP53"));
         assert.ok((await reader.visible("#new .gene", true)).length > 0);

@@ -1,6 +1,7 @@
 // Elements. No script here ever writes HTML, so a name stays text whatever it holds.
 
 const $ = (selector) => document.querySelector(selector);
+const $$ = (selector) => [...document.querySelectorAll(selector)];
 
 /** An element. `tag` may end in classes, as in "p.note"; a plain object among `parts` gives its properties. */
 function el(tag, ...parts) {

@@ -112,6 +112,7 @@ function figure({ title, about, name, note, draw, choices = [], tag = "figure.ca
   );
 }
 
-const redrawAll = (width) => document.querySelectorAll(".chart").forEach((holder) => drawers.get(holder)(width));
-addEventListener("beforeprint", () => redrawAll(PAPER));
-addEventListener("afterprint", () => redrawAll());
+addEventListener("beforeprint", () => {
+  for (const holder of $$(".chart")) drawers.get(holder)(holder.closest(".multiples") ? PAPER / 2 : PAPER);
+});
+addEventListener("afterprint", () => $$(".chart").forEach((holder) => drawers.get(holder)()));

@@ -1,6 +1,6 @@
 // Runs once the page is filled.
 
-for (const button of document.querySelectorAll("button.copy")) {
+for (const button of $$("button.copy")) {
   button.onclick = async () => {
     const source = document.getElementById(button.dataset.copy);
     // Left selected, for a browser that does not let a local file write to the clipboard.
@@ -13,9 +13,9 @@ for (const button of document.querySelectorAll("button.copy")) {
 }
 
 // Paper has nothing to click on.
-let unfolded = [];
+const unfolded = [];
 addEventListener("beforeprint", () => {
-  unfolded = [...unfolded, ...document.querySelectorAll("details:not([open])")];
+  unfolded.push(...$$("details:not([open])"));
   unfolded.forEach((details) => (details.open = true));
 });
 addEventListener("afterprint", () => unfolded.splice(0).forEach((details) => (details.open = false)));

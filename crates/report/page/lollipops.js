@@ -78,9 +78,9 @@ function lollipops(packed, width) {
 /** What the plot leaves out, so that it never shows fewer mutations than the gene has without saying so. */
 function notDrawn([, leftOut, drawn, , , , unplaced]) {
   const kinds = unplaced.flatMap((n, i) => (n ? [plural(n, `${CLASSES[i].label.toLowerCase()} mutation`)] : []));
+  const usual = drawn.length && unplaced[1] ? ", as is usual at splice sites" : "";
   return [
-    kinds.length > 0 &&
-      `Not drawn: ${inWords(kinds)} with no protein position in the input, as is usual at splice sites.`,
+    kinds.length > 0 && `Not drawn: ${inWords(kinds)} with no protein position in the input${usual}.`,
     leftOut > 0 &&
       `Only the ${drawn.length} sites most often hit are drawn, without ${plural(leftOut, "mutation")} at others.`,
   ];

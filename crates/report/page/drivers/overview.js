@@ -1,5 +1,8 @@
 // The first screen: the known drivers, the new ones apart, and who has which.
 
+/** The genes that are shown if none is called: few, so that they do not look like a finding. */
+const CLOSEST = 5;
+
 function showDrivers() {
   const name = nameColumn((place) => (cautions.get(place) ?? []).map(cautionChip));
   const columns = [name, PATIENTS_COLUMN, FREQUENCY_COLUMN, P_COLUMN, Q_COLUMN, ROLE_COLUMN, HOTSPOT_COLUMN];
@@ -8,7 +11,7 @@ function showDrivers() {
   $("#beside").append(oncoplotFigure(drivers.length) || "");
   if (!drivers.length) {
     const title = "No gene is called. These come closest";
-    $("#drivers").append(geneList("closest", title, places.slice(0, LISTED), columns, "No gene was tested."));
+    $("#drivers").append(geneList("closest", title, places.slice(0, CLOSEST), columns, "No gene was tested."));
   } else if (!data.has_known) $("#drivers").append(list("new", "Drivers", fresh));
   else {
     $("#drivers").append(

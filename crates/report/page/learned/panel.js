@@ -35,16 +35,23 @@ function standingText(share, tested) {
 
 function methodSection(place) {
   const row = (method) => {
-    const share = standing(method, place);
+    const [share, calls] = [standing(method, place), profiles.called_by[place].includes(method.name)];
     return el(
       "tr",
-      el("td.text", method.name, el("small", method.summary)),
-      el("td.number", valueText(method, place)),
-      el("td.number.standing", share !== null && share <= 0.5 && standingText(share, method.sorted.length)),
-      el("td", profiles.called_by[place].includes(method.name) && el("span.chip.called", "calls it")),
+      el(
+        "td.text",
+        method.name,
+        el("span.chips", calls && el("span.chip.called", "calls it")),
+        el("small", method.summary),
+      ),
+      el(
+        "td.number",
+        valueText(method, place),
+        el("small", share !== null && share <= 0.5 && standingText(share, method.sorted.length)),
+      ),
     );
   };
-  const header = el("tr", el("th", "Method"), el("th.number", "Value"), el("th.number", "Standing"), el("th", "Call"));
+  const header = el("tr", el("th", "Method"), el("th.number", "Value and standing"));
   const sorted = d3.sort(methods, (method) => standing(method, place) ?? 2);
   return el(
     "section",

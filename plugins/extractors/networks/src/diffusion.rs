@@ -16,12 +16,11 @@ pub struct Diffusion {
 
 impl Extractor for Diffusion {
     fn describe() -> Description {
-        let description =
-            Description::extractor("diffusion", VERSION, "Strong evidence for the genes around it in a network")
-                .input("network", "Any gene network")
-                .input("scores", "Gene scores: the first column that has values. Other scores than P-values are ranked")
-                .number("hit", 0.01, 0.0, 1.0, "A gene with a P-value below this is a hit")
-                .number("cap", 8.0, 1.0, 16.0, "The most that one gene adds, as -log10 P");
+        let description = Description::extractor("diffusion", VERSION, "Evidence for the genes around it in a network")
+            .input("network", "Any gene network")
+            .input("scores", "Gene scores: the first column that has values. Other scores than P-values are ranked")
+            .number("hit", 0.01, 0.0, 1.0, "A gene with a P-value below this is a hit")
+            .number("cap", 8.0, 1.0, 16.0, "The most that one gene adds, as -log10 P");
         with_scores(description, NAMES)
     }
 
