@@ -11,7 +11,7 @@ path_flags <- c(
 paired_flags <- c("set", "maf_columns", "where")
 
 # Runs a command with `flags`, a named list. `words` go last, where none can be taken for a flag.
-run_command <- function(command, flags, scratch, quiet, words = character()) {
+run_command <- function(command, flags, quiet, words = character()) {
   if (!isTRUE(quiet) && !isFALSE(quiet)) {
     refuse("`quiet` must be TRUE or FALSE.")
   }
@@ -19,9 +19,10 @@ run_command <- function(command, flags, scratch, quiet, words = character()) {
   token <- flags[["token"]]
   flags <- unpack_maftools(flags[names(flags) != "token"], quiet)
   numbered <- unlist(flags[names(flags) %in% c("gene_column", "score_column", "label_column")])
-  stage <- list(folder = file.path(scratch, "in"), counts_columns = any(grepl("^[0-9]+$", numbered)))
+  folder <- withr::local_tempdir(tmpdir = tempdir(check = TRUE))
+  stage <- list(folder = folder, counts_columns = any(grepl("^[0-9]+$", numbered)))
   arguments <- unlist(Map(as_arguments, names(flags), flags, list(stage)))
-  run_program(c(command, arguments, if (length(words) > 0) c("--", words)), scratch, quiet, token)
+  run_program(c(command, arguments, if (length(words) > 0) c("--", words)), folder, quiet, token)
 }
 
 named_flags <- function(flags) {
@@ -29,7 +30,7 @@ named_flags <- function(flags) {
   if (!is_named(flags)) {
     refuse("Name each further argument after its flag, as in fdr = 0.05.")
   }
-  names(flags) <- sub("^imports$", "import", chartr("-.", "__", names(flags)))
+  names(flags) <- chartr("-.", "__", names(flags))
   if (anyDuplicated(names(flags))) {
     refuse("`", names(flags)[anyDuplicated(names(flags))], "` is given twice. Give several values as a list.")
   }

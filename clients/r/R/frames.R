@@ -1,7 +1,5 @@
 # Writes a data frame as Arrow, in which no cell needs quoting and no number is rounded.
 
-piece_cells <- 4e6
-
 write_frame <- function(frame, role, stage, path) {
   if (nrow(frame) == 0 || ncol(frame) == 0) {
     refuse("`", role, "` is empty.")
@@ -17,20 +15,10 @@ write_frame <- function(frame, role, stage, path) {
   table <- list2DF(lapply(columns, plain_column, role))
   names(table) <- as_utf8(names(columns))
   tryCatch(
-    write_arrow(table, path),
-    error = function(error) fail("oncoprop_run_error", "Cannot write `", role, "` to ", path, ": ", error$message)
+    arrow::write_ipc_file(table, path, compression = "uncompressed"),
+    error = function(error) fail("oncoprop_run_error", "Cannot write `", role, "`: ", conditionMessage(error))
   )
   path
-}
-
-# In pieces, since the program limits the size of one.
-write_arrow <- function(table, path) {
-  starts <- seq(1, nrow(table), by = ceiling(piece_cells / ncol(table)))
-  piece <- function(start, end) rows_at(table, start:end)
-  pieces <- if (length(starts) == 1) list(table) else Map(piece, starts, c(starts[-1] - 1, nrow(table)))
-  target <- file(path, "wb")
-  on.exit(close(target))
-  nanoarrow::write_nanoarrow(nanoarrow::basic_array_stream(pieces), target)
 }
 
 # A column may itself be a table, as that of scale() is.
@@ -46,9 +34,6 @@ flat_columns <- function(frame) {
 }
 
 plain_column <- function(column, role) {
-  if (inherits(column, "integer64") && !isNamespaceLoaded("bit64")) {
-    refuse("`", role, "` has 64-bit integers, which R can read only after library(bit64).")
-  }
   if (is.list(column) && !inherits(column, "POSIXlt")) {
     column <- vapply(column, joined_cell, "")
   }
@@ -75,7 +60,7 @@ plain_numbers <- function(numbers) {
   }
 }
 
-# nanoarrow converts text whose encoding R knows. Left to it, UTF-8 that was read in the C locale would be spoilt, and so
+# arrow converts text whose encoding R knows. Left to it, UTF-8 that was read in the C locale would be spoilt, and so
 # would Latin-1 that was read in a UTF-8 one.
 as_utf8 <- function(text) {
   is_valid <- validUTF8(text)

@@ -9,9 +9,9 @@ onco_command(command, ..., quiet = FALSE)
 \item{command}{The command's words, each as one element.}
 \item{\dots, quiet}{As for \code{\link{onco_rank}}.}
 }
-\value{The lines that the program printed.}
+\value{The lines that the program printed, as \code{\link{onco_explain}} gives them.}
 \examples{
 \dontrun{
-writeLines(onco_command(c("recipes", "show", "drivers")))
+onco_command(c("recipes", "show", "drivers"))
 }
 }

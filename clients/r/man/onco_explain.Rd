@@ -1,8 +1,8 @@
 \name{onco_explain}
 \alias{onco_explain}
-\alias{print.oncoprop_explanation}
+\alias{print.oncoprop_text}
 \title{Say Why a Gene Has Its Place}
-\description{Gives the program's account of one gene, with the gene's rows of the run's tables.}
+\description{Gives the program's account of one gene.}
 \usage{
 onco_explain(run, gene, ..., quiet = FALSE)
 }
@@ -11,11 +11,7 @@ onco_explain(run, gene, ..., quiet = FALSE)
 \item{gene}{A symbol in any case, or an old one.}
 \item{\dots, quiet}{As for \code{\link{onco_rank}}.}
 }
-\value{
-A list of the class \code{oncoprop_explanation}, which prints as its \code{text}. Unless \code{run} is an id, it also has
-the \code{gene}'s present symbol, and its rows of the \code{ranking} and of any \code{methods}. If \pkg{arrow} is
-installed, it has its rows in any \code{groups}, and the \code{reasons} of a ranking by likeness.
-}
+\value{Lines of text, of the class \code{oncoprop_text}, which prints them plainly.}
 \examples{
 \dontrun{
 onco_explain("run", "TP53")

@@ -2,13 +2,12 @@
 \alias{onco_open}
 \alias{onco_table}
 \alias{onco_group}
-\alias{onco_save}
 \alias{print.oncoprop_run}
 \alias{as.data.frame.oncoprop_run}
-\title{Read and Keep a Run}
+\title{Read a Run}
 \description{
 \code{onco_open} reads a run's folder, whether R or the command line wrote it. \code{onco_table} gives any table of a
-result, \code{onco_group} gives one group's own run, and \code{onco_save} copies a run's folder. None needs the program.
+result, and \code{onco_group} gives one group's own run. None needs the program.
 }
 \usage{
 onco_open(folder)
@@ -17,25 +16,21 @@ onco_table(x, name = NULL)
 
 onco_group(run, group)
 
-onco_save(run, folder)
-
 \method{print}{oncoprop_run}(x, n = 10, ...)
 
 \method{as.data.frame}{oncoprop_run}(x, ...)
 }
 \arguments{
-\item{folder}{A run's folder. For \code{onco_save}, a new or empty one.}
+\item{folder}{A run's folder.}
 \item{run}{A run, or its folder.}
-\item{x}{A run. \code{onco_table} also takes a run's folder, or the result of \code{\link{onco_check}} or
-\code{\link{onco_extract}}.}
+\item{x}{A run. \code{onco_table} also takes a run's folder, or the result of \code{\link{onco_extract}}.}
 \item{name}{A table, such as \code{"methods/netbox.modules"}. Without it, you get the names of them all.}
 \item{group}{A value of the column that was given as \code{by}.}
 \item{n}{The number of genes to show.}
 \item{\dots}{Not used.}
 }
 \details{
-Names are text, counts are integers, and \code{NA} means not tested. Tables that a run keeps only as Parquet, such as
-\code{verdict} and \code{profiles}, need the package \pkg{arrow}. The files' checksums are not verified.
+Names are text, counts are integers, and \code{NA} means not tested. The files' checksums are not verified.
 }
 \value{
 A run is a list of the class \code{oncoprop_run}. It has the data frames \code{ranking} and \code{checks} and, if the run

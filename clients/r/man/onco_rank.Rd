@@ -19,7 +19,7 @@ the cohorts' names, unless a table has a column \code{cohort} or a file states i
 \item{\dots}{Any other flag of the command, with \code{_} for \code{-}. \code{onco_command(c("rank", "--help"))} lists
 them.}
 \item{out}{A folder for the results. Without it, they go to a temporary one that lasts as long as the session.}
-\item{quiet}{Whether to leave out the program's notes, which are messages of the class \code{oncoprop_note}.}
+\item{quiet}{Whether to leave out the program's notes and summary, which are messages of the class \code{oncoprop_note}.}
 \item{id}{A run's id, as \code{onco_rank(server = , detach = TRUE)} gives it.}
 }
 \section{Flags}{
@@ -43,7 +43,7 @@ A \pkg{maftools} object gives its mutations and its silent calls, but not its co
 as \code{samples}, unless you give your own or \code{samples = FALSE}.
 }
 \section{The program}{
-It is taken from the option \code{oncoprop.program}, or else from \env{ONCOPROP_BIN}, or else from the \env{PATH}.
+It is taken from \env{ONCOPROP_BIN}, or else from the \env{PATH}.
 }
 \section{Errors}{
 Every failure has the class \code{oncoprop_error}, and one of \code{oncoprop_input_error} for bad input or usage,

@@ -26,12 +26,6 @@ same_bytes <- function(a, b) {
   testthat::expect_gt(file.size(a), 0)
 }
 
-# A file as Arrow's own package reads it.
-arrow_table <- function(path) {
-  testthat::skip_if_not_installed("arrow")
-  list2DF(lapply(arrow::read_parquet(path), function(own) if (is.character(own)) replace(own, own == "", NA) else own))
-}
-
 few_mutations <- function(samples = c("a", "b", "c")) {
   data.frame(
     Hugo_Symbol = c("TP53", "KRAS", "PTEN"), Chromosome = c(17, 12, 10), Start_Position = c(7577120, 25398284, 1e8),
@@ -57,7 +51,7 @@ small_study <- function() {
 local_program <- function(script, frame = parent.frame()) {
   path <- withr::local_tempfile(lines = c("#!/bin/sh", script), .local_envir = frame)
   Sys.chmod(path, "0700")
-  withr::local_options(oncoprop.program = path, .local_envir = frame)
+  withr::local_envvar(ONCOPROP_BIN = path, .local_envir = frame)
 }
 
 wait_until <- function(is_done, seconds = 30) {
@@ -77,7 +71,7 @@ start_long_run <- function(..., frame = parent.frame()) {
   arguments <- withr::local_tempfile(.local_envir = frame)
   saveRDS(c(small_study(), list(recipe = recipe, threads = 1, ...)), arguments)
   code <- "tryCatch(do.call(oncoprop::onco_rank, readRDS(commandArgs(TRUE))),
-    interrupt = function(signal) cat('interrupted, with', length(dir(tempdir())), 'files left\n'));
+    interrupt = function(signal) cat('interrupted, leaving', length(dir(tempdir(), 'arrow$', recursive = TRUE))));
     readLines('stdin')"
   session <- processx::process$new(
     file.path(R.home("bin"), "Rscript"), c("-e", gsub("\n", " ", code), arguments),

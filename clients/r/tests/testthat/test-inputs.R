@@ -28,19 +28,13 @@ test_that("text keeps its letters in the C locale", {
   expect_contains(got$patients$patient, "caf\u00e9")
 })
 
-test_that("a table that is written in pieces is whole", {
-  whole <- checked(few_mutations())
-  local_mocked_bindings(piece_cells = 10)
-  expect_identical(checked(few_mutations()), whole)
-})
-
 test_that("a list's names are the cohorts, and its columns can be named", {
   own <- function(samples) setNames(few_mutations(samples), c("Locus", names(few_mutations())[-1]))
   cohorts <- list("ER+/HER2-" = cbind(own(1:3), project_id = "X"), "01" = write_tsv(own(4:6)), own(7:9), own(10:12))
   got <- checked(cohorts, maf_columns = c(gene = "Locus"))
   firsts <- match(c(1, 4, 7, 10), got$patients$patient)
   expect_identical(got$patients$cohort[firsts], c("ER+/HER2-", "01", "maf", "maf_2"))
-  expect_output(print(got), "patients +passed .*Tables: \\$checks")
+  expect_output(print(got), "patients: passed .*Tables: \\$checks")
   expect_named(as.data.frame(got), c("check", "status", "detail"))
 })
 
@@ -74,7 +68,7 @@ test_that("each kind of flag is spelled as the program takes it", {
     "rank", atlas = FALSE, no_data = TRUE, detach = FALSE, by = NULL, seed = 1e5, fdr = 0.1 + 0.2, sheet = "-1",
     classifier = c("svm", "forest"), set = list(a = TRUE, b = 0.05), import = list(mutsig = "a=b.txt"), maf = "~/x"
   )
-  expect_identical(got, c(
+  expect_identical(unclass(got), c(
     "rank", "--atlas=none", "--no-data", "--seed=100000", "--fdr=0.30000000000000004", "--sheet=-1", "--classifier=svm",
     "--classifier=forest", "--set=a=true", "--set=b=0.05", "--import=mutsig=a=b.txt",
     paste0("--maf=", path.expand("~/x"))

@@ -14,7 +14,7 @@ test_that("a failure, a crash and a missing program are told apart", {
   )
   local_program("kill -9 $$")
   expect_error(onco_rank("a"), "signal 9", class = "oncoprop_run_error")
-  withr::local_options(oncoprop.program = "no-such-oncoprop")
+  withr::local_envvar(ONCOPROP_BIN = "no-such-oncoprop")
   expect_error(onco_rank("a"), "ONCOPROP_BIN", class = "oncoprop_missing_program")
 })
 
@@ -35,7 +35,7 @@ test_that("an interrupt ends the program, and leaves the session", {
   need_program()
   long <- start_long_run()
   long$session$interrupt()
-  wait_for_text(long$session, "interrupted, with 0 files left")
+  wait_for_text(long$session, "interrupted, leaving 0")
   expect_false(is_running(long$program))
   expect_true(long$session$is_alive())
 })
@@ -43,7 +43,6 @@ test_that("an interrupt ends the program, and leaves the session", {
 test_that("the program does not outlive a session that is killed", {
   need_program()
   skip_on_os(c("mac", "solaris"))
-  skip_if_not_installed("processx", "3.9.0")
   long <- start_long_run()
   long$session$signal(tools::SIGKILL)
   expect_no_error(wait_until(function() !is_running(long$program), 10))
@@ -65,7 +64,7 @@ test_that("a server gives the same result, keeps a detached run, and is told of 
   expect_identical(there(rank)$ranking, here$ranking)
   id <- there(rank, detach = TRUE)
   expect_identical(there(onco_download, id)$ranking, here$ranking)
-  expect_identical(there(onco_explain, id, "G020")$text, onco_explain(here, "G020")$text)
+  expect_identical(there(onco_explain, id, "G020"), onco_explain(here, "G020"))
   expect_error(rank(server = remote$server, token = strrep("x", 64)), "token", class = "oncoprop_error")
 
   long <- do.call(start_long_run, c(remote, frame = environment()))

@@ -16,16 +16,15 @@ test_that("a data frame gives the command line's result", {
   expect_contains(run$drivers$gene, c("FLT3", "DNMT3A", "NPM1"))
   expect_identical(run$summary$rule$fdr, 0.05)
   expect_identical(as.data.frame(run), run$ranking)
-  expect_output(print(run, n = 3), "driver genes in 193 patients, at a false discovery rate of 5 %.*FLT3 +52 .* more")
+  expect_output(print(run, n = 3), "Driver genes: [0-9]+\n.*FLT3 .* 52 .*Tables: \\$drivers")
 
   why <- suppressMessages(onco_explain(run, "mll3"))
-  expect_identical(c(why$gene, why$ranking$gene), c("KMT2C", "KMT2C"))
   expect_identical(capture.output(why), strsplit(command_line("explain", folder, "KMT2C"), "\n")[[1]])
   expect_error(onco_explain(run, "--help"), "--help", class = "oncoprop_input_error")
   expect_error(onco_apply(run, path), "no model to apply", class = "oncoprop_input_error")
 
-  # Every type and every bit of every number.
-  expect_identical(run$ranking, arrow_table(file.path(folder, "ranking.parquet")))
+  # One is read from TSV and the other from Parquet, and they agree in every type and every bit.
+  expect_identical(c(run$drivers), c(subset(run$ranking, called)))
 })
 
 test_that("groups and conditions give the command line's result, under their own names", {
@@ -51,18 +50,13 @@ test_that("groups and conditions give the command line's result, under their own
   expect_identical(list(gnaq$group, gnaq$odds_ratio_high), list("-7/del", Inf))
   eye <- onco_group(run, "-7/del")
   expect_setequal(eye$drivers$gene[1:2], c("GNAQ", "GNA11"))
-  expect_output(print(eye), "patients of -7/del")
-  expect_output(print(run), "group +patients +drivers +differences")
+  expect_contains(subset(onco_table(run, "by_group"), gene == "GNAQ")$group, "-7/del")
+  expect_equal(run$pairs, read.delim(file.path(folder, "pairs.tsv")) |> transform(called = called == "true"))
   expect_error(onco_group(run, 1), "no group 1; it has", class = "oncoprop_input_error")
 
-  saved <- onco_save(run, file.path(withr::local_tempdir(), "kept"))
   unlink(run$folder, recursive = TRUE)
-  expect_identical(onco_group(saved, "-7/del")$ranking, eye$ranking)
-  expect_error(onco_save(saved, folder), "is in use", class = "oncoprop_input_error")
   expect_error(onco_explain(run, "GNAQ"), "is gone", class = "oncoprop_input_error")
-  expect_identical(onco_table(run, "groups"), saved$groups)
-  skip_if_not_installed("arrow")
-  expect_contains(onco_explain(saved, "GNAQ")$groups$group, "-7/del")
+  expect_identical(run$ranking, onco_open(folder)$ranking)
 })
 
 test_that("a ranking by likeness can be read, explained and applied", {
@@ -75,7 +69,7 @@ test_that("a ranking by likeness can be read, explained and applied", {
   run <- rank()
   expect_setequal(run$ranking$gene, rownames(study$features))
   expect_setequal(run$ranking$gene[run$ranking$known], study$labels)
-  expect_output(print(run), "200 genes ranked by likeness.*AUPRC")
+  expect_output(print(run), "Genes ranked: 200")
   expect_identical(onco_open(folder), run)
   expect_error(onco_table(run, "drivers"), "no table drivers; there are .*metrics", class = "oncoprop_input_error")
 
@@ -83,22 +77,13 @@ test_that("a ranking by likeness can be read, explained and applied", {
   theirs <- tempfile(fileext = ".parquet")
   table <- write_tsv(data.frame(gene = rownames(study$features), lapply(study$features, sprintf, fmt = "%.17g")))
   command_line("apply", folder, "--features", table, "--out", theirs)
-  expect_identical(c(scores), c(arrow_table(theirs)))
+  expect_identical(c(scores), c(read_table(theirs)))
 
   for (name in onco_table(run)) {
     expect_s3_class(onco_table(run, name), "data.frame", exact = TRUE)
   }
   expect_type(onco_table(run, "profiles")$cautions, "list")
-  why <- onco_explain(run, "=A1")
-  expect_identical(why$ranking$gene, "=A1")
-  expect_identical(why$reasons$change, sort(why$reasons$change, decreasing = TRUE))
-  expect_gt(why$reasons$change[[1]], 0)
-
-  with_mocked_bindings(can_read_parquet = function() FALSE, {
-    expect_identical(onco_open(folder), run)
-    expect_named(onco_explain(run, "NA")$ranking, names(run$ranking))
-    expect_error(onco_table(run, "verdict"), "install.packages", class = "oncoprop_error")
-  })
+  expect_match(onco_explain(run, "=A1")[[1]], "=A1")
 
   rank(seed = 1e5)
   expect_error(onco_table(run, "holdout"), "now holds another run", class = "oncoprop_input_error")
@@ -116,7 +101,7 @@ test_that("one method gives the command line's table and its side tables", {
   command_line("extract", "oncodriveclust", "--maf", path, "--reference", dirname(out), "--set=gap=0", "--out", out)
   reference <- list(proteins = proteins)
   genes <- onco_extract("oncodriveclust", mutations, reference = reference, set = list(gap = 0), quiet = TRUE)
-  expect_identical(c(genes), c(arrow_table(out)))
-  expect_identical(onco_table(genes, "clusters"), arrow_table(sub("own", "own.clusters", out)))
+  expect_identical(c(genes), c(read_table(out)))
+  expect_identical(onco_table(genes, "clusters"), read_table(sub("own", "own.clusters", out)))
   expect_contains(onco_table(genes, "clusters")$gene, "GNAQ")
 })

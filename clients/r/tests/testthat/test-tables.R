@@ -5,9 +5,9 @@ from_text <- function(...) {
 }
 
 test_that("names stay text, and only an empty cell is missing", {
-  got <- from_text("gene\tgroup\tcode\tgenes\tcalled\tpatients\n", "NA\t1\t01\t1,2\ttrue\t3\n", "\t2\t2\t3\t\t\n")
+  got <- from_text("gene\tgroup\tsample\tgenes\tcalled\tpatients\n", "NA\t1\t01\t1,2\ttrue\t3\n", "\t2\t2\t3\t\t\n")
   expected <- data.frame(
-    gene = c("NA", NA), group = c("1", "2"), code = c("01", "2"), genes = c("1,2", "3"), called = c(TRUE, NA),
+    gene = c("NA", NA), group = c("1", "2"), sample = c("01", "2"), genes = c("1,2", "3"), called = c(TRUE, NA),
     patients = c(3L, NA)
   )
   expect_identical(got, expected)
@@ -31,13 +31,13 @@ test_that("numbers are exact, and keep their type", {
   expect_identical(from_text("p\n", paste0(sprintf("%.16e", values), "\n", collapse = ""))$p, values)
 })
 
-test_that("a table without rows has its types", {
-  expected <- data.frame(gene_a = character(), q = double(), called = logical(), both = integer())
-  expect_identical(from_text("gene_a\tq\tcalled\tboth\n"), expected)
+test_that("a table without rows can be filtered", {
+  got <- from_text("gene_a\tq\tcalled\n")
+  expect_identical(subset(got, called & q < 0.1)$gene_a, character())
 })
 
 test_that("a damaged table is refused", {
-  for (text in c("", "a\tb\n1\t2\n3", "a\tb\n1\n", "a\tb\n1\t2\t3\n", "a\tb\n\"1\t2\n")) {
-    expect_error(from_text(text), "cut short", class = "oncoprop_input_error")
+  for (text in c("", "a\tb\n1\t2\n3", "a\tb\n1\n", "a\tb\n1\t2\t3\n")) {
+    expect_error(from_text(text), "Cannot read", class = "oncoprop_input_error")
   }
 })
