@@ -62,9 +62,13 @@ table_command <- function(command, flags, quiet, words = character()) {
   if (!is.null(flags[["out"]])) {
     refuse("`out` is only for a ranking. This gives a data frame, which you can write as you like.")
   }
-  folder <- withr::local_tempdir()
+  folder <- withr::local_tempdir(tmpdir = tempdir(check = TRUE))
   out <- file.path(folder, "out.parquet")
-  run_command(command, c(flags, list(out = out)), quiet, words)
+  # That the program wrote a file which is about to go is no news.
+  withCallingHandlers(
+    run_command(command, c(flags, list(out = out)), quiet, words),
+    oncoprop_note = function(note) if (grepl(folder, note$message, fixed = TRUE)) invokeRestart("muffleMessage")
+  )
   pattern <- "^out\\.(.+)\\.parquet$"
   sides <- list.files(folder, pattern)
   tables <- lapply(file.path(folder, sides), read_table)

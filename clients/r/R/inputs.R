@@ -47,7 +47,6 @@ given_paths <- function(paths, role, stage, name) {
 }
 
 staged_path <- function(stage, name, ending) {
-  dir.create(stage$folder, showWarnings = FALSE, recursive = TRUE)
   name <- sub("^\\.", "_", gsub("[/\\\\[:cntrl:]]", "_", substr(name, 1, 60)))
   taken <- list.files(stage$folder)
   tries <- paste0(name, c("", paste0("_", seq_along(taken) + 1)), ending)
@@ -84,6 +83,7 @@ reference_folder <- function(value, stage) {
     refuse("`reference` must be a folder, or a named list of tables such as list(proteins = proteins).")
   }
   stage$folder <- file.path(stage$folder, "reference")
+  dir.create(stage$folder)
   several_paths(value, "reference", stage)
   stage$folder
 }

@@ -7,7 +7,8 @@ text_columns <- c(
 )
 
 read_table <- function(path) {
-  withr::local_options(arrow.int64_downcast = TRUE)
+  # Plain vectors, so that a result from saveRDS() can be read without arrow.
+  withr::local_options(arrow.use_altrep = FALSE, arrow.int64_downcast = TRUE)
   read <- if (endsWith(path, ".tsv")) read_tsv else function(path) arrow::read_parquet(path, mmap = FALSE)
   list2DF(lapply(reading(path, read(path)), plain_result))
 }

@@ -15,6 +15,13 @@ test_that("awkward cells reach the program and come back", {
   expect_identical(got$effect, c("missense", "silent", "nonsense"))
 })
 
+test_that("notes name the input, and no file that is gone", {
+  need_program()
+  notes <- capture_messages(onco_check(few_mutations(), skip_check = "size"))
+  expect_match(notes, "^maf.arrow: ", all = FALSE)
+  expect_no_match(notes, tempdir(), fixed = TRUE)
+})
+
 test_that("samples that are numbers match their names in a file", {
   samples <- c("101", "100000", "30000000000")
   table <- write_tsv(data.frame(sample = samples, patient = c("p", "q", "r")))
