@@ -117,7 +117,7 @@ fn the_command_line_does_it_all_through_a_server() {
     let server = lab.serve("");
     let remote = |arguments: &str| lab.run(&format!("{arguments} --server {}", server.url));
     let id = remote(&format!("rank {QUICK} --detach")).ok().out.trim().to_owned();
-    assert!(remote(&format!("runs watch {id}")).ok().out.contains("Top new candidates"));
+    assert!(remote(&format!("runs watch {id}")).ok().out.contains("Best new genes"));
     remote(&format!("runs download {id} --out fetched")).ok();
     assert_eq!(lab.read("fetched/ranking.tsv"), lab.rank(QUICK, "here"));
     assert_eq!(remote(&format!("runs cancel {id}")).ok().out, "succeeded\n");

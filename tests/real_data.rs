@@ -63,7 +63,7 @@ fn the_embedding_matches_the_reference_for_every_path_rule() {
 fn mopro_reproduces_the_papers_tables() {
     let lab = lab();
     let ran = lab.run(&format!("rank --recipe mopro {PAPER} --labels {CENSUS} --out run")).ok();
-    assert!(ran.out.contains("Ranked 11438 genes, with 629 positives (known drivers), over 11 splits"), "{}", ran.out);
+    assert!(ran.out.contains("Ranked 11,438 genes by their likeness to 629 known drivers"), "{}", ran.out);
     for (model, metric, paper, tolerance) in [
         ("logistic", "auprc", 0.434, 0.04),
         ("svm", "auprc", 0.431, 0.05),

@@ -1,8 +1,11 @@
 //! What `--by` and `--where` ask for.
 
 use std::cmp::Ordering;
+use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
+
+use crate::words::listed;
 
 /// Which samples are used, and how they are grouped.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -42,12 +45,27 @@ pub struct Condition {
 
 /// What the spellings of one value have in common: `LumA` and `luma`, or `2` and the `2.0` of a spreadsheet.
 pub fn same(value: &str) -> String {
-    let value = value.trim();
-    value.strip_suffix(".0").filter(|whole| whole.parse::<i64>().is_ok()).unwrap_or(value).to_lowercase()
+    whole_number(value.trim()).unwrap_or(value.trim()).to_lowercase()
 }
 
+/// Its digits, without the zeros that change nothing.
+pub(crate) fn whole_number(text: &str) -> Option<&str> {
+    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+    let is_whole = whole.bytes().all(|byte| byte.is_ascii_digit()) && fraction.bytes().all(|byte| byte == b'0');
+    let zeros = whole.len() - whole.trim_start_matches('0').len();
+    (is_whole && !whole.is_empty()).then(|| &whole[zeros.min(whole.len() - 1)..])
+}
+
+/// A bound, such as the `>89` that hides a great age, is the nearest number within it.
 fn number(text: &str) -> Option<f64> {
-    text.trim().replace(',', ".").parse().ok().filter(|x: &f64| x.is_finite())
+    let digits = text.trim_matches(['<', '>', '=', '≤', '≥', '+', ' ']);
+    let number = digits.replace(',', ".").parse().ok().filter(|x: &f64| x.is_finite())?;
+    Some(match text.trim_start().as_bytes() {
+        [_, b'=', ..] => number,
+        [b'>', ..] => number.next_up(),
+        [b'<', ..] => number.next_down(),
+        _ => number,
+    })
 }
 
 impl Condition {
@@ -55,26 +73,38 @@ impl Condition {
         SIGNS[self.sign].0.starts_with(['<', '>'])
     }
 
-    /// None if it compares numbers, and the value is not one.
-    pub(crate) fn accepts(&self, value: &str) -> Option<bool> {
-        let order = if self.is_of_size() {
-            number(value)?.partial_cmp(&number(&self.value)?)?
-        } else if self.values().chain([&*self.value]).any(|own| same(own) == same(value)) {
-            Ordering::Equal
-        } else {
-            Ordering::Less
-        };
-        Some(SIGNS[self.sign].1.contains(&order))
+    /// Those of a column's values that meet it, or why it cannot be what the user meant.
+    pub(crate) fn choose<'a>(&self, present: &BTreeSet<&'a str>) -> Result<BTreeSet<&'a str>, String> {
+        let named = if self.is_of_size() { BTreeSet::new() } else { self.named(present)? };
+        let mut chosen = BTreeSet::new();
+        for &value in present {
+            let order = if self.is_of_size() {
+                let order = number(value).zip(number(&self.value)).and_then(|(own, bound)| own.partial_cmp(&bound));
+                order.ok_or_else(|| format!("--where {self} compares numbers, and a sample has `{value}`"))?
+            } else if named.contains(&same(value)) {
+                Ordering::Equal
+            } else {
+                Ordering::Less
+            };
+            chosen.extend(SIGNS[self.sign].1.contains(&order).then_some(value));
+        }
+        Ok(chosen)
     }
 
-    fn values(&self) -> impl Iterator<Item = &str> {
-        self.value.split(',').map(str::trim)
-    }
-
-    /// A value that it names and that is not among those `present`, as a slip of the pen is not.
-    pub(crate) fn stray<'a>(&self, present: impl Iterator<Item = &'a str> + Clone) -> Option<&str> {
-        let is_present = |own: &str| present.clone().any(|value| same(value) == same(own));
-        self.values().find(|own| !is_present(own)).filter(|_| !self.is_of_size() && !is_present(&self.value))
+    /// The values of its list. Since a value may itself have a comma, each is the longest that some sample has.
+    fn named(&self, present: &BTreeSet<&str>) -> Result<BTreeSet<String>, String> {
+        let (known, mut named) = (BTreeSet::from_iter(present.iter().map(|value| same(value))), BTreeSet::new());
+        let mut rest = &*self.value;
+        while !rest.is_empty() {
+            let ends = [rest.len()].into_iter().chain(rest.rmatch_indices(',').map(|it| it.0));
+            let Some((end, value)) = ends.map(|end| (end, same(&rest[..end]))).find(|it| known.contains(&it.1)) else {
+                let (stray, values) = (rest.split(',').next().unwrap_or(rest).trim(), listed(present, 20));
+                return Err(format!("--where {self} names `{stray}`, which no sample has; the values are {values}"));
+            };
+            named.insert(value);
+            rest = rest.get(end + 1..).unwrap_or_default();
+        }
+        Ok(named)
     }
 }
 
@@ -111,19 +141,23 @@ mod tests {
 
     #[test]
     fn conditions_take_lists_numbers_and_any_spelling() {
-        let accepts = |condition: &str, value| condition.parse::<Condition>().unwrap().accepts(value);
+        let choose = |condition: &str, values: &[&'static str]| {
+            condition.parse::<Condition>().unwrap().choose(&values.iter().copied().collect())
+        };
         for (condition, yes, no) in [
-            ("subtype = LumA, LumB", "lumb", "Basal"),
-            ("type=Breast, NOS", "Breast, NOS", "Lung, NOS"),
-            ("ER==ER+", "er+", "ER-"),
-            ("grade!=2,3", "1", "3.0"),
-            ("age>=60", "60", "59,5"),
-            ("age<60", "9", "60"),
-            ("size=<2 cm", "<2 cm", "2 cm"),
+            ("subtype = LumA, LumB", &["lumb", "LumA"][..], &["Basal"][..]),
+            ("type=Breast, NOS", &["Breast, NOS"], &["Lung, NOS", "Breast"]),
+            ("type=Breast, NOS,Lung", &["Breast, NOS", "Lung"], &["Lung, NOS", "Breast"]),
+            ("ER==ER+", &["er+"], &["ER-"]),
+            ("grade!=2,3,0", &["1", "3.5"], &["02", "3.00", "00"]),
+            ("age>=60", &["60", ">89", "90+"], &["59,5", "<60"]),
+            ("age>89", &[">89"], &["89", ">=89"]),
+            ("age<60", &["9"], &["60"]),
+            ("size=<2 cm", &["<2 cm"], &["2 cm"]),
         ] {
-            assert_eq!([yes, no].map(|value| accepts(condition, value)), [Some(true), Some(false)], "{condition}");
+            assert_eq!(choose(condition, &[yes, no].concat()), Ok(yes.iter().copied().collect()), "{condition}");
         }
-        assert_eq!(accepts("age>60", "old"), None);
+        assert!(choose("age>60", &["old"]).is_err() && choose("type=a,b", &["a"]).is_err());
         assert!(["subtype", "=A", "a=", "age>old", "é"].iter().all(|text| text.parse::<Condition>().is_err()));
     }
 }

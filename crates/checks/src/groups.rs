@@ -12,7 +12,9 @@ use crate::words::{counted, listed};
 use crate::{Call, Check, Checked, Cleaned, Finding, Given, Panel, Refusal, Status};
 
 /// Each group's tables take some megabytes, and all are held until the run is written.
-pub const MOST_GROUPS: usize = 500;
+const MOST_GROUPS: usize = 500;
+/// With a margin for the genes that the test cannot place, so that one small group does not stop the others.
+const FEWEST_GENES: usize = fewest::GENES + 3;
 const TOO_SMALL: &str = "the sample's group is too small";
 /// With more groups than this, a finding only names them.
 const IN_FULL: usize = 2;
@@ -35,6 +37,7 @@ pub fn clean(
     let sizes: Vec<usize> = parts.iter().map(|part| part.samples.len()).collect();
     let (parts, mut small): (Vec<_>, Vec<_>) = parts.into_iter().partition(|part| is_enough(&part.calls));
     check_sizes(by, &sizes, &parts, &small, given)?;
+    check_denominators(&parts)?;
 
     let cleaned = parts.into_par_iter().with_max_len(1).map(|part| {
         let name = part.name.clone();
@@ -74,7 +77,7 @@ fn is_enough(calls: &[Call]) -> bool {
         calls.iter().filter(|call| call.is_coding()).any(|call| seen.insert(key(call)) && seen.len() >= fewest)
     };
     has(fewest::PATIENTS, |call| call.owner)
-        && has(fewest::GENES, |call| call.gene)
+        && has(FEWEST_GENES, |call| call.gene)
         && calls.iter().filter(|call| call.effect.alters()).nth(fewest::MUTATIONS - 1).is_some()
 }
 
@@ -104,6 +107,20 @@ fn check_sizes(by: &str, sizes: &[usize], parts: &[Part], small: &[Part], given:
     }
 }
 
+/// If only some groups counted their samples without a mutation, every gene would seem commoner in the others.
+fn check_denominators(parts: &[Part]) -> Result<(), Refusal> {
+    let outnumbered = Vec::from_iter(parts.iter().filter(|part| part.is_outnumbered).map(|part| &part.name));
+    if outnumbered.is_empty() || outnumbered.len() == parts.len() {
+        return Ok(());
+    }
+    let cause = format!(
+        "in {}, half or more of the samples that the table lists have no mutation, and it is not clear whether they \
+         were sequenced",
+        listed(outnumbered, 5)
+    );
+    Err(Refusal::new(Check::Samples, cause, "Take those that were not out of the table; the rest then count"))
+}
+
 fn too_few<'a>(by: &str, mut large: impl Iterator<Item = &'a String>, small: &[Part]) -> Refusal {
     let found = large.next().map_or("none".into(), |name| format!("only {name}"));
     let others = if small.is_empty() { String::new() } else { format!("; these are too small: {}", named(small)) };
@@ -114,7 +131,7 @@ fn too_few<'a>(by: &str, mut large: impl Iterator<Item = &'a String>, small: &[P
              and {} mutated genes between them",
             fewest::PATIENTS,
             fewest::MUTATIONS,
-            fewest::GENES
+            FEWEST_GENES
         ),
     }
 }
@@ -138,7 +155,7 @@ fn findings(groups: &[Group]) -> Vec<Finding> {
         } else if own.len() <= IN_FULL {
             Vec::from_iter(own.iter().map(|(name, detail)| format!("In {name}: {detail}"))).join(" ")
         } else {
-            format!("In {names}; each has its own checks.tsv. In {}, for one: {}", own[0].0, own[0].1)
+            format!("In {names}; a run gives each its own checks.tsv. In {}, for one: {}", own[0].0, own[0].1)
         };
         Finding { check, status, detail }
     };

@@ -26,7 +26,7 @@ pub use calls::{Call, Calls, Marks, Sample};
 use cleaning::Cleaning;
 pub use division::{Condition, Division, same};
 pub use finding::{Check, Finding, Status};
-pub use groups::{Group, MOST_GROUPS};
+pub use groups::Group;
 use oncoprop_genome::fewest::PATIENTS as FEWEST_PATIENTS;
 use panels::Lists;
 use parts::{Part, Parts};

@@ -3,16 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::division::same;
-use crate::roster::{Roster, folded};
+use crate::roster::{Doubt, Roster, folded};
 use crate::words::{counted, listed};
-use crate::{Call, Condition, Division, Given, Refusal, Sample};
+use crate::{Call, Check, Condition, Division, Given, Refusal, Sample};
 
 const NOT_CHOSEN: &str = "--where does not choose the sample";
 const NO_GROUP: &str = "the sample is in no group";
 const NO_VALUE: &str = "left out: it has no value in the column of --by or --where";
 const UNLISTED: &str = "used, but the table of samples lacks it";
+const BORROWED: &str = "used with the values of another sample of its patient, since the table of samples lacks it";
+const TORN: &str = "left out: the table of samples gives it two values";
+const UNSURE: &str = "not counted: it has no mutation, but may be another name of a sample that the table lacks";
 const NOT_COUNTED: &str = "not counted: the table lists it, and it has no mutation and no group";
-const TOO_MANY: &str = "not counted: the table lists more samples without a mutation than with one";
+const TOO_MANY: &str = "not counted: the table lists at least as many samples without a mutation as with one";
 
 /// Samples that are checked together, as if they were all that there is.
 #[derive(Clone, Default)]
@@ -24,6 +27,8 @@ pub struct Part {
     pub calls: Vec<Call>,
     /// What to tell the user of its samples.
     pub said: Vec<String>,
+    /// Whether the table lists so many samples without a mutation that they were not counted.
+    pub is_outnumbered: bool,
 }
 
 #[derive(Default)]
@@ -39,18 +44,20 @@ pub struct Parts {
 
 pub fn divide(roster: &Roster, calls: Vec<Call>, given: &Given) -> Result<Parts, Refusal> {
     let (Division { by, conditions }, mut all) = (given.division, Parts::default());
-    conditions.iter().enumerate().try_for_each(|(column, condition)| check(condition, column, &roster.samples))?;
+    let chosen = choose(given.division, &roster.samples)?;
+    all.unmatched.extend(roster.unsure.iter().map(|name| (name.clone(), UNSURE)));
     let mut members: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     let mut fates: Vec<Result<(usize, u32), &str>> = vec![Err(NOT_CHOSEN); roster.mutated];
     for (place, sample) in roster.samples.iter().enumerate() {
-        let passes = conditions.iter().zip(&sample.values).map(|(it, value)| it.accepts(value.as_ref()?));
+        let passes = chosen.iter().zip(&sample.values).map(|(own, value)| Some(own.contains(value.as_deref()?)));
         let (passes, is_mutated): (Vec<_>, _) = (passes.collect(), place < roster.mutated);
         let group = by.as_ref().map_or(Some(String::new()), |_| sample.values[conditions.len()].as_deref().map(same));
         match group {
             _ if passes.contains(&Some(false)) => {}
             Some(group) if !passes.contains(&None) => members.entry(group).or_default().push(place),
             _ => {
-                all.unmatched.push((sample.name.clone(), if is_mutated { NO_VALUE } else { NOT_COUNTED }));
+                let why = if roster.doubts.get(&place) == Some(&Doubt::Torn) { TORN } else { NO_VALUE };
+                all.unmatched.push((sample.name.clone(), if is_mutated { why } else { NOT_COUNTED }));
                 fates.get_mut(place).filter(|_| !passes.contains(&None)).into_iter().for_each(|it| *it = Err(NO_GROUP));
             }
         }
@@ -83,24 +90,24 @@ pub fn divide(roster: &Roster, calls: Vec<Call>, given: &Given) -> Result<Parts,
         all.said.push(format!("Chose {chosen} of {} by {asked}.", counted(roster.mutated, "sample")));
     }
     if let (Some(by), lost @ 1..) = (by, count(NO_GROUP)) {
-        all.said
-            .push(format!("Left out {} without a value of {by}; unmatched.tsv names them.", counted(lost, "sample")));
+        all.said.push(format!("Left out {} without a value of {by}.", counted(lost, "sample")));
     }
     Ok(all)
 }
 
-/// Refuses a condition that cannot be what the user meant.
-fn check(condition: &Condition, column: usize, samples: &[Sample]) -> Result<(), Refusal> {
-    let present: BTreeSet<&str> = samples.iter().filter_map(|sample| sample.values[column].as_deref()).collect();
-    let values = || listed(&present, 20);
-    let cause = match condition.stray(present.iter().copied()) {
-        Some(stray) => format!("--where {condition} names `{stray}`, which no sample has; the values are {}", values()),
-        None => match present.iter().find(|value| condition.accepts(value).is_none()) {
-            Some(text) => format!("--where {condition} compares numbers, and a sample has `{text}`"),
-            None => return Ok(()),
-        },
-    };
-    Err(Refusal { cause, advice: "Correct the condition or the column".into() })
+/// For each condition, the values that meet it.
+fn choose<'a>(division: &Division, samples: &'a [Sample]) -> Result<Vec<BTreeSet<&'a str>>, Refusal> {
+    let refuse = |cause| Refusal { cause, advice: "Correct the condition or the column".into() };
+    let mut chosen = Vec::new();
+    for (column, (flag, name)) in division.columns().enumerate() {
+        let present: BTreeSet<&str> = samples.iter().filter_map(|sample| sample.values[column].as_deref()).collect();
+        if present.is_empty() {
+            let cause = format!("none of its samples has a value in the column `{name}` of {flag}");
+            return Err(Refusal { cause, advice: "Name a column that is filled in".into() });
+        }
+        chosen.extend(division.conditions.get(column).map(|it| it.choose(&present)).transpose().map_err(refuse)?);
+    }
+    Ok(chosen)
 }
 
 impl Part {
@@ -118,10 +125,11 @@ impl Part {
         if !given.listed.is_empty() && given.listed.iter().all(is_idle) {
             said.push("The table of samples has no column `patient` or `panel`.".into());
         }
-        let unlisted = Vec::from_iter(mutated.iter().filter(|place| roster.unlisted.contains(place)));
-        if !unlisted.is_empty() {
-            said.push(format!("The table of samples lacks {} of them.", unlisted.len()));
-            unmatched.extend(unlisted.into_iter().map(|&place| (roster.samples[place].name.clone(), UNLISTED)));
+        let doubted = Vec::from_iter(mutated.iter().filter_map(|place| Some((*place, *roster.doubts.get(place)?))));
+        if !doubted.is_empty() {
+            said.push(format!("The table of samples lacks {} of them.", doubted.len()));
+            let why = |doubt| if doubt == Doubt::Unlisted { UNLISTED } else { BORROWED };
+            unmatched.extend(doubted.into_iter().map(|(at, doubt)| (roster.samples[at].name.clone(), why(doubt))));
         }
 
         // A further sample of a patient adds nothing to a denominator, and may have had another panel.
@@ -130,7 +138,8 @@ impl Part {
         let unmutated = Vec::from_iter(unmutated.filter(|sample| !seen.contains(&folded(sample.owner()))));
         let count = counted(unmutated.len(), "sample");
         // As when the table is a whole study's, and the mutations are those of one tumour type.
-        if unmutated.len() > samples.len() {
+        let is_outnumbered = unmutated.len() >= samples.len() && !given.skipped.contains(&Check::Samples);
+        if is_outnumbered {
             said.push(format!("The table also lists {count} without a mutation, too many to be these tumours' peers."));
             unmatched.extend(unmutated.into_iter().map(|sample| (sample.name.clone(), TOO_MANY)));
         } else if !unmutated.is_empty() {
@@ -140,6 +149,6 @@ impl Part {
             let cohort = sizes.into_iter().max_by_key(|it| it.1).map_or("", |it| it.0).to_owned();
             samples.extend(unmutated.into_iter().map(|sample| Sample { cohort: cohort.clone(), ..sample.clone() }));
         }
-        Self { samples, said, ..Self::default() }
+        Self { samples, said, is_outnumbered, ..Self::default() }
     }
 }

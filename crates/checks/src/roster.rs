@@ -1,6 +1,13 @@
 //! What `--samples` and a panel matrix say of the samples.
 
+mod names;
+mod rows;
+
 use std::collections::{BTreeMap, BTreeSet};
+
+pub use names::folded;
+use names::{Tumours, specimen};
+use rows::{Row, Rows};
 
 use crate::division::same;
 use crate::words::listed;
@@ -10,159 +17,145 @@ pub struct Roster {
     /// Those of the calls, and then those that only the tables have.
     pub samples: Vec<Sample>,
     pub mutated: usize,
-    /// The mutated samples that the tables lack.
-    pub unlisted: BTreeSet<usize>,
+    /// The mutated samples that have no plain row of their own.
+    pub doubts: BTreeMap<usize, Doubt>,
+    /// Listed samples that seem to have no mutation, but may be the unlisted ones under other names.
+    pub unsure: Vec<String>,
 }
 
-/// The tables' rows: one for each sample, or for each patient that has a row without a sample.
-struct Rows {
-    by_name: BTreeMap<String, Listed>,
-    /// The names of the rows of each patient, and of each specimen.
-    of_patient: BTreeMap<String, Vec<String>>,
-    of_specimen: BTreeMap<String, String>,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Doubt {
+    Unlisted,
+    /// It has its values from other samples of its patient.
+    Borrowed,
+    /// The tables give it two values.
+    Torn,
+}
+
+/// The rows that say something of one mutated sample.
+struct Match<'a> {
+    own: Option<&'a Row>,
+    whole: Option<&'a Row>,
+    /// For want of its own: those of its patient that could be it, and that no other sample has taken.
+    stand_ins: Vec<&'a Row>,
+    /// Whether those are the sample under a shorter or longer name.
+    is_same: bool,
+    /// As the tables spell it.
+    patient: Option<&'a String>,
 }
 
 impl Roster {
     /// Gives the samples their patients, panels and values.
-    pub fn new(mut samples: Vec<Sample>, given: &Given) -> Result<Self, Refusal> {
-        let (mutated, mut unlisted) = (samples.len(), BTreeSet::new());
-        if given.listed.is_empty() {
-            return Ok(Self { samples, mutated, unlisted });
+    pub fn new(samples: Vec<Sample>, given: &Given) -> Result<Self, Refusal> {
+        let mut roster = Self { mutated: samples.len(), samples, doubts: BTreeMap::new(), unsure: Vec::new() };
+        if !given.listed.is_empty() {
+            roster.join(&Rows::new(given)?)?;
         }
-        let rows = Rows::new(given)?;
-        let own: Vec<Option<&String>> = samples.iter().map(|sample| rows.of_sample(&sample.name)).collect();
-        let claimed: BTreeSet<&String> = own.iter().flatten().copied().collect();
-        let mut used = claimed.clone();
-        for (place, (sample, own)) in samples.iter_mut().zip(own).enumerate() {
-            let row = own.map(|name| &rows.by_name[name]);
-            let names = [row.and_then(|row| row.patient.as_ref()), sample.patient.as_ref(), Some(&sample.name)];
-            let patient = names.into_iter().flatten().map(|name| folded(name)).find(|name| rows.knows(name));
-            let Some(patient) = patient.or(own.cloned()) else {
-                unlisted.insert(place);
-                continue;
-            };
-            // A row of another sample stands in only if nothing else does, since it may be of a relapse.
-            let kin = || rows.of_patient.get(&patient).into_iter().flatten();
-            let stand_ins = kin().filter(|name| own.is_none_or(|own| *own == patient) && !claimed.contains(name));
-            let stand_ins: Vec<&String> = stand_ins.collect();
-            let whole = rows.by_name.get_key_value(&patient);
-            let all = || row.into_iter().chain(whole.map(|it| it.1)).chain(kin().map(|name| &rows.by_name[name]));
-            sample.patient = all().find_map(|row| row.patient.clone()).or(sample.patient.take());
-            sample.panel = match row.filter(|row| !is_of_patient(row)) {
-                Some(row) => row.panel.clone().or(whole.and_then(|it| it.1.panel.clone())),
-                None => all().find_map(|row| row.panel.clone()),
-            };
-            for (column, value) in sample.values.iter_mut().enumerate() {
-                let stated = row.into_iter().chain(whole.map(|it| it.1)).find_map(|row| row.values[column].as_ref());
-                let shared = || agreed(stand_ins.iter().filter_map(|&name| rows.by_name[name].values[column].as_ref()));
-                *value = stated.or_else(shared).cloned().or(value.take());
-            }
-            used.extend(stand_ins.into_iter().chain(whole.map(|it| it.0)));
+        (0..given.division.columns().count()).for_each(|column| roster.blank_dashes(column));
+        Ok(roster)
+    }
+
+    fn join(&mut self, rows: &Rows) -> Result<(), Refusal> {
+        let own = self.samples.iter().filter_map(|sample| rows.of_sample(&folded(&sample.name)));
+        let (claimed, tumours) = (BTreeSet::from_iter(own.map(|it| it.0)), Tumours::new(&self.samples));
+        let mut used = BTreeSet::new();
+        for (place, sample) in self.samples.iter_mut().enumerate() {
+            let found = Match::of(sample, rows, &claimed, &tumours);
+            self.doubts.extend(found.give(sample).map(|doubt| (place, doubt)));
+            used.extend(found.own.into_iter().chain(found.whole).chain(found.stand_ins).map(|row| &row.listed));
         }
-        if unlisted.len() == mutated {
-            let theirs = listed(rows.by_name.values().map(name_of), 3);
-            let ours = listed(samples.iter().map(|sample| &sample.name), 3);
+        let unlisted = self.doubts.values().filter(|&&doubt| doubt == Doubt::Unlisted).count();
+        if unlisted == self.mutated {
+            let theirs = listed(rows.each().map(|(_, row)| row.listed.name()), 3);
+            let ours = listed(self.samples.iter().map(|sample| &sample.name), 3);
             return Err(Refusal {
                 cause: format!("none of its samples ({ours}) is in the table of samples ({theirs})"),
                 advice: "Give --samples or --panel a table with the same names".into(),
             });
         }
 
-        let tumours: BTreeSet<String> = samples.iter().map(|sample| folded(&sample.name)).collect();
-        let has_samples = |name: &String| rows.of_patient.get(name).is_some_and(|own| own.iter().any(|it| it != name));
-        let unused = rows.by_name.iter().filter(|(name, _)| !used.contains(name) && !has_samples(name));
-        samples.extend(unused.filter(|(name, _)| !is_normal(name, &tumours)).map(|(_, row)| rows.unmutated(row)));
-        Ok(Self { samples, mutated, unlisted })
+        // Now with the patients that the tables gave them.
+        let tumours = Tumours::new(&self.samples);
+        let unused = rows.each().filter(|(name, row)| {
+            !used.contains(&row.listed) && !tumours.is_normal(name) && !tumours.is_footnote(name)
+        });
+        let unmutated = Vec::from_iter(unused.map(|(name, row)| unmutated(&row.listed, rows, tumours.owner(name))));
+        if 2 * unlisted >= unmutated.len() {
+            self.unsure.extend(unmutated.into_iter().map(|sample| sample.name));
+        } else {
+            self.samples.extend(unmutated);
+        }
+        Ok(())
+    }
+
+    /// A dash is a value only beside a plus, as in a receptor's status.
+    fn blank_dashes(&mut self, column: usize) {
+        if !self.samples.iter().any(|sample| sample.values[column].as_ref().is_some_and(|it| it.starts_with('+'))) {
+            self.samples.iter_mut().for_each(|sample| _ = sample.values[column].take_if(|value| value == "-"));
+        }
     }
 }
 
-impl Rows {
-    /// Joins what all the tables say of each name.
-    fn new(given: &Given) -> Result<Self, Refusal> {
-        let mut rows: Vec<&Listed> = given.listed.iter().collect();
-        rows.sort();
-        let columns = given.division.columns().map(|(_, column)| format!("values of {column}"));
-        let titles = Vec::from_iter(["patients".into(), "panels".into()].into_iter().chain(columns));
-        let mut by_name: BTreeMap<String, Listed> = BTreeMap::new();
-        for row in rows {
-            let all = by_name.entry(folded(name_of(row))).or_insert_with(|| row.clone());
-            let held = [&mut all.patient, &mut all.panel].into_iter().chain(&mut all.values);
-            for ((held, own), title) in held.zip([&row.patient, &row.panel].into_iter().chain(&row.values)).zip(&titles)
-            {
-                match (held.as_deref(), own.as_deref()) {
-                    (Some(first), Some(second)) if folded(&same(first)) != folded(&same(second)) => {
-                        let kind = if row.sample.is_some() { "sample" } else { "patient" };
-                        let cause =
-                            format!("the {kind} {} is listed with two {title}, {first} and {second}", name_of(row));
-                        let advice = "Correct the table of samples, so that each sample has one row, with its own name";
-                        return Err(Refusal { cause, advice: advice.into() });
-                    }
-                    (None, _) => held.clone_from(own),
-                    _ => {}
-                }
+impl<'a> Match<'a> {
+    fn of(sample: &Sample, rows: &'a Rows, claimed: &BTreeSet<&String>, tumours: &Tumours) -> Self {
+        let name = folded(&sample.name);
+        let own = rows.of_sample(&name).map(|it| it.1);
+        let stated = own.and_then(|row| row.listed.patient.as_ref());
+        let patient = stated.or(sample.patient.as_ref()).map(|it| folded(it));
+        let is_known = |name: &String| rows.of_patient.contains_key(name) || rows.of_whole(name).is_some();
+        let patient = patient.filter(|it| stated.is_some() || is_known(it)).unwrap_or_else(|| name.clone());
+        let whole = rows.of_whole(&patient).filter(|row| row.listed.sample.is_none() || !claimed.contains(&patient));
+
+        let kin = rows.of_patient.get(&patient).map_or(&[][..], Vec::as_slice);
+        let could_be = |other: &&String| match (specimen(&name), specimen(other)) {
+            (Some(ours), Some(theirs)) => ours == theirs,
+            _ => !claimed.contains(other) && !tumours.is_normal(other),
+        };
+        let stand_ins = kin.iter().filter(|_| own.is_none()).filter(could_be).map(|other| &rows.samples[other]);
+        let mut all = own.into_iter().chain(whole).chain(kin.iter().map(|other| &rows.samples[other]));
+        Self {
+            own,
+            whole,
+            stand_ins: stand_ins.collect(),
+            is_same: name == patient || specimen(&name).is_some(),
+            patient: all.find_map(|row| row.listed.patient.as_ref()),
+        }
+    }
+
+    fn give(&self, sample: &mut Sample) -> Option<Doubt> {
+        let stated = || self.own.into_iter().chain(self.whole);
+        let others = || self.stand_ins.iter().map(|row| &row.listed);
+        sample.patient = self.patient.cloned().or(sample.patient.take());
+        let panel = stated().find_map(|row| row.listed.panel.as_ref());
+        sample.panel = panel.or_else(|| others().find_map(|row| row.panel.as_ref())).cloned();
+
+        let mut doubt = (stated().next().is_none() && self.stand_ins.is_empty()).then_some(Doubt::Unlisted);
+        for (column, value) in sample.values.iter_mut().enumerate() {
+            let own = stated().find_map(|row| row.listed.values[column].as_ref());
+            let mut shared = others().filter_map(|row| row.values[column].as_ref()).peekable();
+            if let Some(own) = own {
+                *value = Some(own.clone());
+            } else if let Some(&first) = shared.peek() {
+                *value = shared.all(|other| same(other) == same(first)).then(|| first.clone());
+                doubt = if value.is_none() { Some(Doubt::Torn) } else { doubt };
+                doubt = doubt.or((!self.is_same).then_some(Doubt::Borrowed));
+            } else if value.is_none() && stated().any(|row| row.is_torn) {
+                doubt = Some(Doubt::Torn);
             }
         }
-        let (mut of_patient, mut of_specimen) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
-        for (name, row) in &by_name {
-            row.patient.iter().for_each(|patient| of_patient.entry(folded(patient)).or_default().push(name.clone()));
-            of_specimen.extend(specimen(name).map(|own| (own, name.clone())));
-        }
-        Ok(Self { by_name, of_patient, of_specimen })
-    }
-
-    /// The name of the sample's own row.
-    fn of_sample(&self, name: &str) -> Option<&String> {
-        let name = folded(name);
-        self.by_name.get_key_value(&name).map(|it| it.0).or_else(|| self.of_specimen.get(&specimen(&name)?))
-    }
-
-    fn knows(&self, patient: &str) -> bool {
-        self.of_patient.contains_key(patient) || self.by_name.contains_key(patient)
-    }
-
-    fn unmutated(&self, row: &Listed) -> Sample {
-        let whole = row.patient.as_ref().and_then(|patient| self.by_name.get(&folded(patient)));
-        let value = |(column, own): (usize, &Option<String>)| own.clone().or_else(|| whole?.values[column].clone());
-        Sample {
-            name: name_of(row).into(),
-            patient: row.patient.clone(),
-            cohort: String::new(),
-            panel: row.panel.clone(),
-            values: row.values.iter().enumerate().map(value).collect(),
-        }
+        doubt
     }
 }
 
-fn name_of(row: &Listed) -> &str {
-    row.sample.as_ref().or(row.patient.as_ref()).map_or("", String::as_str)
-}
-
-fn is_of_patient(row: &Listed) -> bool {
-    row.patient.as_ref().is_some_and(|patient| folded(patient) == folded(name_of(row)))
-}
-
-/// R turns hyphens into dots.
-pub fn folded(name: &str) -> String {
-    name.to_uppercase().replace('.', "-")
-}
-
-/// The start of a TCGA or TARGET barcode that the aliquots of one tumour share, and that cBioPortal names it by.
-fn specimen(name: &str) -> Option<String> {
-    match name.split('-').collect::<Vec<_>>()[..] {
-        [project @ ("TCGA" | "TARGET"), site, case, kind, ..] => Some([project, site, case, kind.get(..2)?].join("-")),
-        _ => None,
+/// `owner` is the patient that its name suggests.
+fn unmutated(row: &Listed, rows: &Rows, owner: Option<String>) -> Sample {
+    let whole = rows.patients.get(&folded(row.patient.as_deref().unwrap_or(row.name())));
+    let value = |(column, own): (usize, &Option<String>)| own.clone().or_else(|| whole?.listed.values[column].clone());
+    Sample {
+        name: row.name().into(),
+        patient: row.patient.clone().or(owner),
+        cohort: String::new(),
+        panel: row.panel.clone(),
+        values: row.values.iter().enumerate().map(value).collect(),
     }
-}
-
-/// Whether an unmutated sample is named as a normal one, such as `P1-N` beside the tumour `P1-T`.
-fn is_normal(name: &str, tumours: &BTreeSet<String>) -> bool {
-    let as_tumour = name.rsplit_once('N').map(|(before, after)| format!("{before}T{after}"));
-    let is_coded = specimen(name).is_some_and(|own| own.rsplit('-').next().is_some_and(|kind| kind.starts_with('1')));
-    ["NORMAL", "GERMLINE"].iter().any(|word| name.contains(word))
-        || is_coded
-        || as_tumour.is_some_and(|it| tumours.contains(&it))
-}
-
-fn agreed<'a>(mut values: impl Iterator<Item = &'a String>) -> Option<&'a String> {
-    values.next().filter(|first| values.all(|other| same(other) == same(first)))
 }

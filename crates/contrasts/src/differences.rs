@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 
 use oncoprop_base::table::{self, of_counts, of_flags, of_numbers, of_texts};
 use oncoprop_base::{RecordBatch, Result};
+use oncoprop_genome::Effect;
 use oncoprop_stats::{Tilted, benjamini_hochberg, root};
 use rayon::prelude::*;
 
@@ -46,14 +47,29 @@ pub struct Difference {
 
 /// Each gene in each group in which it was sequenced, the clearest first.
 pub fn test(genes: &[&str], groups: &[Group], fdr: f64) -> Vec<Difference> {
+    let whole = Vec::from_iter(groups.iter().filter(|group| !group.tumours.lacks_indels()));
+    let mut all = against_rest(genes, &whole, Effect::alters);
+    // A group whose indels were not called can be compared only by its substitutions.
+    if whole.len() < groups.len() {
+        let is_left = |row: &Difference| whole.len() < 2 || whole.iter().all(|group| group.name != row.group);
+        let rows = against_rest(genes, &Vec::from_iter(groups), |effect| effect.alters() && !effect.is_indel());
+        all.extend(rows.into_iter().filter(is_left));
+    }
+    let q = benjamini_hochberg(&Vec::from_iter(all.iter().map(|row| row.p)));
+    all.iter_mut().zip(q).for_each(|(row, q)| (row.q, row.called) = (q, q <= fdr));
+    all.sort_by(|a, b| a.p.total_cmp(&b.p).then(b.odds_ratio.total_cmp(&a.odds_ratio)));
+    all
+}
+
+fn against_rest(genes: &[&str], groups: &[&Group], counts_in: fn(Effect) -> bool) -> Vec<Difference> {
     let of_gene = |(place, gene): (usize, &&str)| {
-        let counts = Vec::from_iter(groups.iter().map(|group| Counts::of(gene, group, group.expected[place])));
+        let counts = Vec::from_iter(groups.iter().map(|own| Counts::of(gene, own, own.expected[place], counts_in)));
         let sum = |count: fn(&Counts) -> usize| counts.iter().map(count).sum::<usize>();
         let (patients, sequenced) = (sum(|it| it.patients), sum(|it| it.sequenced));
         let reached = |rates| counts.iter().map(|own| own.reached(rates)).sum::<f64>();
         let rates = Rates::at(root(-12.0, 20.0, |log| reached(Rates::at(log)) - patients as f64));
         let all = reached(rates);
-        let compare = |(group, own): (&Group, &Counts)| {
+        let compare = |(group, own): (&&Group, &Counts)| {
             let (sizes, rest) = ([own.sequenced, sequenced - own.sequenced], (all - own.reached(rates)).max(0.0));
             let due = |factor: f64| own.reached(Rates { passengers: factor * rates.passengers, ..rates });
             let [least, most] = [1.0 / BY_TISSUE, BY_TISSUE].map(|factor| odds_ratio([due(factor), rest], sizes, 1e-6));
@@ -63,11 +79,7 @@ pub fn test(genes: &[&str], groups: &[Group], fdr: f64) -> Vec<Difference> {
         let compared = groups.iter().zip(&counts).filter(|(_, own)| (1..sequenced).contains(&own.sequenced));
         Vec::from_iter(compared.map(compare))
     };
-    let mut all: Vec<Difference> = genes.par_iter().enumerate().flat_map_iter(of_gene).collect();
-    let q = benjamini_hochberg(&Vec::from_iter(all.iter().map(|row| row.p)));
-    all.iter_mut().zip(q).for_each(|(row, q)| (row.q, row.called) = (q, q <= fdr));
-    all.sort_by(|a, b| a.p.total_cmp(&b.p).then(b.odds_ratio.total_cmp(&a.odds_ratio)));
-    all
+    genes.par_iter().enumerate().flat_map_iter(of_gene).collect()
 }
 
 /// A patient's mutations in a gene, for each that is expected of a passenger and for the square root of that number.
@@ -93,13 +105,13 @@ struct Counts {
 }
 
 impl Counts {
-    fn of(gene: &str, Group { tumours, .. }: &Group, expected: f64) -> Self {
+    fn of(gene: &str, Group { tumours, .. }: &Group, expected: f64, counts_in: fn(Effect) -> bool) -> Self {
         let mut loads: BTreeMap<usize, f64> = BTreeMap::new();
         // One more, since a patient without any mutation could have had one.
         tumours.loads_of(gene).for_each(|load| *loads.entry(load + 1).or_default() += 1.0);
         let all: f64 = loads.iter().map(|(&load, patients)| load as f64 * patients).sum();
         Self {
-            patients: tumours.carriers(gene).count(),
+            patients: tumours.having(gene, counts_in).count(),
             sequenced: tumours.sequenced(gene),
             chances: loads.into_iter().map(|(load, patients)| (expected * load as f64 / all, patients)).collect(),
         }
@@ -135,7 +147,7 @@ impl Difference {
             by_load: most,
             odds_ratio: plain / plain.clamp(least, most),
             interval: [low.exp() / most, high.exp() / least],
-            p: count.at_least(patients[0], most.ln()).min(1.0),
+            p: count.at_least(patients[0], most.ln()).clamp(f64::MIN_POSITIVE, 1.0),
             q: 1.0,
             called: false,
         }

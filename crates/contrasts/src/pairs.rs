@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 
 use oncoprop_base::table::{self, of_counts, of_flags, of_numbers, of_texts};
 use oncoprop_base::{RecordBatch, Result};
-use oncoprop_stats::{EventMatrix, Tilted, benjamini_hochberg, derive_seed, hypergeometric};
+use oncoprop_stats::{EventMatrix, Tilted, benjamini_hochberg, derive_seed, hypergeometric, root};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
@@ -47,12 +47,11 @@ pub struct Pair {
 /// Tumours that could have traded their mutations.
 struct Peers {
     size: usize,
+    /// With those that are missing for want of any mutation.
+    full_size: usize,
     /// For each gene, the tumours that have it mutated. None if it was not sequenced in them.
     carriers: Vec<Option<Vec<usize>>>,
     matrix: EventMatrix,
-    /// Tumours are in a MAF only if they have a mutation. Among those that have none but in these genes, that alone
-    /// makes the genes exclude each other.
-    is_cut_off: bool,
 }
 
 /// Every pair of the commonest `drivers`, the clearest first.
@@ -97,9 +96,9 @@ impl Peers {
                 }
                 all.push(Self {
                     size: members.len(),
+                    full_size: if step == 0 { with_unseen(&carriers, &members, &mutated) } else { members.len() },
                     matrix: EventMatrix::new(carriers.iter().map(|own| own.iter().flatten().copied()), members.len()),
                     carriers,
-                    is_cut_off: step == 0 && members.iter().all(|&member| tumours.loads[member] > 0),
                 });
             }
         }
@@ -122,11 +121,21 @@ impl Peers {
         let (present, mut sums) = (Vec::from_iter(pairs.iter().enumerate().filter(is_present)), vec![0; pairs.len()]);
         for draw in 0..MATRICES {
             let swaps = if draw == 0 { EventMatrix::BURN_IN } else { SWAPS };
-            matrix.shuffle(if self.is_cut_off { 0 } else { swaps }, || random.next_u64());
+            matrix.shuffle(swaps, || random.next_u64());
             present.iter().for_each(|&(index, &pair)| sums[index] += self.overlap(&matrix, pair));
         }
         sums.into_iter().map(|sum| sum as f32 / MATRICES as f32).collect()
     }
+}
+
+/// A tumour is in a MAF only if it has a mutation. Among those that have none but in the paired genes, that alone would
+/// make the genes exclude each other. So their number is taken for that in which independent genes reach as many.
+fn with_unseen(carriers: &[Option<Vec<usize>>], members: &[usize], mutated: &[Vec<usize>]) -> usize {
+    let seen = members.iter().filter(|&&member| !mutated[member].is_empty()).count() as f64;
+    let missed = |size: f64| carriers.iter().flatten().map(|own| 1.0 - own.len() as f64 / size).product::<f64>();
+    let least = (members.len() as f64).ln();
+    let log = root(least, least + 10.0, |log| log.exp() * (1.0 - missed(log.exp())) - seen);
+    members.len().max(log.exp().round() as usize)
 }
 
 impl Pair {
@@ -136,8 +145,7 @@ impl Pair {
         for (peers, [a, b]) in all.iter().filter_map(|peers| Some((peers, peers.counts(places)?))) {
             let own = peers.overlap(&peers.matrix, places);
             (sequenced, patients, both) = (sequenced + peers.size, [patients[0] + a, patients[1] + b], both + own);
-            // Tumours that cannot be judged count with the overlap that they have.
-            parts.push(if peers.is_cut_off { hypergeometric(own, own, own) } else { hypergeometric(a, b, peers.size) });
+            parts.push(hypergeometric(a, b, peers.full_size));
         }
         let overlap = Tilted::sum(parts);
         let independent = overlap.mean(0.0);
@@ -155,7 +163,7 @@ impl Pair {
             both,
             expected,
             is_exclusive,
-            p: (2.0 * tail).min(1.0),
+            p: (2.0 * tail).clamp(f64::MIN_POSITIVE, 1.0),
             q: 1.0,
             called: false,
         }

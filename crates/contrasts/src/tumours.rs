@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use oncoprop_base::columns::{Input, Texts};
 use oncoprop_base::{RecordBatch, Result};
 use oncoprop_genome::coverage::{PANELS, PATIENTS};
-use oncoprop_genome::{Cohort, by_patient};
+use oncoprop_genome::{Cohort, Effect, by_patient};
 
 pub struct Tumours<'a> {
     pub(crate) cohort: &'a Cohort,
@@ -67,6 +67,18 @@ impl<'a> Tumours<'a> {
 
     /// The patients with a mutation that alters a gene's protein.
     pub fn carriers(&self, gene: &str) -> impl Iterator<Item = usize> {
-        by_patient(self.cohort.of(gene)).filter(|own| own.iter().any(|it| it.effect.alters())).map(|own| own[0].patient)
+        self.having(gene, Effect::alters)
+    }
+
+    pub(crate) fn having(&self, gene: &str, counts_in: fn(Effect) -> bool) -> impl Iterator<Item = usize> {
+        let found = by_patient(self.cohort.of(gene)).filter(move |own| own.iter().any(|it| counts_in(it.effect)));
+        found.map(|own| own[0].patient)
+    }
+
+    /// Whether indels are so few that they cannot have been called. They are some 4 % of coding mutations, and even
+    /// melanomas have a few each.
+    pub fn lacks_indels(&self) -> bool {
+        let indels = self.cohort.all().filter(|mutation| mutation.effect.is_indel()).count();
+        300 * (indels + 1) <= self.cohort.all().count() && 10 * indels < self.loads.len()
     }
 }

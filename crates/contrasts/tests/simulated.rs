@@ -21,6 +21,8 @@ struct Patient {
     panel: &'static str,
     load: usize,
     genes: Vec<&'static str>,
+    /// Whether those genes have indels, and the other mutations are substitutions.
+    has_indels: bool,
 }
 
 impl Study {
@@ -28,10 +30,12 @@ impl Study {
         let genes = |own: &Patient| [vec!["OTHER"; own.load], own.genes.clone()].concat();
         let rows =
             Vec::from_iter((0..all.len()).flat_map(|it| genes(&all[it]).into_iter().map(move |gene| (gene, it))));
+        let effect =
+            |&(gene, it): &(&str, usize)| if gene != "OTHER" && all[it].has_indels { "frameshift" } else { "missense" };
         let mutations = table::new([
             ("gene", of_texts(rows.iter().map(|row| row.0))),
             ("patient", of_texts(rows.iter().map(|row| row.1.to_string()))),
-            ("effect", of_texts(rows.iter().map(|_| "missense"))),
+            ("effect", of_texts(rows.iter().map(effect))),
         ]);
         let patients = table::new([
             ("patient", of_texts((0..all.len()).map(|it| it.to_string()))),
@@ -100,6 +104,18 @@ fn only_the_patients_in_whom_a_gene_was_sequenced_count() {
     assert_eq!(compare([on("large", group(200, 5, 60)), on("small", group(200, 5, 0))], 1e-4), None);
 }
 
+#[test]
+fn a_group_without_indel_calls_is_compared_by_substitutions() {
+    let with_indels = |mut own: Vec<Patient>, count| {
+        own[..count].iter_mut().for_each(|it| it.has_indels = true);
+        own
+    };
+    let lacking = compare([with_indels(group(200, 20, 80), 70), group(200, 20, 10)], 1e-5).unwrap();
+    assert!(lacking.patients == [10, 10] && !lacking.called, "{lacking:?}");
+    let both = compare([with_indels(group(200, 20, 80), 70), with_indels(group(200, 20, 20), 20)], 1e-5).unwrap();
+    assert!(both.patients == [80, 20] && both.called, "{both:?}");
+}
+
 const GENES: [&str; 8] = ["A", "B", "C", "D", "E", "F", "G", "H"];
 
 /// The called pairs among 600 patients of very different loads.
@@ -132,6 +148,23 @@ fn loads_groups_and_richer_tumours_make_no_pairs() {
         };
         let wrong = (0..20).filter(|&seed| !called(seed, mutate).is_empty()).count();
         assert!(wrong <= 4, "{wrong} of 20 cohorts of kind {kind} have a pair");
+    }
+}
+
+#[test]
+fn tumours_that_a_maf_lacks_for_want_of_mutations_make_no_pairs() {
+    for listed in [0, 1, 100] {
+        let mut random = Pcg64Mcg::seed_from_u64(3);
+        let genes = |_| GENES[..4].iter().copied().filter(|_| random.random_bool(0.2)).collect();
+        let drawn = (0..3000).map(genes).map(|genes| Patient { genes, ..Patient::default() });
+        let seen = drawn.filter(|it| !it.genes.is_empty()).chain(vec![Patient::default(); listed]);
+        let study = Study::new(&Vec::from_iter(seen));
+        let found = pairs::test(&GENES, &study.tumours(), 0.1, 1);
+        // 3,000 × 0.2 × 0.2 have both.
+        assert!(
+            found.len() == 6 && found.iter().all(|it| !it.called && (it.expected - 120.0).abs() < 20.0),
+            "{found:?}"
+        );
     }
 }
 

@@ -92,7 +92,7 @@ pub use maf::Identifiers;
 pub use named::USER_TABLES;
 pub use notes::UNMATCHED_NOTE;
 pub use number::{DecimalMark, NumberError, is_missing, parse_number};
-pub use oncoprop_checks::{Check, Condition, Division, Finding, Status};
+pub use oncoprop_checks::{Check, Condition, Division, Finding, Status, words};
 pub use options::{Build, Options, Role, ScoreKind};
 pub use pick::{Pick, START_BYTES, may_hold_mutations, pick};
 pub use reference::{gives_table, is_asked_for, is_reference_name};

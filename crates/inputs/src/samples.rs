@@ -1,5 +1,7 @@
 //! Tables with a row for each sample or patient: the user's own, and cBioPortal's clinical files and panel matrix.
 
+use std::collections::BTreeSet;
+
 use oncoprop_checks::{Division, Listed};
 
 use crate::ledger::Ledger;
@@ -27,13 +29,15 @@ fn patient_column(table: &Table) -> Option<usize> {
 
 /// A vaguer name, or R's row names, count only where nothing names the samples or the patients.
 fn sample_column(table: &Table) -> Option<usize> {
+    // Beside a patient, it may only number that patient's tumours.
+    let is_distinct = |&it: &usize| BTreeSet::from_iter(table.values(it)).len() == table.values(it).count();
+    let own = table.column(&["tumor_id", "tumour_id", "specimen_id"]);
     if has_header(table) {
-        return table.column(&SAMPLE_COLUMNS);
+        return table.column(&SAMPLE_COLUMNS).or(own.filter(is_distinct));
     }
-    let names =
-        ["tumor_id", "tumour_id", "specimen_id", "ModelID", "DepMap_ID", "submitter_id", "barcode", "id", "name"];
+    let names = ["ModelID", "DepMap_ID", "submitter_id", "barcode", "id", "name", "tumor", "tumour", "specimen"];
     let has_row_names = table.columns().first().is_some_and(String::is_empty) && !table.is_index(0);
-    table.column(&names).or(has_row_names.then_some(0))
+    own.or(table.column(&names)).or(has_row_names.then_some(0))
 }
 
 pub(crate) fn read(mut table: Table, ledger: &mut Ledger, division: &Division) -> Result<(Vec<Listed>, Header)> {
@@ -63,6 +67,8 @@ pub(crate) fn read(mut table: Table, ledger: &mut Ledger, division: &Division) -
         // A matrix has no panel for an exome, nor for a sample that was not sequenced.
         if panel.is_some() || !is_matrix {
             let patient = maf::patient_of(name).filter(|_| !is_matrix).or(patient.map(String::from));
+            // A patient's barcode names no sample, whatever its column is called.
+            let sample = sample.filter(|it| is_matrix || maf::patient_of(it).is_none_or(|own| own.len() < it.len()));
             let values = header.places.iter().map(|&it| values::of_cell(row.get(it?)).map(String::from)).collect();
             listed.push(Listed { sample: sample.map(String::from), patient, panel: panel.map(String::from), values });
         }

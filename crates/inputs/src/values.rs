@@ -78,11 +78,16 @@ pub(crate) fn sources<'a>(
     division.columns().enumerate().map(source).collect()
 }
 
-/// None for a blank, and for what TCGA and the GDC write in its place. `None` is a value, as of a prior treatment.
+/// None for a blank, and for what TCGA and the GDC write in its place. `None` is a value, as of a prior treatment, and
+/// only its column shows whether a dash is one.
 pub(crate) fn of_cell(cell: &str) -> Option<&str> {
+    const BLANKS: [&str; 7] =
+        ["not available", "not applicable", "not evaluated", "not reported", "[unknown]", "[discrepancy]", "'--"];
     let cell = cell.trim();
-    let is_blank = ["[Not Available]", "[Not Applicable]", "[Not Evaluated]", "[Unknown]", "[Discrepancy]", "'--"]
-        .iter()
-        .any(|blank| blank.eq_ignore_ascii_case(cell));
-    (cell.eq_ignore_ascii_case("none") || !(is_blank || is_missing(cell))).then_some(cell)
+    let is_blank =
+        [cell, cell.trim_matches(['[', ']'])].iter().any(|it| BLANKS.iter().any(|own| own.eq_ignore_ascii_case(it)));
+    match cell {
+        "-" | "–" | "−" => Some("-"),
+        _ => (cell.eq_ignore_ascii_case("none") || !(is_blank || is_missing(cell))).then_some(cell),
+    }
 }

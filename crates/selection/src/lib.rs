@@ -50,6 +50,8 @@ pub struct Tested<'a> {
     pub genes: Vec<Finding<'a>>,
     pub spectrum: Spectrum,
     pub power: Vec<Power>,
+    /// Whether the groups together have so many mutations that they count for no gene. Each group's own still do.
+    pub is_crowded: bool,
 }
 
 pub struct Finding<'a> {
@@ -97,14 +99,17 @@ pub fn test_against<'a>(
     let own = each(threads, genes.len(), |gene| cohort.of(genes[gene].name))?;
     check(cohort, &own)?;
     let tallies = tally::Tallies::of(cohort, coverage, &genes, &own, threads)?;
-    check_crowding(&genes, &tallies)?;
+    let is_crowded = match check_crowding(&genes, &tallies) {
+        Err(error) if background.is_none() => return Err(error),
+        checked => checked.is_err(),
+    };
     let (model, evidence) = model::Model::fit(&genes, &tallies, given, threads)?;
     let mut intervals = excess::Intervals::default();
     let finding = |(index, evidence): (usize, model::Evidence)| {
         let (tally, expected) = (&tallies.genes[index], model.expected_mutations(index, &tallies.genes[index]));
         Finding {
             gene: genes[index].name,
-            log_factor: evidence.log_factor,
+            log_factor: if is_crowded { evidence.log_factor.min(0.0) } else { evidence.log_factor },
             patients: tally.patients,
             sequenced: tally.reach.patients,
             sites: tally.counts,
@@ -119,7 +124,8 @@ pub fn test_against<'a>(
     };
     Ok(Tested {
         genes: evidence.into_iter().enumerate().map(finding).collect(),
-        power: power::curve(&model, tallies.patients),
+        power: if is_crowded { Vec::new() } else { power::curve(&model, tallies.patients) },
+        is_crowded,
         spectrum: tallies.spectrum,
     })
 }

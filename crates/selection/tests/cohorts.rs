@@ -374,3 +374,18 @@ fn too_little_is_refused_with_the_cause() {
     study.cohort.genes.retain(|gene, _| gene.as_str() < "G0040");
     assert!(refusal(&study, GENES).starts_with("too few mutations"));
 }
+
+#[test]
+fn a_saturated_cohort_is_refused_alone_and_gives_no_evidence_as_a_sum_of_groups() {
+    let mut study = Study::passengers(0, 15);
+    study.cohort.patients = (0..2000).map(|patient| format!("P{patient}")).collect();
+    for (gene, patient) in (0..30).flat_map(|gene| (gene..2000).step_by(5).map(move |patient| (gene, patient))) {
+        study.anywhere(gene, patient, if gene == 0 { SUPPRESSOR } else { PASSENGERS });
+    }
+    let genes = || study.genes()[..30].to_vec();
+    assert!(study.test_of(genes()).err().unwrap().to_string().starts_with("the cohort is so large"));
+    let background = genes().iter().map(|gene| (gene.name, PASSENGERS.map(|share| 400.0 * share))).collect();
+    let coverage = Coverage::whole(&study.cohort);
+    let summed = oncoprop_selection::test_against(&study.cohort, &coverage, genes(), Some(&background), &Serial);
+    assert!(summed.is_ok_and(|own| own.is_crowded && own.genes.iter().all(|gene| gene.log_factor <= 0.0)));
+}

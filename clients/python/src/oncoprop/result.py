@@ -53,9 +53,9 @@ class Result(Generic[Table]):
         """Whether two drivers exclude each other or occur together."""
         return self.table("pairs")
 
-    def group(self, name: str, table: str = "ranking") -> Table:
+    def group(self, name: str | int, table: str = "ranking") -> Table:
         """A table of one of the groups of `by`: its `ranking`, `drivers`, `pairs`, `checks` or `patients`."""
-        groups = self.summary.groups
+        groups, name = self.summary.groups, str(name)
         if name not in groups:
             raise NotFound(f"the run has no group {name}; it has {', '.join(groups) or 'none, for want of `by`'}")
         return self.table(f"{groups[name].folder}/{table}")

@@ -40,6 +40,9 @@ pub fn of(groups: &mut [Group], genes: &[&str], given: &Given, said: &mut Vec<St
     let mut whole = whole.into_cleaned();
 
     let (lists, places) = distinct_panels(groups);
+    if groups.iter().any(|group| group.cohort.panels.len() > group.cohort.given_panels) && lists.len() > 1 {
+        said.push("The panels differ and are inferred, which one stray call can mislead; --panel settles them.".into());
+    }
     let (mut sequenced, mut several) = (Vec::new(), 0);
     for (patient, load) in whole.patients.iter_mut().zip(loads) {
         let own = Vec::from_iter(patient.samples.iter().map(|&member| members[member]));

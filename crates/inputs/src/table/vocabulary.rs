@@ -47,7 +47,7 @@ pub(crate) const SAMPLE_COLUMNS: [&str; 8] = [
     "sampleidentifier",
     "icgcsampleid",
 ];
-pub(crate) const PATIENT_COLUMNS: [&str; 11] = [
+pub(crate) const PATIENT_COLUMNS: [&str; 12] = [
     "patient",
     "patientid",
     "patientidentifier",
@@ -59,6 +59,7 @@ pub(crate) const PATIENT_COLUMNS: [&str; 11] = [
     "icgcdonorid",
     "donorid",
     "casesubmitterid",
+    "casessubmitterid",
 ];
 pub(crate) const P_VALUE_COLUMNS: [&str; 5] = ["p", "pvalue", "pval", "pvalues", "pvals"];
 pub(crate) const WEIGHT_COLUMNS: [&str; 6] =

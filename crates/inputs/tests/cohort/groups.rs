@@ -136,7 +136,76 @@ fn a_listed_normal_sample_is_no_unmutated_tumour() {
         let table = lines("sample", 120, |it| format!("P{:03}-{}", it / 2, ["T", other][it % 2]));
         patients(&divide(maf("", &calls), &[table], "", &[]).unwrap(), "patient").len()
     };
-    assert_eq!(["N", "normal", "quiet"].map(count), [60, 60, 120]);
+    assert_eq!(["N", "normal", "B", "blood"].map(count), [60; 4]);
+}
+
+#[test]
+fn unmutated_samples_count_in_all_groups_or_in_none() {
+    let table = |more: &'static [usize; 2]| {
+        let kind = move |it: usize| if it < 60 { it % 2 } else { usize::from(it - 60 >= more[0]) };
+        [lines("sample\tkind", 60 + more[0] + more[1], move |it| format!("P{it:03}\t{}", kind(it)))]
+    };
+    let study = |more| divide(maf("", &exomes()), &table(more), "kind", &[]);
+    assert_eq!(sizes(&study(&[5, 20]).unwrap()), [("0", 35), ("1", 50)]);
+    assert_eq!(sizes(&study(&[40, 90]).unwrap()), [("0", 30), ("1", 30)]);
+    assert_says(&study(&[5, 40]).unwrap_err().to_string(), "in 1, half or more of the samples");
+}
+
+#[test]
+fn a_sample_and_a_patient_may_have_one_name() {
+    let numbered = |it: Call| Call { sample: it.sample[1..].into(), ..it };
+    let calls = Vec::from_iter(exomes().into_iter().map(numbered));
+    // The samples 000 to 059, as a spreadsheet has them, are of the patients 1 to 60.
+    let samples = lines("sample\tpatient", 60, |it| format!("{it}.0\t{}", it + 1));
+    let cases = lines("cases.submitter_id\tkind", 60, |it| format!("{}\t{}", it + 1, ["+", "-"][usize::from(it < 20)]));
+    let study = divide(maf("", &calls), &[samples, cases], "kind", &[]).unwrap();
+    assert_eq!(sizes(&study), [("+", 40), ("-", 20)]);
+    assert_eq!(column(&groups(&study)[1].cohort.patients, "samples")[..2], ["000", "009"]);
+}
+
+#[test]
+fn a_barcode_takes_the_row_of_its_own_vial_and_never_that_of_another_specimen() {
+    let barcode = |it: Call| Call { sample: format!("TCGA-AB-0{}-01B-11D", &it.sample[1..]), ..it };
+    let calls = Vec::from_iter(exomes().into_iter().map(barcode));
+    let table = lines("sample\tkind", 60, |it| match it {
+        ..20 => format!("TCGA-AB-0{it:03}-01B\ta\nTCGA-AB-0{it:03}-01C\tother"),
+        20..40 => format!("TCGA-AB-0{it:03}-01A\tb"),
+        40..58 => format!("TCGA-AB-0{it:03}\tc"),
+        _ => format!("TCGA-AB-0{it:03}-06A\ta"),
+    });
+    let study = divide(maf("", &calls), &[table], "kind", &[]).unwrap();
+    assert_eq!(column(&groups(&study)[0].cohort.mutations, "patient").last().unwrap(), "TCGA-AB-0019");
+    assert_eq!(sizes(&study)[1..], [("b", 20), ("c", 18)]);
+    assert!(column(study.unmatched.as_ref().unwrap(), "sample").contains(&"TCGA-AB-0059-01B-11D".into()));
+}
+
+#[test]
+fn odd_rows_and_values_make_no_patient_and_no_group() {
+    let kind = |it: usize| match it {
+        0 => "a\nP000\tb",
+        1 => "not reported",
+        2 => "-",
+        59 => "b\n* Two were reviewed twice.\t",
+        _ => ["a", "b"][it % 2],
+    };
+    for header in ["Tumor\tkind", "tumor_id\tkind", "\"patient\"\t\"kind\""] {
+        let table = lines(header, 60, |it| format!("P{it:03}\t{}", kind(it)));
+        let study = divide(maf("", &exomes()), &[table], "kind", &[]).unwrap();
+        assert_eq!(sizes(&study), [("a", 28), ("b", 29)], "{header}");
+        let unmatched = study.unmatched.as_ref().unwrap();
+        assert_eq!(column(unmatched, "sample"), ["P000", "P001", "P002"]);
+        assert_says(&column(unmatched, "detail")[0], "two values");
+    }
+    // R's write.table leaves the row names out of the header.
+    let table = lines("\"kind\" \"age\"", 60, |it| format!("\"P{it:03}\" \"{}\" {}", ["a", "b"][it % 2], 20 + it));
+    assert_eq!(sizes(&divide(maf("", &exomes()), &[table], "kind", &[]).unwrap()), [("a", 30), ("b", 30)]);
+}
+
+#[test]
+fn a_misspelt_sample_does_not_count_a_second_time_as_unmutated() {
+    let table = lines("sample", 60, |it| if it < 50 { format!("P{it:03}") } else { format!("Pt{it}") });
+    let study = divide(maf("", &exomes()), &[table], "", &[]).unwrap();
+    assert_eq!((patients(&study, "patient").len(), study.unmatched.unwrap().num_rows()), (60, 20));
 }
 
 #[test]

@@ -48,6 +48,9 @@ impl Method for Selection {
             &HostThreads(host),
         )?;
         warn_of_untested(&cohort, &tested, host);
+        if tested.is_crowded {
+            host.warn("the groups together are too large to test as one, so a gene is judged only within each");
+        }
         let power = table::new([
             ("patients", of_counts(tested.power.iter().map(|point| point.patients))),
             ("log_bayes_factor", of_numbers(tested.power.iter().map(|point| point.log_factor))),

@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 
 use oncoprop_contrasts::{Difference, Tumours, differences};
 use oncoprop_inputs::groups::{Group, Groups};
+use oncoprop_inputs::words::listed;
 use oncoprop_plugin::{Error, RecordBatch, Result};
 use oncoprop_report::drivers::{self as report, folders};
 use rayon::prelude::*;
@@ -69,6 +70,11 @@ impl Compared {
             expected: genes.iter().map(|gene| backgrounds.altering(place, gene)).collect(),
         });
         let differences = differences::test(&genes, &Vec::from_iter(compared), scoring.settings.fdr);
+        let lacking = Vec::from_iter(members.iter().filter(|own| own.tumours.lacks_indels()).map(|own| own.name));
+        if (1..members.len()).contains(&lacking.len()) {
+            let names = listed(lacking, 5);
+            runner.note(&format!("warning: indels are missing in {names}, so there only substitutions are compared."));
+        }
         let by_group = Some(tables::by_group(&members, &differences)?);
         whole.ranking = tables::with_groups(&whole.ranking, &members)?;
         whole.summary.groups = Some(summary(all, &members, &differences));

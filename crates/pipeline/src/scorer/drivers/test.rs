@@ -145,3 +145,26 @@ fn power(curve: &RecordBatch) -> Result<Vec<Power>> {
         .filter_map(|(patients, log)| Some(Power { patients: patients?.try_into().ok()?, log_factor: log? }))
         .collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn tested(genes: &[(&str, f64)]) -> Tested {
+        Tested {
+            table: table::new([("gene", of_texts(genes.iter().map(|it| it.0)))]).unwrap(),
+            log_factors: genes.iter().map(|it| it.1.ln()).collect(),
+            power: Vec::new(),
+            background: None,
+            citation: String::new(),
+            why_not: "",
+        }
+    }
+
+    #[test]
+    fn half_of_the_whole_factor_is_the_mean_of_the_groups_that_tested_the_gene() {
+        let mut whole = tested(&[("A", 2.0), ("B", 10.0), ("C", 7.0)]);
+        whole.or_in_one(&[&tested(&[("B", 30.0), ("A", 99.0)]), &tested(&[("A", 1.0)])]).unwrap();
+        assert!(whole.log_factors.iter().zip([26.0, 20.0, 7.0]).all(|(log, own)| (log.exp() - own).abs() < 1e-9));
+    }
+}

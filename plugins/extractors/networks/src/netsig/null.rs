@@ -233,7 +233,7 @@ mod tests {
 
     #[test]
     fn ranks_give_the_set_bits_in_order_and_then_nothing() {
-        let mut random = random::stream(0, 0);
+        let mut random = crate::random::stream(0, 0);
         for bits in [0, 1, 1 << 31, u32::MAX].into_iter().chain((0..200).map(|_| random.next_u32())) {
             let expected = (0..32).map(|at| bits & 1 << at).filter(|&bit| bit != 0).chain([0; 40]);
             assert!((0..40).map(|rank| nth_bit(bits, rank)).eq(expected.take(40)), "{bits:b}");

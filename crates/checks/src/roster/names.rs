@@ -1,0 +1,66 @@
+//! How the names of samples are compared.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::Sample;
+use crate::division::whole_number;
+
+/// R turns hyphens into dots, and a spreadsheet turns `061` into `61`.
+pub fn folded(name: &str) -> String {
+    whole_number(name).map_or_else(|| name.to_uppercase().replace('.', "-"), String::from)
+}
+
+/// The start of a TCGA or TARGET barcode that the aliquots of one tumour share, and that cBioPortal names it by.
+pub fn specimen(name: &str) -> Option<String> {
+    match name.split('-').collect::<Vec<_>>()[..] {
+        [project @ ("TCGA" | "TARGET"), site, case, kind, ..] => Some([project, site, case, kind.get(..2)?].join("-")),
+        _ => None,
+    }
+}
+
+/// The folded names of the mutated samples, beside which the names of the others are judged.
+pub struct Tumours {
+    names: BTreeSet<String>,
+    /// None if several have that stem.
+    owners: BTreeMap<String, Option<String>>,
+    most_words: usize,
+}
+
+impl Tumours {
+    pub fn new(samples: &[Sample]) -> Self {
+        let mut owners = BTreeMap::new();
+        for Sample { name, patient, .. } in samples {
+            let own = Some(patient.as_ref().unwrap_or(name).clone());
+            let held = owners.entry(stem(&folded(name)).to_owned()).or_insert_with(|| own.clone());
+            if *held != own {
+                *held = None;
+            }
+        }
+        let most_words = samples.iter().map(|sample| sample.name.split_whitespace().count()).max().unwrap_or(1);
+        Self { names: samples.iter().map(|sample| folded(&sample.name)).collect(), owners, most_words }
+    }
+
+    /// Such as `P1-N1` beside the tumour `P1-T1`.
+    pub fn is_normal(&self, name: &str) -> bool {
+        let as_tumour = name.rsplit_once('N').map(|(before, after)| format!("{before}T{after}"));
+        let is_coded = specimen(name).is_some_and(|own| own.rsplit('-').next().is_some_and(|it| it.starts_with('1')));
+        ["NORMAL", "GERMLINE"].iter().any(|word| name.contains(word))
+            || is_coded
+            || as_tumour.is_some_and(|it| self.names.contains(&it))
+    }
+
+    /// The patient of `PD12a` for `PD12b`, or of `P1` for `P1_BLOOD`.
+    pub fn owner(&self, name: &str) -> Option<String> {
+        self.owners.get(stem(name)).filter(|_| !stem(name).is_empty())?.clone()
+    }
+
+    /// Whether it is a sentence below the table.
+    pub fn is_footnote(&self, name: &str) -> bool {
+        name.split_whitespace().count() > self.most_words + 1
+    }
+}
+
+/// Up to its last digit.
+fn stem(name: &str) -> &str {
+    name.trim_end_matches(|c: char| !c.is_ascii_digit())
+}
