@@ -110,7 +110,7 @@ fn odd_names_get_safe_folders_and_wrong_columns_a_clear_error() {
 
     let rank = |flags: &str| lab.run(&format!("rank {COHORT} {flags} --out refused"));
     rank("--by subtype").fails(2, &["--by", "no column `subtype`", "--samples"]);
-    rank("--by Tumor_Sample_Barcode").fails(2, &["300 values among 300 samples", "a value of their own"]);
+    rank("--by Tumor_Sample_Barcode").fails(2, &["298 values among 298 samples", "a value of their own"]);
     rank("--by cohort --recipe stack").fails(2, &["no use for --by"]);
     rank("--where kind").fails(2, &["is not a condition"]);
     assert!(!lab.path("refused").exists());

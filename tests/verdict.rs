@@ -24,7 +24,7 @@ fn a_cohort_gets_credit_only_if_it_has_drivers() {
     let prior = PRIOR.replace("known_drivers", "planted_drivers");
     for (run, headline) in [("cohort", "improved this ranking"), ("null", "not as a finding about your data")] {
         let printed = said(&lab, &format!("{prior} --maf {run}.maf"), run);
-        assert!(printed.find(headline).is_some_and(|at| Some(at) < printed.find("On held-out genes")), "{printed}");
+        assert!(printed.find(headline).is_some_and(|at| Some(at) < printed.find("Accuracy")), "{printed}");
         assert!(lab.read(&format!("{run}/report.html")).contains(headline));
 
         let [low, gap, high] = ["_low", "", "_high"].map(|end| verdict(&lab, run, &format!("data_gap{end}")));
@@ -106,10 +106,10 @@ fn only_a_genes_own_mutations_support_it_or_count_as_its_reason() {
         rows.iter().filter(|row| row["supported"] == "true").map(|row| &*row["gene"]).collect();
     let real = supported.iter().filter(|gene| planted.contains(*gene)).count();
     assert!(real >= 5 && 2 * real > supported.len(), "{real} of {supported:?}");
-    let (_, lists) = printed.split_once("that this cohort supports").unwrap();
+    let (_, lists) = printed.split_once("their own mutations behind them").unwrap();
     let (first, second) = lists.split_once("other evidence alone").unwrap();
     for (list, is_supported) in [(first, true), (second, false)] {
-        let genes: Vec<&str> = list.split(' ').filter(|word| word.starts_with("SIM")).collect();
+        let genes: Vec<&str> = list.split([' ', ',', '.']).filter(|word| word.starts_with("SIM")).collect();
         assert!(!genes.is_empty() && genes.iter().all(|gene| supported.contains(gene) == is_supported), "{list}");
     }
 

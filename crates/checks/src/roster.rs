@@ -80,7 +80,8 @@ impl Roster {
             !used.contains(&row.listed) && !tumours.is_normal(name) && !tumours.is_footnote(name)
         });
         let unmutated = Vec::from_iter(unused.map(|(name, row)| unmutated(&row.listed, rows, tumours.owner(name))));
-        if 2 * unlisted >= unmutated.len() {
+        // If they are about as many as the unlisted ones, they are probably the same samples.
+        if (unmutated.len()..=4 * unmutated.len()).contains(&(2 * unlisted)) {
             self.unsure.extend(unmutated.into_iter().map(|sample| sample.name));
         } else {
             self.samples.extend(unmutated);

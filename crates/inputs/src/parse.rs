@@ -178,7 +178,11 @@ impl<'a> Readers<'a> {
         let is_standard = options.standard.iter().any(|name| name == source.name());
         let [network_columns, label_column] =
             [&self.network_columns, &self.label_column].map(|choice| if is_standard { &unnamed } else { choice });
-        let named = if role == Role::Mutations { self.mutations.named.names() } else { Vec::new() };
+        let named = match role {
+            Role::Mutations => self.mutations.named.names(),
+            Role::Samples => options.division.columns().map(|(_, name)| name).collect(),
+            _ => Vec::new(),
+        };
         let is_of_properties = role == Role::Panel && panels::is_of_properties(source, options.sheet.as_deref())?;
         let opening = Opening {
             sheet: options.sheet.as_deref(),
