@@ -25,9 +25,10 @@ impl Division {
 }
 
 /// Each sign with the orders that it accepts. One that starts another comes after it.
-const SIGNS: [(&str, &[Ordering]); 7] = [
+const SIGNS: [(&str, &[Ordering]); 8] = [
     ("==", &[Ordering::Equal]),
     ("!=", &[Ordering::Less, Ordering::Greater]),
+    ("<>", &[Ordering::Less, Ordering::Greater]),
     ("<=", &[Ordering::Less, Ordering::Equal]),
     (">=", &[Ordering::Greater, Ordering::Equal]),
     ("=", &[Ordering::Equal]),
@@ -56,21 +57,21 @@ pub(crate) fn whole_number(text: &str) -> Option<&str> {
     (is_whole && !whole.is_empty()).then(|| &whole[zeros.min(whole.len() - 1)..])
 }
 
-/// A bound, such as the `>89` that hides a great age, is the nearest number within it.
+/// A bound, such as the `>89` that hides a great age, is the nearest whole number within it.
 fn number(text: &str) -> Option<f64> {
     let digits = text.trim_matches(['<', '>', '=', '≤', '≥', '+', ' ']);
     let number = digits.replace(',', ".").parse().ok().filter(|x: &f64| x.is_finite())?;
     Some(match text.trim_start().as_bytes() {
         [_, b'=', ..] => number,
-        [b'>', ..] => number.next_up(),
-        [b'<', ..] => number.next_down(),
+        [b'>', ..] => number.floor() + 1.0,
+        [b'<', ..] => number.ceil() - 1.0,
         _ => number,
     })
 }
 
 impl Condition {
     fn is_of_size(&self) -> bool {
-        SIGNS[self.sign].0.starts_with(['<', '>'])
+        ["<", "<=", ">", ">="].contains(&SIGNS[self.sign].0)
     }
 
     /// Those of a column's values that meet it, or why it cannot be what the user meant.
@@ -94,10 +95,11 @@ impl Condition {
     /// The values of its list. Since a value may itself have a comma, each is the longest that some sample has.
     fn named(&self, present: &BTreeSet<&str>) -> Result<BTreeSet<String>, String> {
         let (known, mut named) = (BTreeSet::from_iter(present.iter().map(|value| same(value))), BTreeSet::new());
-        let mut rest = &*self.value;
+        let (mut rest, most_parts) = (&*self.value, known.iter().map(|it| it.split(',').count()).max().unwrap_or(1));
         while !rest.is_empty() {
-            let ends = [rest.len()].into_iter().chain(rest.rmatch_indices(',').map(|it| it.0));
-            let Some((end, value)) = ends.map(|end| (end, same(&rest[..end]))).find(|it| known.contains(&it.1)) else {
+            let ends = rest.match_indices(',').map(|it| it.0).chain([rest.len()]).take(most_parts);
+            let found = ends.map(|end| (end, same(&rest[..end]))).filter(|it| known.contains(&it.1));
+            let Some((end, value)) = found.max() else {
                 let (stray, values) = (rest.split(',').next().unwrap_or(rest).trim(), listed(present, 20));
                 return Err(format!("--where {self} names `{stray}`, which no sample has; the values are {values}"));
             };
@@ -152,7 +154,8 @@ mod tests {
             ("grade!=2,3,0", &["1", "3.5"], &["02", "3.00", "00"]),
             ("age>=60", &["60", ">89", "90+"], &["59,5", "<60"]),
             ("age>89", &[">89"], &["89", ">=89"]),
-            ("age<60", &["9"], &["60"]),
+            ("age<90", &["9"], &["90", ">89"]),
+            ("grade<>2", &["1", "3"], &["2"]),
             ("size=<2 cm", &["<2 cm"], &["2 cm"]),
         ] {
             assert_eq!(choose(condition, &[yes, no].concat()), Ok(yes.iter().copied().collect()), "{condition}");

@@ -9,9 +9,9 @@ pub use names::folded;
 use names::{Tumours, specimen};
 use rows::{Row, Rows};
 
-use crate::division::same;
+use crate::division::{same, whole_number};
 use crate::words::listed;
-use crate::{Given, Listed, Refusal, Sample};
+use crate::{Check, Given, Listed, Refusal, Sample};
 
 pub struct Roster {
     /// Those of the calls, and then those that only the tables have.
@@ -36,7 +36,7 @@ pub enum Doubt {
 struct Match<'a> {
     own: Option<&'a Row>,
     whole: Option<&'a Row>,
-    /// For want of its own: those of its patient that could be it, and that no other sample has taken.
+    /// Those of its specimen, or else those of its patient that could be it and that no other sample has taken.
     stand_ins: Vec<&'a Row>,
     /// Whether those are the sample under a shorter or longer name.
     is_same: bool,
@@ -46,16 +46,18 @@ struct Match<'a> {
 
 impl Roster {
     /// Gives the samples their patients, panels and values.
-    pub fn new(samples: Vec<Sample>, given: &Given) -> Result<Self, Refusal> {
+    pub fn new(mut samples: Vec<Sample>, given: &Given) -> Result<Self, Refusal> {
+        let mut listed = given.listed.clone();
+        let values = samples.iter_mut().map(|it| &mut it.values).chain(listed.iter_mut().map(|it| &mut it.values));
+        blank_dashes(values.collect(), given.division.columns().count());
         let mut roster = Self { mutated: samples.len(), samples, doubts: BTreeMap::new(), unsure: Vec::new() };
-        if !given.listed.is_empty() {
-            roster.join(&Rows::new(given)?)?;
+        if !listed.is_empty() {
+            roster.join(&Rows::new(&listed, given.division)?, given.skipped.contains(&Check::Samples))?;
         }
-        (0..given.division.columns().count()).for_each(|column| roster.blank_dashes(column));
         Ok(roster)
     }
 
-    fn join(&mut self, rows: &Rows) -> Result<(), Refusal> {
+    fn join(&mut self, rows: &Rows, counts_all: bool) -> Result<(), Refusal> {
         let own = self.samples.iter().filter_map(|sample| rows.of_sample(&folded(&sample.name)));
         let (claimed, tumours) = (BTreeSet::from_iter(own.map(|it| it.0)), Tumours::new(&self.samples));
         let mut used = BTreeSet::new();
@@ -80,19 +82,24 @@ impl Roster {
             !used.contains(&row.listed) && !tumours.is_normal(name) && !tumours.is_footnote(name)
         });
         let unmutated = Vec::from_iter(unused.map(|(name, row)| unmutated(&row.listed, rows, tumours.owner(name))));
+        let owners = BTreeSet::from_iter(self.samples.iter().map(|sample| folded(sample.owner())));
+        let is_new = |sample: &Sample| !owners.contains(&folded(sample.owner()));
         // If they are about as many as the unlisted ones, they are probably the same samples.
-        if (unmutated.len()..=4 * unmutated.len()).contains(&(2 * unlisted)) {
-            self.unsure.extend(unmutated.into_iter().map(|sample| sample.name));
-        } else {
-            self.samples.extend(unmutated);
-        }
+        let new = unmutated.iter().filter(|sample| is_new(sample)).count();
+        let are_doubted = !counts_all && new <= 2 * unlisted && unlisted <= 2 * new;
+        let (unsure, sure): (Vec<_>, Vec<_>) = unmutated.into_iter().partition(|it| are_doubted && is_new(it));
+        self.unsure.extend(unsure.into_iter().map(|sample| sample.name));
+        self.samples.extend(sure);
         Ok(())
     }
+}
 
-    /// A dash is a value only beside a plus, as in a receptor's status.
-    fn blank_dashes(&mut self, column: usize) {
-        if !self.samples.iter().any(|sample| sample.values[column].as_ref().is_some_and(|it| it.starts_with('+'))) {
-            self.samples.iter_mut().for_each(|sample| _ = sample.values[column].take_if(|value| value == "-"));
+/// A dash is a value only beside a plus, as in a receptor's status.
+fn blank_dashes(mut rows: Vec<&mut Vec<Option<String>>>, columns: usize) {
+    let is_plus = |value: &String| value.trim_start_matches(['1', '2', '3']).starts_with('+');
+    for column in 0..columns {
+        if !rows.iter().any(|values| values[column].as_ref().is_some_and(is_plus)) {
+            rows.iter_mut().for_each(|values| _ = values[column].take_if(|value| value == "-"));
         }
     }
 }
@@ -102,25 +109,25 @@ impl<'a> Match<'a> {
         let name = folded(&sample.name);
         let own = rows.of_sample(&name).map(|it| it.1);
         let stated = own.and_then(|row| row.listed.patient.as_ref());
-        let patient = stated.or(sample.patient.as_ref()).map(|it| folded(it));
         let is_known = |name: &String| rows.of_patient.contains_key(name) || rows.of_whole(name).is_some();
-        let patient = patient.filter(|it| stated.is_some() || is_known(it)).unwrap_or_else(|| name.clone());
+        let known = stated.or(sample.patient.as_ref()).map(|it| folded(it)).filter(is_known);
+        // A sample may go by its patient's name, but the sample 7 need not be of the patient 7.
+        let is_taken = |kin: &Vec<String>| kin.iter().all(|other| claimed.contains(other));
+        let is_by_chance = whole_number(&name).is_some() && rows.of_patient.get(&name).is_some_and(is_taken);
+        let patient = known.unwrap_or_else(|| if is_by_chance { String::new() } else { name.clone() });
         let whole = rows.of_whole(&patient).filter(|row| row.listed.sample.is_none() || !claimed.contains(&patient));
 
-        let kin = rows.of_patient.get(&patient).map_or(&[][..], Vec::as_slice);
-        let could_be = |other: &&String| match (specimen(&name), specimen(other)) {
-            (Some(ours), Some(theirs)) => ours == theirs,
-            _ => !claimed.contains(other) && !tumours.is_normal(other),
+        let kin = || rows.of_patient.get(&patient).into_iter().flatten();
+        let could_be = |other: &&String| {
+            specimen(&name).and(specimen(other)).is_none() && !claimed.contains(other) && !tumours.is_normal(other)
         };
-        let stand_ins = kin.iter().filter(|_| own.is_none()).filter(could_be).map(|other| &rows.samples[other]);
-        let mut all = own.into_iter().chain(whole).chain(kin.iter().map(|other| &rows.samples[other]));
-        Self {
-            own,
-            whole,
-            stand_ins: stand_ins.collect(),
-            is_same: name == patient || specimen(&name).is_some(),
-            patient: all.find_map(|row| row.listed.patient.as_ref()),
+        let mut stand_ins = Vec::from_iter(rows.of_specimen(&name));
+        let is_same = name == patient || !stand_ins.is_empty();
+        if own.is_none() && stand_ins.is_empty() {
+            stand_ins.extend(kin().filter(could_be).map(|other| &rows.samples[other]));
         }
+        let mut all = own.into_iter().chain(whole).chain(kin().map(|other| &rows.samples[other]));
+        Self { own, whole, stand_ins, is_same, patient: all.find_map(|row| row.listed.patient.as_ref()) }
     }
 
     fn give(&self, sample: &mut Sample) -> Option<Doubt> {

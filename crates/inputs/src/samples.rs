@@ -6,6 +6,7 @@ use oncoprop_checks::{Division, Listed};
 
 use crate::ledger::Ledger;
 use crate::number::is_missing;
+use crate::table::Content;
 use crate::table::vocabulary::{PATIENT_COLUMNS, SAMPLE_COLUMNS};
 use crate::values::{self, Header};
 use crate::{Result, Role, Table, maf};
@@ -29,15 +30,16 @@ fn patient_column(table: &Table) -> Option<usize> {
 
 /// A vaguer name, or R's row names, count only where nothing names the samples or the patients.
 fn sample_column(table: &Table) -> Option<usize> {
-    // Beside a patient, it may only number that patient's tumours.
-    let is_distinct = |&it: &usize| BTreeSet::from_iter(table.values(it)).len() == table.values(it).count();
     let own = table.column(&["tumor_id", "tumour_id", "specimen_id"]);
     if has_header(table) {
-        return table.column(&SAMPLE_COLUMNS).or(own.filter(is_distinct));
+        // Beside a patient, it may only count the tumours.
+        let is_distinct = |it: usize| BTreeSet::from_iter(table.values(it)).len() == table.values(it).count();
+        let names_them = |&it: &usize| is_distinct(it) && table.content(it) == Content::Text;
+        return table.column(&SAMPLE_COLUMNS).or(own.filter(names_them));
     }
-    let names = ["ModelID", "DepMap_ID", "submitter_id", "barcode", "id", "name", "tumor", "tumour", "specimen"];
+    let names = table.column(&["ModelID", "DepMap_ID", "submitter_id", "barcode", "id", "name"]);
     let has_row_names = table.columns().first().is_some_and(String::is_empty) && !table.is_index(0);
-    own.or(table.column(&names)).or(has_row_names.then_some(0))
+    own.or(names).or(has_row_names.then_some(0)).or(table.column(&["tumor", "tumour", "specimen"]))
 }
 
 pub(crate) fn read(mut table: Table, ledger: &mut Ledger, division: &Division) -> Result<(Vec<Listed>, Header)> {
@@ -66,9 +68,12 @@ pub(crate) fn read(mut table: Table, ledger: &mut Ledger, division: &Division) -
         ledger.keep_plain(&row)?;
         // A matrix has no panel for an exome, nor for a sample that was not sequenced.
         if panel.is_some() || !is_matrix {
-            let patient = maf::patient_of(name).filter(|_| !is_matrix).or(patient.map(String::from));
+            let of_barcode = |name: &str| maf::patient_of(name).filter(|_| !is_matrix);
             // A patient's barcode names no sample, whatever its column is called.
-            let sample = sample.filter(|it| is_matrix || maf::patient_of(it).is_none_or(|own| own.len() < it.len()));
+            let (sample, patient) = match sample.and_then(|it| of_barcode(it).filter(|own| own.len() == it.len())) {
+                Some(patient) => (None, Some(patient)),
+                None => (sample, of_barcode(name).or(patient.map(String::from))),
+            };
             let values = header.places.iter().map(|&it| values::of_cell(row.get(it?)).map(String::from)).collect();
             listed.push(Listed { sample: sample.map(String::from), patient, panel: panel.map(String::from), values });
         }

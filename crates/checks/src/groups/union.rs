@@ -12,7 +12,7 @@ use crate::{Call, Cleaned, Given, Panel, Patient, Refusal, Sample, panels, patie
 /// A gene that is due this many mutations is seldom without any by chance.
 const DUE: f64 = 4.0;
 /// Of such genes, so many and this share more may be the other groups' own drivers.
-const OWN_DRIVERS: (usize, f64) = (3, 0.04);
+const OWN_DRIVERS: (usize, f64) = (5, 0.04);
 /// The most mutated genes say more of a tumour type than of its mutation rate.
 const HEAD: usize = 10;
 
@@ -108,14 +108,15 @@ fn share_panels(groups: &mut [Group]) {
         }
     }
     groups.iter_mut().for_each(|group| group.shared_panels.clone_from(&group.cohort.panels));
-    for study in inferred.into_values() {
+    for (names, study) in inferred {
+        let is_stated = names.iter().all(|(_, panel)| panel.is_some());
         let mut all = Counts::default();
         study.iter().flat_map(|it| &it.2).for_each(|(&gene, count)| *all.entry(gene).or_default() += count);
         let genes: BTreeSet<u32> =
             study.iter().flat_map(|it| &groups[it.0].cohort.panels[it.1].genes).copied().collect();
         for (group, place, own) in &study {
             let panel = &mut groups[*group].shared_panels[*place];
-            if lacks_little(panel, own, &all) {
+            if is_stated || lacks_little(panel, own, &all) {
                 panel.genes.clone_from(&genes);
             }
         }

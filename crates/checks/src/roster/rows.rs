@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::names::{folded, specimen};
 use crate::division::same;
-use crate::{Given, Listed, Refusal};
+use crate::{Division, Listed, Refusal};
 
 /// A few patients may have two diagnoses. If more than this share do, the rows are of something else.
 const MOST_TORN: f64 = 0.1;
@@ -25,9 +25,9 @@ pub struct Rows {
 }
 
 impl Rows {
-    pub fn new(given: &Given) -> Result<Self, Refusal> {
-        let (samples, patients) = given.listed.iter().partition(|row| row.sample.is_some());
-        let (samples, patients) = (joined(samples, "sample", given)?, joined(patients, "patient", given)?);
+    pub fn new(listed: &[Listed], division: &Division) -> Result<Self, Refusal> {
+        let (samples, patients) = listed.iter().partition(|row| row.sample.is_some());
+        let (samples, patients) = (joined(samples, "sample", division)?, joined(patients, "patient", division)?);
         let mut of_patient = BTreeMap::<_, Vec<_>>::new();
         for (name, Row { listed, .. }) in &samples {
             listed.patient.iter().for_each(|patient| of_patient.entry(folded(patient)).or_default().push(name.clone()));
@@ -39,6 +39,12 @@ impl Rows {
     pub fn of_sample(&self, name: &str) -> Option<(&String, &Row)> {
         let shortest = specimen(name).map_or(name.len(), |own| own.len());
         (shortest..=name.len()).rev().find_map(|length| self.samples.get_key_value(name.get(..length)?))
+    }
+
+    /// The rows of all the vials and aliquots of a barcode's specimen.
+    pub fn of_specimen(&self, name: &str) -> impl Iterator<Item = &Row> {
+        let rows = |start: String| self.samples.range(start.clone()..).take_while(move |it| it.0.starts_with(&start));
+        specimen(name).into_iter().flat_map(rows).map(|it| it.1)
     }
 
     /// The row that is about all of a patient.
@@ -64,7 +70,7 @@ impl Listed {
     }
 }
 
-fn joined(mut rows: Vec<&Listed>, kind: &str, given: &Given) -> Result<BTreeMap<String, Row>, Refusal> {
+fn joined(mut rows: Vec<&Listed>, kind: &str, division: &Division) -> Result<BTreeMap<String, Row>, Refusal> {
     rows.sort();
     let refuse = |row: &Listed, what: &str, [first, second]: [String; 2]| Refusal {
         cause: format!("the {kind} {} is listed with two {what}, {first} and {second}", row.name()),
@@ -75,7 +81,7 @@ fn joined(mut rows: Vec<&Listed>, kind: &str, given: &Given) -> Result<BTreeMap<
         let held = all.entry(folded(row.name())).or_insert_with(|| Row { listed: row.clone(), is_torn: false });
         join(&mut held.listed.patient, &row.patient, folded).map_err(|both| refuse(row, "patients", both))?;
         join(&mut held.listed.panel, &row.panel, folded).map_err(|both| refuse(row, "panels", both))?;
-        for (column, (_, title)) in given.division.columns().enumerate() {
+        for (column, (_, title)) in division.columns().enumerate() {
             if let Err(both) = join(&mut held.listed.values[column], &row.values[column], same) {
                 refusal.get_or_insert_with(|| refuse(row, &format!("values of {title}"), both));
                 torn.insert((folded(row.name()), column));

@@ -161,6 +161,13 @@ fn a_sample_and_a_patient_may_have_one_name() {
     let study = divide(maf("", &calls), &[samples, cases], "kind", &[]).unwrap();
     assert_eq!(sizes(&study), [("+", 40), ("-", 20)]);
     assert_eq!(column(&groups(&study)[1].cohort.patients, "samples")[..2], ["000", "009"]);
+
+    // The last ten are not listed, and are not of the patients that have their numbers.
+    let samples = lines("sample\tpatient", 50, |it| format!("{it}\t{}", it + 10));
+    assert_eq!(patients(&divide(maf("", &calls), &[samples], "", &[]).unwrap(), "patient").len(), 60);
+    let cases = lines("patient\ttumor_id\tHER2", 60, |it| format!("{it}\t{}\t{}", 59 - it, ["-", "3+"][it / 40]));
+    let study = divide(maf("", &calls), &[cases], "HER2", &[]).unwrap();
+    assert_eq!(column(&groups(&study)[1].cohort.patients, "samples")[0], "040");
 }
 
 #[test]
@@ -177,6 +184,22 @@ fn a_barcode_takes_the_row_of_its_own_vial_and_never_that_of_another_specimen() 
     assert_eq!(column(&groups(&study)[0].cohort.mutations, "patient").last().unwrap(), "TCGA-AB-0019");
     assert_eq!(sizes(&study)[1..], [("b", 20), ("c", 18)]);
     assert!(column(study.unmatched.as_ref().unwrap(), "sample").contains(&"TCGA-AB-0059-01B-11D".into()));
+}
+
+#[test]
+fn tables_with_barcodes_of_different_lengths_are_about_one_specimen() {
+    let barcode = |it: Call| Call { sample: format!("TCGA-AB-0{}-01A-11D", &it.sample[1..]), ..it };
+    let calls = Vec::from_iter(exomes().into_iter().map(barcode));
+    let kinds = |header, end: &str| lines(header, 60, |it| format!("TCGA-AB-0{it:03}{end}\t{}\tu{it}", it % 2));
+    for tables in [
+        vec![kinds("sample\tkind\tx", "-01"), lines("sample\tpurity", 20, |it| format!("TCGA-AB-0{it:03}-01A\t0.5"))],
+        vec![kinds("sample\tkind\tx", "-01A"), lines("sample\tkind", 20, |it| format!("TCGA-AB-0{it:03}-01B\t0"))],
+        vec![kinds("sample\tkind\tx", "-01A-11D-A27D-08")],
+        vec![kinds("sample\tkind\tcase_id", "")],
+    ] {
+        let study = divide(maf("", &calls), &tables, "kind", &[]).unwrap();
+        assert!(sizes(&study) == [("0", 30), ("1", 30)] && study.unmatched.is_none(), "{:?}", sizes(&study));
+    }
 }
 
 #[test]

@@ -73,7 +73,7 @@ impl Compared {
         let lacking = Vec::from_iter(members.iter().filter(|own| own.tumours.lacks_indels()).map(|own| own.name));
         if (1..members.len()).contains(&lacking.len()) {
             let names = listed(lacking, 5);
-            runner.note(&format!("warning: indels are missing in {names}, so there only substitutions are compared."));
+            runner.note(&format!("warning: for want of indels, only the substitutions of {names} are compared."));
         }
         let by_group = Some(tables::by_group(&members, &differences)?);
         whole.ranking = tables::with_groups(&whole.ranking, &members)?;
