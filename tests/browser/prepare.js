@@ -2,10 +2,11 @@
 
 import fs from "node:fs";
 
-import { HOSTILE, oncoprop, pathOf, read, rows, write } from "./runs.js";
+import { GROUPS, HOSTILE, oncoprop, pathOf, read, rows, write } from "./runs.js";
 
 const input = (name) => read(`demo/inputs/${name}`);
 const rank = (out, ...flags) => oncoprop("rank", ...flags, `--out=${out}`);
+const COHORT = ["--maf=lung/lung.maf", "--reference=lung/reference", "--labels=lung/census.tsv", "--tier=1"];
 
 /** Real symbols for some genes, splice sites with no protein position, a hypermutated tumour, and labels in tiers. */
 function lung() {
@@ -42,9 +43,26 @@ function lung() {
   write("lung/census.tsv", renamed(`Gene Symbol\tTier\n${tiers.join("")}`));
 
   write("lung/quick.toml", "extends = 'stack'\nprotocol = { kind = 'positive-unlabeled', repeats = 2 }");
-  const cohort = ["--maf=lung/lung.maf", "--reference=lung/reference", "--labels=lung/census.tsv", "--tier=1"];
-  rank("lung/drivers", ...cohort);
-  rank("lung/stack", ...cohort, "--recipe=lung/quick.toml", "--network=lung/network.tsv", "--scores=lung/scores.tsv");
+  rank("lung/drivers", ...COHORT);
+  rank("lung/stack", ...COHORT, "--recipe=lung/quick.toml", "--network=lung/network.tsv", "--scores=lung/scores.tsv");
+}
+
+/** The first group has nearly all who carry TP53, the last has none, and only the first was sequenced for KRAS. */
+function groups() {
+  const calls = rows("lung/lung.maf");
+  const samples = (own) => [...new Set(own.map((row) => row.Tumor_Sample_Barcode))];
+  const carriers = (gene) => samples(calls.filter((row) => row.Hugo_Symbol === gene));
+  const [tp53, kras] = ["TP53", "KRAS"].map(carriers);
+  const line = (sample, i) => {
+    const group = tp53.includes(sample) ? Number(i % 10 === 0) : kras.includes(sample) ? 0 : i % 3;
+    return `${sample}\t${GROUPS[group]}\t${group ? "narrow" : "wide"}\n`;
+  };
+  write("lung/samples.tsv", `sample\tsmoking\tpanel\n${samples(calls).map(line).join("")}`);
+  const genes = rows("lung/drivers/ranking.tsv").map((row) => row.gene);
+  write("lung/wide.txt", genes.join("\n"));
+  write("lung/narrow.txt", genes.filter((gene) => gene !== "KRAS").join("\n"));
+  const panels = ["--panel=lung/wide.txt", "--panel=lung/narrow.txt"];
+  rank("lung/groups", ...COHORT, ...panels, "--samples=lung/samples.tsv", "--by=smoking");
 }
 
 function hostileDrivers() {
@@ -79,6 +97,7 @@ function hostileLearned() {
 
 oncoprop("demo");
 lung();
+groups();
 hostileDrivers();
 hostileLearned();
 write("none.tsv", "gene\tp\nTP53\t0.5\nTTN\t0.2\nKRAS\t1\n");

@@ -7,6 +7,7 @@ import path from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 
+import axe from "axe-core";
 import puppeteer from "puppeteer-core";
 
 import { pathOf, run } from "./runs.js";
@@ -124,6 +125,12 @@ class Reader {
     await this.drawn();
   }
 
+  /** Clicks a link to another report. */
+  async follow(selector, text) {
+    await Promise.all([this.page.waitForNavigation(), this.click(selector, text)]);
+    await this.drawn();
+  }
+
   /** Waits until the panel has this title. */
   async opened(title) {
     await this.until((title) => document.querySelector("#panel[open] h2")?.textContent === title, title);
@@ -169,6 +176,43 @@ class Reader {
       selector,
     );
 
+  /** What axe-core finds against WCAG 2.2 AA and its own best practices, with everything unfolded. */
+  async violations() {
+    await this.ask(`${axe.source}; 0`);
+    return this.ask(async () => {
+      document.querySelectorAll("details").forEach((details) => (details.open = true));
+      // It would walk each of the charts' thousands of marks, which are hidden from screen readers.
+      const results = await window.axe.run(
+        { exclude: [".chart svg"] },
+        { resultTypes: ["violations"], rules: { "target-size": { enabled: true } } },
+      );
+      return results.violations.flatMap(({ id, nodes }) =>
+        nodes.slice(0, 3).map((node) => `${id}: ${node.html.slice(0, 200)}`),
+      );
+    });
+  }
+
+  /** The texts in charts that end in an ellipsis, or reach beyond their chart. */
+  cutTexts = () =>
+    this.ask(() =>
+      [...document.querySelectorAll(".chart text")]
+        .filter((text) => {
+          const [own, chart] = [text, text.closest("svg")].map((element) => element.getBoundingClientRect());
+          return (
+            text.textContent.endsWith("…") || (own.width && (own.left < chart.left - 1 || own.right > chart.right + 1))
+          );
+        })
+        .map((text) => text.textContent),
+    );
+
+  /** What must be scrolled sideways. Only the page's own charts may be. */
+  overflowing = () =>
+    this.ask(() =>
+      [...document.querySelectorAll("html, #panel, .scroll, #panel .chart")]
+        .filter((own) => own.scrollWidth > own.clientWidth)
+        .map((own) => own.outerHTML.slice(0, 80)),
+    );
+
   /** The text of each sheet of A4. */
   async print() {
     const file = path.join(downloads, "printed.pdf");
@@ -183,8 +227,9 @@ class Reader {
 export async function withReport(name, use, screen = DESKTOP) {
   const [page, faults] = [await browser.newPage(), []];
   const reader = new Reader(page, pathToFileURL(pathOf(path.join(name, "report.html"))).href);
+  const isReport = (url) => url.startsWith(new URL(".", reader.address).href) && /\/report\.html(#|$)/.test(url);
   // Firefox's own style sheet has a font as data.
-  const isOwn = (url) => url.startsWith(reader.address) || /^(about:|blob:|data:font)/.test(url);
+  const isOwn = (url) => isReport(url) || /^(about:|blob:|data:font)/.test(url);
   page.on("console", (message) => faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("dialog", (dialog) => (faults.push(`dialog: ${dialog.message()}`), dialog.dismiss()));

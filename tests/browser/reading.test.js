@@ -3,40 +3,10 @@
 import assert from "node:assert/strict";
 import { after, describe, test } from "node:test";
 
-import axe from "axe-core";
-
 import { DESKTOP, PHONE, close, withReport } from "./reader.js";
 import { LUNG, rows } from "./runs.js";
 
 after(close);
-
-/** What axe-core finds against WCAG 2.2 AA and its own best practices. */
-async function violations(reader) {
-  await reader.ask(`${axe.source}; 0`);
-  return reader.ask(async () => {
-    // It would walk each of the charts' thousands of marks, which are hidden from screen readers.
-    const results = await window.axe.run(
-      { exclude: [".chart svg"] },
-      { resultTypes: ["violations"], rules: { "target-size": { enabled: true } } },
-    );
-    return results.violations.flatMap(({ id, nodes }) =>
-      nodes.slice(0, 3).map((node) => `${id}: ${node.html.slice(0, 200)}`),
-    );
-  });
-}
-
-/** The texts in charts that end in an ellipsis, or reach beyond their chart. */
-const cutTexts = (reader) =>
-  reader.ask(() =>
-    [...document.querySelectorAll(".chart text")]
-      .filter((text) => {
-        const [own, chart] = [text, text.closest("svg")].map((element) => element.getBoundingClientRect());
-        return (
-          text.textContent.endsWith("…") || (own.width && (own.left < chart.left - 1 || own.right > chart.right + 1))
-        );
-      })
-      .map((text) => text.textContent),
-  );
 
 const focused = (reader) => reader.ask(() => document.activeElement.id || document.activeElement.textContent);
 
@@ -52,7 +22,10 @@ for (const run of LUNG) {
         const topics = await reader.visible("#trust .statements dt", true);
         assert.ok(topics.includes("Trust") && topics.includes("Input"), topics.join());
         const checks = rows(`${run}/checks.tsv`);
-        const passed = `${checks.filter((row) => row.status === "passed").length} of ${checks.length} checks`;
+        const [all, others] = [checks, checks.filter((row) => row.status !== "passed")].map(
+          (own) => new Set(own.map((row) => row.check)).size,
+        );
+        const passed = `${all - others} of ${all} checks`;
         assert.match(await reader.text("#passed"), new RegExp(`${passed}.*allowed for:[^.]* hypermutated tumours`));
         assert.equal((await reader.visible("#overview .chart", true)).length, 1);
         assert.ok((await reader.visible("#known .gene", true)).includes("TP53"));
@@ -111,12 +84,8 @@ for (const run of LUNG) {
           assert.deepEqual(await reader.visible("#known th"), ["Gene", "Patients", "Frequency", "q"]);
           assert.ok((await reader.visible("#genes th")).includes("Patients"));
           await reader.openGene("TP53");
-          assert.deepEqual(await cutTexts(reader), []);
-          const overflowing = () =>
-            [...document.querySelectorAll("html, #panel, .scroll, #panel .chart")]
-              .filter((own) => own.scrollWidth > own.clientWidth)
-              .map((own) => own.outerHTML.slice(0, 80));
-          assert.deepEqual(await reader.ask(overflowing), []);
+          assert.deepEqual(await reader.cutTexts(), []);
+          assert.deepEqual(await reader.overflowing(), []);
         },
         PHONE,
       ));
@@ -163,12 +132,9 @@ for (const run of LUNG) {
         withReport(
           run,
           async (reader) => {
-            const unfold = () => document.querySelectorAll("details").forEach((details) => (details.open = true));
-            await reader.ask(unfold);
-            assert.deepEqual(await violations(reader), []);
+            assert.deepEqual(await reader.violations(), []);
             await reader.openGene("TP53");
-            await reader.ask(unfold);
-            assert.deepEqual(await violations(reader), []);
+            assert.deepEqual(await reader.violations(), []);
           },
           screen,
         ));

@@ -7,6 +7,8 @@ import path from "node:path";
 export const HOSTILE = "</script><img src=x onerror=alert(1)>";
 /** One cohort, on both kinds of page. Some of its genes have real names. */
 export const LUNG = ["lung/drivers", "lung/stack"];
+/** The groups of the run `lung/groups`. */
+export const GROUPS = ["../x <b>y</b>", "Former smokers", "Never smokers"];
 
 export const pathOf = (name) => path.resolve(process.env.RUNS ?? "", name);
 export const read = (name) => fs.readFileSync(pathOf(name), "utf8");

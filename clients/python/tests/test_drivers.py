@@ -81,4 +81,5 @@ def test_groups_come_from_a_data_frame_and_equal_their_patients_alone(server, co
     called = result.differences.query("called")
     assert sorted(zip(called["gene"], called["group"], strict=True)) == [("HOT", "2"), ("LOST", "1")]
     assert [(own.patients, own.stronger) for own in result.summary.groups.values()] == [(40, ("LOST",)), (44, ("HOT",))]
-    assert (list(lost), lost["1"].patients, lost["1"].odds_ratio.high) == (["1"], 20, float("inf"))
+    assert [(name, own.patients, own.sequenced) for name, own in lost.items()] == [("1", 20, 40), ("2", 0, 44)]
+    assert lost["1"].odds_ratio.high == float("inf")

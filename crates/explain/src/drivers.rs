@@ -6,15 +6,19 @@ use oncoprop_proto as proto;
 use oncoprop_report::drivers::{Excess, Gene, Statement, Summary};
 use oncoprop_report::folder::{RANKING, SUMMARY};
 
-use crate::groups::{group_message, pair_message};
+use crate::Files;
+use crate::groups::{self, group_message, pair_message};
 
-pub(crate) fn explain(summary: &[u8], ranking: &RecordBatch, place: usize) -> Result<proto::Explanation> {
+pub(crate) fn explain(files: Files, summary: &[u8], ranking: &RecordBatch, place: usize) -> Result<proto::Explanation> {
     let run: Summary =
         serde_json::from_slice(summary).map_err(|error| Error::bad_input(format!("{SUMMARY} is damaged: {error}")))?;
     if run.genes != ranking.num_rows() {
         return Err(Error::bad_input(format!("{SUMMARY} is not from the same run as {RANKING}")));
     }
     let gene = Gene::at(ranking, place, &run);
+    let mut said = gene.statements(&run);
+    let in_groups = run.groups.as_ref().map(|all| groups::of_gene(files, all, &gene.name)).transpose()?;
+    said.extend(run.groups.iter().zip(&in_groups).filter_map(|(all, own)| groups::untested(all, own)));
     Ok(proto::Explanation {
         gene: gene.name.clone(),
         rank: gene.rank as u64,
@@ -24,7 +28,8 @@ pub(crate) fn explain(summary: &[u8], ranking: &RecordBatch, place: usize) -> Re
         called: gene.called,
         role: gene.role.clone().unwrap_or_default(),
         cautions: gene.cautions(),
-        statements: statements(gene.statements(&run)),
+        statements: statements(said),
+        groups: in_groups.unwrap_or_default(),
         driver: Some(gene_message(gene)),
         ..Default::default()
     })

@@ -12,7 +12,7 @@ use oncoprop_inputs::table::whole;
 use oncoprop_proto::{
     ClassifierScore, Explanation, MethodValue, MutationCounts, Neighbourhood, Reason, Stability, Statement,
 };
-use oncoprop_report::folder::{BY_GROUP, GLOSSARY, METHODS, PROFILES, RANKING, REASONS, SUMMARY, VERDICT};
+use oncoprop_report::folder::{GLOSSARY, METHODS, PROFILES, RANKING, REASONS, SUMMARY, VERDICT};
 use oncoprop_report::{LOWERED, RAISED, Row};
 
 pub use drivers::{atlas_message, drivers_message};
@@ -42,9 +42,8 @@ pub fn explain(files: Files, asked: &str) -> Result<Answer> {
         },
     };
     if let Some(summary) = files(SUMMARY)?.filter(|_| ranking.column_by_name("bayes_factor").is_some()) {
-        let groups = parquet(files, BY_GROUP)?.map_or(Ok(Vec::new()), |all| groups::of_gene(&all, genes[place]))?;
-        let own = drivers::explain(&summary, &ranking, place)?;
-        return Ok(Answer::Ranked(Box::new(Explanation { notes, groups, ..own })));
+        let own = drivers::explain(files, &summary, &ranking, place)?;
+        return Ok(Answer::Ranked(Box::new(Explanation { notes, ..own })));
     }
     // A table that does not belong with this ranking would give another gene's reasons.
     let of_gene = |name: &str| {

@@ -25,6 +25,17 @@ function switcher(labels, choose, first = 0) {
   return el("div.switcher", { role: "group" }, buttons);
 }
 
+/** A table that scrolls where it is too wide. Each column is a title, its cells' classes, and what gives a row's cell. */
+function tableOf(rows, columns) {
+  const header = columns.map(([title, tag]) => el(`th${tag}`, title));
+  const cells = (row) => columns.map(([, tag, cell]) => el(`td${tag}`, cell(row)));
+  const body = rows.map((row) => el("tr", cells(row)));
+  return el("div.scroll", el("table.compact", el("thead", el("tr", header)), el("tbody", body)));
+}
+
+/** What stands where a chart would have nothing to show. */
+const emptyCard = (title, why, tag = "div.card.wide") => el(tag, el("h3", title), el("p.note", why));
+
 function download(name, type, text) {
   const href = URL.createObjectURL(new Blob([text], { type }));
   el("a", { href, download: name.replace(/[^\w.-]+/g, "_") }).click();

@@ -1,6 +1,7 @@
 // Runs once the page is filled.
 
 for (const button of $$("button.copy")) {
+  button.onblur = () => (button.textContent = "Copy");
   button.onclick = async () => {
     const source = document.getElementById(button.dataset.copy);
     // Left selected, for a browser that does not let a local file write to the clipboard.

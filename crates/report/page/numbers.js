@@ -9,7 +9,7 @@ const signed = (x) => (x === 0 ? "0" : d3.format("+.2f")(x));
 const percent = (share) => `${d3.format(share >= 0.095 ? ".0f" : ".2~r")(100 * share)}\u00a0%`;
 const rough = (x) =>
   d3
-    .format(x >= 0.001 && x < 1e6 ? ",.2~r" : ".1~e")(x)
+    .format(x === 0 || (x >= 0.001 && x < 1e6) ? ",.2~r" : ".1~e")(x)
     .replace("e+", "e");
 const smallText = (p) => (p < FLOOR ? `< ${rough(FLOOR)}` : rough(p));
 

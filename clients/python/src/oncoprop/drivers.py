@@ -148,7 +148,7 @@ class GeneInGroup:
 
     patients: int
     sequenced: int
-    q: float
+    q: float | None
     called: bool
     stronger: bool
     stronger_q: float | None
@@ -156,9 +156,10 @@ class GeneInGroup:
 
     @classmethod
     def of(cls, own: drivers_pb2.GeneInGroup) -> Self:
-        q = own.stronger_q if own.HasField("stronger_q") else None
+        q = own.q if own.HasField("q") else None
+        stronger_q = own.stronger_q if own.HasField("stronger_q") else None
         odds = Excess.of(own.odds_ratio) if own.HasField("odds_ratio") else None
-        return cls(own.patients, own.sequenced, own.q, own.called, own.stronger, q, odds)
+        return cls(own.patients, own.sequenced, q, own.called, own.stronger, stronger_q, odds)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use oncoprop_host::Entry;
 use oncoprop_inputs::Study;
 use oncoprop_plugin::{Description, Result, Value, json};
-use oncoprop_report::{Command, Folder, Request, match_rates};
+use oncoprop_report::{CHECK_NOTE, Command, Folder, Request, match_rates};
 
 use crate::scorer::learned::Fitted;
 use crate::{Inputs, Learned, Method, Plan, Runner, lock};
@@ -52,10 +52,11 @@ impl Plan {
     }
 }
 
-/// The notes for the page, on which the inputs' match rates have a table of their own.
+/// The notes for the page, on which the inputs' match rates and checks have tables of their own.
 pub fn notes(runner: &Runner, study: &Study) -> Vec<String> {
     let rates = match_rates(study);
-    lock(&runner.journal).notes.iter().filter(|note| !rates.contains(note)).cloned().collect()
+    let is_elsewhere = |note: &String| rates.contains(note) || note.starts_with(CHECK_NOTE);
+    lock(&runner.journal).notes.iter().filter(|note| !is_elsewhere(note)).cloned().collect()
 }
 
 pub fn of_learned(run: &Learned) -> Value {

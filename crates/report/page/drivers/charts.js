@@ -72,7 +72,7 @@ function showCharts() {
     figure({
       title: "What the calls rest on",
       name: "prior-and-evidence",
-      note: "Higher genes have more evidence in this cohort, and genes further right had more support before it. A call that is low and to the right leans on the prior.",
+      note: "Each dot is one of the best-ranked genes. Higher ones have more evidence in this cohort, and those further right had more support before it. A call that is low and to the right leans on the prior.",
       draw: priorAndEvidence,
       tag: "figure.card.wide",
     }),

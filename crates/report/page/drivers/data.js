@@ -26,7 +26,7 @@ function tableColumns() {
     FREQUENCY_COLUMN,
     P_COLUMN,
     Q_COLUMN,
-    ratios("Excess", "Observed over expected protein-altering mutations", ranking.excess, (x) => (x ? rough(x) : "0")),
+    ratios("Excess", "Observed over expected protein-altering mutations", ranking.excess, rough),
     ratios("Prior", "Its chance of being a driver, before looking at this cohort", ranking.prior, percent),
     ratios("Bayes factor", "How far this cohort multiplies the odds", ranking.bayes_factor, factorText),
     ROLE_COLUMN,

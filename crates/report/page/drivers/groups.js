@@ -13,51 +13,63 @@ const groupRows = (grouping?.rows ?? []).map(([place, group, patients, sequenced
 }));
 
 const CHARTED_GROUPS = 36;
+/** As many as fit on a sheet of paper. */
+const CHARTED_GENES = 45;
+const COMMON_GENES = 15;
 const FOREST_ROWS = 36;
-const NAMED_GENES = 8;
+const NAMED_GENES = 6;
 
 const isDriverIn = ({ place, group }) => group.drivers.includes(place);
 const countsText = (row) => `${count(row.patients)} of ${count(row.sequenced)} (${percent(row.share)})`;
-const groupLabel = (group) => shorten(group.name, 22);
+const groupLabel = (group, width) => shorten(group.name, width < 500 ? 22 : 32);
+
+/** The first of each list, then the second of each, and so on, so that every group has its best shown. */
+const inTurns = (lists) =>
+  d3
+    .range(d3.max(lists, (list) => list.length) ?? 0)
+    .flatMap((turn) => lists.flatMap((list) => list.slice(turn, turn + 1)));
 
 function groupTable() {
   const some = (list) => [
-    geneLinks(list.slice(0, NAMED_GENES)),
+    ...geneLinks(list.slice(0, NAMED_GENES)),
     list.length > NAMED_GENES && ` and ${count(list.length - NAMED_GENES)} more`,
     !list.length && "None",
   ];
-  const href = (group) => group.link.split("/").map(encodeURIComponent).join("/");
-  const row = (group) =>
-    el(
-      "tr",
-      el("td.text", group.link ? el("a", { href: href(group) }, group.name) : group.name),
-      el("td.number", count(group.patients)),
-      el("td.text", some(group.drivers)),
-      el("td.text", some(group.stronger)),
-    );
-  const titles = [el("th", "Group"), el("th.number", "Patients"), el("th", "Its drivers"), el("th", "More strongly selected")];
+  const named = ({ name, link }) =>
+    link ? el("a", { href: link.split("/").map(encodeURIComponent).join("/") }, name) : name;
   return el(
     "div.card.wide",
     { id: "group-list" },
     el("h3", "Each group alone"),
     el("p.note", "A group's name opens its own report, if the folder “groups” lies beside this file."),
-    el("div.scroll", el("table.compact", el("thead", el("tr", titles)), el("tbody", groups.map(row)))),
+    tableOf(groups, [
+      ["Group", ".text", (group) => [named(group), el("small", plural(group.patients, "patient"))]],
+      ["Its drivers", ".text", (group) => some(group.drivers)],
+      ["More strongly selected", ".text", (group) => some(group.stronger)],
+    ]),
   );
 }
 
-function genesByGroups(width) {
-  const largest = new Set(d3.sort(groups, (group) => -group.patients).slice(0, CHARTED_GROUPS));
-  const shown = groups.filter((group) => largest.has(group));
-  const cells = groupRows.filter((row) => largest.has(row.group) && grouping.charted.includes(row.place));
-  const [marginLeft, marginTop] = [room(grouping.charted.map((place) => genes[place])), 0.8 * room(shown.map(groupLabel))];
-  const marginRight = 0.6 * marginTop;
-  const step = Math.max(13, Math.min(64, (width - marginLeft - marginRight) / shown.length));
+/** The best drivers of all groups together, and then each group's own: what sets it apart, and its other drivers. */
+function chartedGenes(shown) {
+  const own = shown.map((group) => [...new Set([...group.stronger, ...group.drivers])]);
+  const chosen = new Set([...drivers.slice(0, COMMON_GENES), ...inTurns(own)]);
+  return d3.sort([...chosen].slice(0, CHARTED_GENES));
+}
+
+function genesByGroups(shown, charted, width) {
+  const cells = groupRows.filter((row) => shown.includes(row.group) && charted.includes(row.place));
+  const labels = shown.map((group) => groupLabel(group, width));
+  const marginLeft = room(charted.map((place) => genes[place]));
+  const isLevel = room(labels) * shown.length <= width - marginLeft;
+  const [marginTop, marginRight] = isLevel ? [22, 0] : [0.8 * room(labels), 0.6 * room(labels)];
+  const step = Math.max(13, Math.min(Math.max(120, room(labels)), (width - marginLeft - marginRight) / shown.length));
   const at = { x: (row) => shown.indexOf(row.group), y: "place" };
   const shade = (share) => d3.interpolateBlues(0.05 + 0.6 * Math.sqrt(share));
   const hasRoom = step >= 34;
   return plot({
     width: Math.max(width, marginLeft + marginRight + step * shown.length),
-    height: marginTop + 17 * grouping.charted.length + 6,
+    height: marginTop + 16 * charted.length + 6,
     marginLeft,
     marginTop,
     marginBottom: 6,
@@ -73,11 +85,11 @@ function genesByGroups(width) {
       padding: 0.08,
       axis: "top",
       tickSize: 0,
-      tickRotate: -50,
-      tickFormat: (index) => groupLabel(shown[index]),
+      tickRotate: isLevel ? 0 : -50,
+      tickFormat: (index) => labels[index],
       label: null,
     },
-    y: { type: "band", domain: grouping.charted, padding: 0.08, tickSize: 0, tickFormat: (place) => genes[place], label: null },
+    y: { type: "band", domain: charted, padding: 0.08, tickSize: 0, tickFormat: (place) => genes[place], label: null },
     marks: [
       Plot.cell(cells, {
         ...at,
@@ -87,10 +99,16 @@ function genesByGroups(width) {
         href: (row) => geneHash(row.place),
         title: (row) => `${genes[row.place]} in ${row.group.name}: ${countsText(row)}`,
       }),
-      Plot.dot(cells.filter(isDriverIn), { ...at, r: 2, dx: hasRoom ? 6 - 0.46 * step : 0, fill: COLOUR.ink, pointerEvents: "none" }),
-      Plot.text(hasRoom ? cells.filter((row) => row.share >= 0.005) : [], {
+      Plot.dot(cells.filter(isDriverIn), {
         ...at,
-        text: (row) => Math.round(100 * row.share),
+        r: 2,
+        dx: hasRoom ? 6 - 0.46 * step : 0,
+        fill: COLOUR.ink,
+        pointerEvents: "none",
+      }),
+      Plot.text(hasRoom ? cells : [], {
+        ...at,
+        text: ({ share }) => (share > 0 && share < 0.005 ? "<1" : Math.round(100 * share)),
         dx: 2,
         fontSize: 11,
         pointerEvents: "none",
@@ -99,22 +117,23 @@ function genesByGroups(width) {
   });
 }
 
-/** The groups take turns, so that each has its clearest differences shown. */
-function forestRows() {
-  const called = groupRows.filter((row) => row.effect);
-  const own = d3.group(called, (row) => row.group);
-  const chosen = new Set(d3.sort(called, (row) => own.get(row.group).indexOf(row)).slice(0, FOREST_ROWS));
-  return groups.flatMap((group) => own.get(group) ?? []).filter((row) => chosen.has(row));
+/** Each group's clearest of these differences, in the order of the groups. */
+function forestRows(called) {
+  const chosen = inTurns([...d3.group(called, (row) => row.group).values()]).slice(0, FOREST_ROWS);
+  return d3.sort(chosen, (row) => groups.indexOf(row.group));
 }
 
 function forest(rows, width) {
-  const labels = rows.map((row) => `${shorten(genes[row.place], 12)} in ${groupLabel(row.group)}`);
+  const labels = rows.map((row) => `${shorten(genes[row.place], 12)} in ${groupLabel(row.group, width)}`);
   const most = 3 * d3.max(rows, (row) => row.effect.ratio);
   const y = (_, index) => index;
   const end = ({ effect }) => Math.min(effect.high, most);
   const tip = ({ effect, ...row }, index) =>
     `${labels[index]}: ${countsText(row)}; odds ratio ${rough(effect.ratio)}, q ${smallText(effect.q)}`;
-  const least = Math.min(0.8, d3.min(rows, (row) => row.effect.low));
+  const least = Math.min(
+    0.8,
+    d3.min(rows, (row) => row.effect.low),
+  );
   return plot({
     width,
     height: 54 + 18 * rows.length,
@@ -122,7 +141,7 @@ function forest(rows, width) {
     marginRight: 16,
     legend: [
       { label: "Odds ratio", colour: COLOUR.blue, symbol: "circle" },
-      { label: "95 % interval; an arrow goes on", colour: COLOUR.soft },
+      { label: "95 % interval, which goes on past an arrow", colour: COLOUR.soft },
     ],
     x: {
       type: "log",
@@ -136,23 +155,42 @@ function forest(rows, width) {
     marks: [
       Plot.ruleX([1]),
       Plot.ruleY(rows, { y, x1: (row) => row.effect.low, x2: end, stroke: COLOUR.soft, strokeWidth: 1.5 }),
-      Plot.dot(rows, { y, x: end, filter: (row) => row.effect.high > most, symbol: "triangle", rotate: 90, r: 3, fill: COLOUR.soft }),
-      Plot.dot(rows, { y, x: (row) => row.effect.ratio, r: 4.5, fill: COLOUR.blue, href: (row) => geneHash(row.place), title: tip }),
+      Plot.dot(rows, {
+        y,
+        x: end,
+        filter: (row) => row.effect.high > most,
+        symbol: "triangle",
+        rotate: 90,
+        r: 3,
+        fill: COLOUR.soft,
+      }),
+      Plot.dot(rows, {
+        y,
+        x: (row) => row.effect.ratio,
+        r: 4.5,
+        fill: COLOUR.blue,
+        href: (row) => geneHash(row.place),
+        title: tip,
+      }),
     ],
   });
 }
 
 function showGroups() {
   if (!grouping) return;
-  const [rows, called] = [forestRows(), groupRows.filter((row) => row.effect).length];
-  const tag = groups.length > 8 ? "figure.card.wide" : "figure.card";
+  const largest = d3.sort(groups, (group) => -group.patients).slice(0, CHARTED_GROUPS);
+  const shown = groups.filter((group) => largest.includes(group));
+  const called = groupRows.filter((row) => row.effect);
+  const [charted, rows] = [chartedGenes(shown), forestRows(called)];
+  const tag = groups.length > 10 ? "figure.card.wide" : "figure.card";
   const title = "What differs between the groups";
   const part = groups.length > CHARTED_GROUPS ? ` These are the ${CHARTED_GROUPS} largest groups.` : "";
-  const more = called > rows.length ? ` These are ${rows.length} of the ${count(called)} in differences.tsv.` : "";
+  const more =
+    called.length > rows.length ? ` These are ${rows.length} of the ${count(called.length)} in differences.tsv.` : "";
   const chart = figure({
     title: "Genes by group",
-    note: `The shade is the percentage of a group's patients who have the gene altered. A blank was not sequenced.${part}`,
-    draw: genesByGroups,
+    note: `Each cell shows the percentage of a group's patients who have the gene altered. A gap means that it was not sequenced there.${part}`,
+    draw: (width) => genesByGroups(shown, charted, width),
     tag,
   });
   const differences = rows.length
@@ -162,20 +200,29 @@ function showGroups() {
         draw: (width) => forest(rows, width),
         tag,
       })
-    : el("div.card", el("h3", title), el("p.note", "No gene is clearly more strongly selected in one group than in the rest."));
-  $("#group-figures").append(grouping.charted.length ? chart : "", differences, groupTable());
+    : emptyCard(title, "No gene is clearly more strongly selected in one group than in the rest.", "div.card");
+  [chart.id, differences.id] = ["by-group", "differences"];
+  $("#group-figures").append(charted.length ? chart : "", differences, groupTable());
 }
 
 /** For a gene's panel. Only a gene that is called somewhere has rows. */
 function groupSection(place) {
-  const own = d3.sort(groupRows.filter((row) => row.place === place && row.patients > 0), (row) => -row.share);
+  const own = d3.sort(
+    groupRows.filter((row) => row.place === place),
+    (row) => -row.share,
+  );
   const sort = (row) => (row.effect ? 0 : isDriverIn(row) ? 1 : 2);
   const legend = [
     { label: "More strongly selected", colour: COLOUR.red, symbol: "square" },
     { label: "Driver of the group", colour: COLOUR.blue, symbol: "square" },
     { label: "Not called there", colour: COLOUR.grey, symbol: "square" },
   ];
-  const bar = (row) => ({ name: row.group.name, value: row.share, text: countsText(row), colour: legend[sort(row)].colour });
+  const bar = (row) => ({
+    name: row.group.name,
+    value: row.share,
+    text: countsText(row),
+    colour: legend[sort(row)].colour,
+  });
   const x = { tickFormat: percent, label: "Patients with the gene altered" };
   return (
     own.length > 0 &&

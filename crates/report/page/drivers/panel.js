@@ -7,7 +7,7 @@ function effectSection(place, effects) {
       name: "",
       tip: `${effect}, expected`,
       value: expected,
-      text: expected ? rough(expected) : "0",
+      text: rough(expected),
       colour: COLOUR.grey,
     },
   ]);

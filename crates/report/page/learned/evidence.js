@@ -92,6 +92,8 @@ function reasonMap(width, choice) {
 }
 
 function pathways() {
+  const title = "Enriched pathways";
+  if (!enrichment.set) return emptyCard(title, "Not tested. To test the top genes, give pathways with --gene-sets.");
   const rows = enrichment.set
     .map((set, i) => ({
       name: set,
@@ -106,12 +108,7 @@ function pathways() {
       q: enrichment.q[i],
     }))
     .filter((row) => row.members.length);
-  if (!rows.length)
-    return el(
-      "div.card.wide",
-      el("h3", "Enriched pathways"),
-      el("p.note", "No gene set has any of the top new genes."),
-    );
+  if (!rows.length) return emptyCard(title, "No gene set has any of the top new genes.");
   const x = {
     label: "−log₁₀ q",
     domain: [
@@ -127,17 +124,17 @@ function pathways() {
     { label: "Not significant", colour: COLOUR.grey, symbol: "square" },
   ];
   const chart = figure({
-    title: "Enriched pathways",
+    title,
     note: `Among the top ${data.top} new genes, by Fisher's test; each bar says how many of the pathway's genes are there. Networks join the genes of a pathway, so this describes the candidates and does not confirm them.`,
     draw: (width) => bars(rows, { width, x, legend, step: 20 }),
     tag: "figure.card.wide",
   });
-  const row = ({ name, q, members }) =>
-    el("tr", el("td.text", name), el("td.number", number(q)), el("td.text", geneLinks(members.sort(d3.ascending))));
-  const header = el("tr", el("th", "Pathway"), el("th.number", "q"), el("th", "Genes"));
-  chart.append(
-    el("details", el("summary", "The genes in each"), el("table", el("thead", header), el("tbody", rows.map(row)))),
-  );
+  const table = tableOf(rows, [
+    ["Pathway", ".text", (row) => row.name],
+    ["q", ".number", (row) => smallText(row.q)],
+    ["Genes", ".text", (row) => geneLinks(d3.sort(row.members))],
+  ]);
+  chart.append(el("details", el("summary", "The genes in each"), table));
   return chart;
 }
 
@@ -240,13 +237,7 @@ function showEvidence() {
         choices,
         tag,
       }),
-    enrichment.set
-      ? pathways()
-      : el(
-          "div.card.wide",
-          el("h3", "Enriched pathways"),
-          el("p.note", "Not tested. To test the top genes, give pathways with --gene-sets."),
-        ),
+    pathways(),
     data.subnetwork.networks.length > 0 &&
       figure({
         title: "The top genes' subnetwork",

@@ -34,30 +34,22 @@ function standingText(share, tested) {
 }
 
 function methodSection(place) {
-  const row = (method) => {
-    const [share, calls] = [standing(method, place), profiles.called_by[place].includes(method.name)];
-    return el(
-      "tr",
-      el(
-        "td.text",
-        method.name,
-        el("span.chips", calls && el("span.chip.called", "calls it")),
-        el("small", method.summary),
-      ),
-      el(
-        "td.number",
-        valueText(method, place),
-        el("small", share !== null && share <= 0.5 && standingText(share, method.sorted.length)),
-      ),
-    );
+  const named = ({ name, summary }) => [
+    name,
+    el("span.chips", profiles.called_by[place].includes(name) && el("span.chip.called", "calls it")),
+    el("small", summary),
+  ];
+  const valued = (method) => {
+    const share = standing(method, place);
+    const among = share !== null && share <= 0.5 && standingText(share, method.sorted.length);
+    return [valueText(method, place), el("small", among)];
   };
-  const header = el("tr", el("th", "Method"), el("th.number", "Value and standing"));
   const sorted = d3.sort(methods, (method) => standing(method, place) ?? 2);
-  return el(
-    "section",
-    el("h3", "Each method alone"),
-    el("table.compact", el("thead", header), el("tbody", sorted.map(row))),
-  );
+  const table = tableOf(sorted, [
+    ["Method", ".text", named],
+    ["Value and standing", ".number", valued],
+  ]);
+  return el("section", el("h3", "Each method alone"), table);
 }
 
 function bandText(place) {

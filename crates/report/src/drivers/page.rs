@@ -45,6 +45,7 @@ pub struct Page<'a> {
     pub group: Option<&'a Group>,
     /// If it is about all of them.
     pub differences: &'a [Difference],
+    pub by_group: Option<&'a RecordBatch>,
     /// The length of a protein that the study's reference lacks.
     pub residues: Box<dyn Fn(&str) -> Option<usize> + Sync + 'a>,
     pub recipe: &'a str,
@@ -73,10 +74,7 @@ impl Page<'_> {
             ("names", &|| names::json(self.study, ranking)),
             ("featured", &|| self.featured(ranking)),
             ("mutations", &|| self.mutations(ranking)),
-            ("groups", &|| {
-                Ok(json!(self.summary.groups.as_ref().map(|all| groups::page(all, self.differences, ranking, privacy)))
-                    .to_string())
-            }),
+            ("groups", &|| self.groups(ranking, privacy)),
         ];
 
         let mut checks = checks::of_study(self.study, self.read_options, privacy);
@@ -93,6 +91,7 @@ impl Page<'_> {
             ("version", json!(env!("CARGO_PKG_VERSION"))),
             ("name", json!(name)),
             ("by", json!(by)),
+            ("group", json!(self.group.map(|own| &own.name))),
             ("conditions", self.read_options["conditions"].clone()),
             ("recipe", json!(self.recipe.rsplit('/').next())),
             ("summary", json!(self.summary)),
@@ -130,6 +129,11 @@ impl Page<'_> {
         };
         let places = (0..ranking.genes.len()).into_par_iter().filter(|&place| place < FEATURED || ranking.known[place]);
         to_json(&places.map(details).collect::<BTreeMap<_, _>>())
+    }
+
+    fn groups(&self, ranking: &Ranking, privacy: &Privacy) -> Result<String> {
+        let page = |(all, by_group)| groups::page(all, self.differences, by_group, ranking, privacy);
+        to_json(&self.summary.groups.as_ref().zip(self.by_group).map(page).transpose()?)
     }
 
     fn mutations(&self, ranking: &Ranking) -> Result<String> {

@@ -123,7 +123,9 @@ pub async fn rank(args: Args, backend: &Backend) -> Result<Option<Run>> {
     summary::show(&run);
     let path = |name| out.join(name).display().to_string();
     let has = |name: &&str| run.files.iter().any(|own| own == name);
-    let tables = Vec::from_iter([DRIVERS, DIFFERENCES, "candidates.tsv"].into_iter().filter(has).map(path));
+    let found_none = run.summary.iter().flat_map(|summary| &summary.drivers).any(|drivers| drivers.called == 0);
+    let genes = if found_none { "ranking.tsv" } else { DRIVERS };
+    let tables = Vec::from_iter([genes, DIFFERENCES, "candidates.tsv"].into_iter().filter(has).map(path));
     print(&format!(
         "\nOpen {} in a browser. The genes are in {}, and `oncoprop explain {} GENE` says why.",
         path(PAGE),

@@ -31,8 +31,18 @@ pub fn show(Drivers { genes, called, known, headline, statements, groups, pairs,
     };
     let pairs = [paired(true, "These exclude each other"), paired(false, "These occur together")];
     let pairs = Vec::from_iter(pairs.into_iter().flatten()).join(" ");
+    let new = known.map(|_| new_genes(genes)).unwrap_or_default();
     let said = statements.iter().map(|it| (&*it.topic, &*it.text));
-    print_wrapped(said.chain([("Pairs", &*pairs)]));
+    print_wrapped([("New", &*new)].into_iter().chain(said).chain([("Pairs", &*pairs)]));
+}
+
+/// They tend to come last, and so are named again unless the table has them all.
+fn new_genes(genes: &[DriverGene]) -> String {
+    if genes.iter().skip(ROWS).all(|gene| gene.known) {
+        return String::new();
+    }
+    let new = Vec::from_iter(genes.iter().filter(|gene| !gene.known).map(|gene| &*gene.gene));
+    new[..new.len().min(NAMED)].join(", ") + if new.len() > NAMED { " and others." } else { "." }
 }
 
 /// Without the columns that no gene fills.

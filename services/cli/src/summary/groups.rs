@@ -42,11 +42,11 @@ pub fn show_gene(groups: &[GeneInGroup]) {
             own.group.clone(),
             format!("{} of {}", own.patients, own.sequenced),
             percent(own.patients as f64 / own.sequenced as f64),
-            if own.called { format!("yes: q {}", small(own.q)) } else { String::new() },
+            own.q.filter(|_| own.called).map(|q| format!("yes: q {}", small(q))).unwrap_or_default(),
             effect.unwrap_or_default(),
         ]
     };
     let header = ["group", "patients", "frequency", "a driver there", "more strongly selected than in the rest"];
-    print("\nIn each group in which it is altered:");
+    print("\nIn each group:");
     print_table(&Vec::from_iter([header.map(String::from).into()].into_iter().chain(groups.iter().map(row))));
 }

@@ -27,7 +27,8 @@ impl Writing<'_> {
     pub fn run(&self, called: &Called, compared: Compared, notes: Vec<String>) -> Result<Folder> {
         let study = &self.inputs.study;
         let Compared { groups, differences, by_group } = compared;
-        let (page, mut accounts) = (Page { differences: &differences, ..self.page(called, notes) }, Folder::default());
+        let page = Page { differences: &differences, by_group: by_group.as_ref(), ..self.page(called, notes) };
+        let mut accounts = Folder::default();
         let (folder, accounted) = rayon::join(|| self.cohort(called, &page), || accounts.put_accounts(study));
         let mut folder = accounted.and(folder)?;
         folder.append(accounts);
@@ -78,6 +79,7 @@ impl Writing<'_> {
             cohort: called.subject.as_ref().map(|own| &*own.cohort),
             group: None,
             differences: &[],
+            by_group: None,
             residues: Box::new(|gene| atlas.residues(gene)),
             recipe: &plan.recipe.name,
             prior: called.grounds.clone(),
