@@ -8,7 +8,7 @@ use oncoprop_inputs::UNMATCHED_NOTE;
 use oncoprop_proto::Run;
 use oncoprop_report::CHECK_NOTE;
 
-use crate::console::{print, say};
+use crate::console::say;
 pub use groups::show_gene;
 
 /// Whether the run's last notes wait for [`show`], so that they come after its answer.
@@ -26,7 +26,6 @@ pub fn show(run: &Run) {
         }
         None => {
             learned::show(summary);
-            print("");
             16
         }
     };

@@ -21,7 +21,7 @@ const NAMED_GENES = 6;
 
 const isDriverIn = ({ place, group }) => group.drivers.includes(place);
 const countsText = (row) => `${count(row.patients)} of ${count(row.sequenced)} (${percent(row.share)})`;
-const groupLabel = (group, width) => shorten(group.name, width < 500 ? 22 : 32);
+const groupLabel = (group, width) => shorten(group.name, width < PAPER ? 22 : 40);
 
 /** The first of each list, then the second of each, and so on, so that every group has its best shown. */
 const inTurns = (lists) =>
@@ -63,7 +63,7 @@ function genesByGroups(shown, charted, width) {
   const marginLeft = room(charted.map((place) => genes[place]));
   const isLevel = room(labels) * shown.length <= width - marginLeft;
   const [marginTop, marginRight] = isLevel ? [22, 0] : [0.8 * room(labels), 0.6 * room(labels)];
-  const step = Math.max(13, Math.min(Math.max(120, room(labels)), (width - marginLeft - marginRight) / shown.length));
+  const step = Math.max(17, Math.min(Math.max(120, room(labels)), (width - marginLeft - marginRight) / shown.length));
   const at = { x: (row) => shown.indexOf(row.group), y: "place" };
   const shade = (share) => d3.interpolateBlues(0.05 + 0.6 * Math.sqrt(share));
   const hasRoom = step >= 34;
@@ -140,7 +140,7 @@ function forest(rows, width) {
     marginLeft: room(labels),
     marginRight: 16,
     legend: [
-      { label: "Odds ratio", colour: COLOUR.blue, symbol: "circle" },
+      { label: "Odds ratio against the rest", colour: COLOUR.blue, symbol: "circle" },
       { label: "95 % interval, which goes on past an arrow", colour: COLOUR.soft },
     ],
     x: {
@@ -149,7 +149,7 @@ function forest(rows, width) {
       ticks: (most > 40 ? [1, 10, 100, 1000, 10_000] : [1, 2, 5, 10, 20]).filter((tick) => tick <= most),
       tickFormat: count,
       grid: true,
-      label: "Odds ratio against the rest",
+      label: "Odds ratio",
     },
     y: { type: "point", domain: d3.range(rows.length), tickSize: 0, tickFormat: (index) => labels[index], label: null },
     marks: [
