@@ -42,8 +42,8 @@ impl Groups {
     pub(super) fn in_words(&self) -> String {
         let found = self.groups.iter().map(|group| group.stronger.len()).sum();
         format!(
-            "These genes drive the {} together, or any one of them. Each group also has its own list, and there {} \
-             between the groups. The error rate holds for each list by itself.",
+            "The main list is of the genes that drive the {} together, or just one. Each group also has its own list, \
+             and there {} between the groups. The error rate holds for each list by itself.",
             plural(self.groups.len(), "group"),
             match found {
                 0 => "is no clear difference".into(),

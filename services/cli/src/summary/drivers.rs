@@ -76,3 +76,18 @@ fn table(genes: &[DriverGene], has_known: bool) -> Vec<Vec<String>> {
     let filled: Vec<usize> = (0..header.len()).filter(|&i| rows.iter().any(|row| !row[i].1.is_empty())).collect();
     [&header].into_iter().chain(&rows).map(|row| filled.iter().map(|&i| row[i].1.clone()).collect()).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn new_genes_are_named_if_the_table_lacks_any() {
+        let with_new = |new: &[usize]| {
+            let gene = |i| DriverGene { gene: format!("G{i}"), known: !new.contains(&i), ..DriverGene::default() };
+            new_genes(&Vec::from_iter((0..2 * ROWS).map(gene)))
+        };
+        assert_eq!([with_new(&[1]), with_new(&[1, ROWS])], ["", "G1, G12."]);
+        assert!(with_new(&Vec::from_iter(ROWS..2 * ROWS)).ends_with("G21 and others."));
+    }
+}
