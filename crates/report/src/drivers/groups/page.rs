@@ -1,6 +1,6 @@
 //! What the page's charts and lists need of the groups.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use oncoprop_base::{RecordBatch, Result, table};
 use oncoprop_contrasts::Difference;
@@ -32,26 +32,25 @@ pub fn page(
         })
     };
     let groups: HashMap<&str, usize> = all.groups.iter().map(|group| &*group.name).zip(0..).collect();
-    let row = |gene: &str, group: &str, patients: usize, sequenced: usize, effect: Option<[f64; 4]>| {
-        Some(json!([ranking.place(gene)?, groups.get(group)?, patients, sequenced, effect]))
-    };
-    let compared = differences.iter().filter_map(|it| {
+    let key = |gene: &str, group: &str| ranking.place(gene).zip(groups.get(group).copied());
+    let own = all.groups.iter().flat_map(|group| places(&group.drivers));
+    let called =
+        HashSet::<usize>::from_iter(own.chain((0..ranking.genes.len()).filter(|&place| ranking.called[place])));
+    let genes = table::texts(by_group, "gene")?.iter().enumerate().filter_map(|(place, gene)| {
+        let gene = gene.filter(|gene| ranking.place(gene).is_some_and(|place| called.contains(&place)))?;
+        let row = Row { table: by_group.clone(), place };
+        Some((key(gene, &row.text("group"))?, (row.count("patients"), row.count("sequenced"))))
+    });
+    // These lack the groups in which nobody has a gene altered, and the differences lack a gene that only one sequenced.
+    let mut altered = BTreeMap::from_iter(genes);
+    let mut rows = Vec::from_iter(differences.iter().filter_map(|it| {
+        let (place, group) = key(&it.gene, &it.group)?;
+        let (patients, sequenced) = altered.remove(&(place, group)).unwrap_or((0, it.sequenced[0] as u64));
         let effect = [it.odds_ratio, it.interval[0], it.interval[1], it.q].map(|x| shortened(x, 3));
-        row(&it.gene, &it.group, it.patients[0], it.sequenced[0], it.called.then_some(effect))
-    });
-
-    // A gene that was sequenced in only one group was compared with nothing.
-    let together = ranking.genes.iter().zip(&ranking.called).filter_map(|(&gene, &called)| called.then_some(gene));
-    let mut alone: HashSet<&str> = all.groups.iter().flat_map(|it| &it.drivers).map(String::as_str).collect();
-    alone.extend(together);
-    differences.iter().for_each(|it| _ = alone.remove(&*it.gene));
-    let genes = table::texts(by_group, "gene")?.iter().enumerate();
-    let others = genes.filter_map(|(place, gene)| {
-        let (gene, own) = (alone.get(gene?)?, Row { table: by_group.clone(), place });
-        row(gene, &own.text("group"), own.count("patients") as usize, own.count("sequenced") as usize, None)
-    });
-    Ok(json!({
-        "groups": Vec::from_iter(all.groups.iter().map(group)),
-        "rows": Vec::from_iter(compared.chain(others)),
-    }))
+        Some(json!([place, group, patients, sequenced, it.called.then_some(effect)]))
+    }));
+    rows.extend(
+        altered.iter().map(|((place, group), (patients, sequenced))| json!([place, group, patients, sequenced, null])),
+    );
+    Ok(json!({ "groups": Vec::from_iter(all.groups.iter().map(group)), "rows": rows }))
 }
