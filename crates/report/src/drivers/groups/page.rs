@@ -41,7 +41,7 @@ pub fn page(
         let row = Row { table: by_group.clone(), place };
         Some((key(gene, &row.text("group"))?, (row.count("patients"), row.count("sequenced"))))
     });
-    // These lack the groups in which nobody has a gene altered, and the differences lack a gene that only one sequenced.
+    // These lack the groups without the mutation, and the differences lack a gene that only one group sequenced.
     let mut altered = BTreeMap::from_iter(genes);
     let mut rows = Vec::from_iter(differences.iter().filter_map(|it| {
         let (place, group) = key(&it.gene, &it.group)?;
