@@ -31,8 +31,18 @@ pub fn show(Drivers { genes, called, known, headline, statements, groups, pairs,
     };
     let pairs = [paired(true, "These exclude each other"), paired(false, "These occur together")];
     let pairs = Vec::from_iter(pairs.into_iter().flatten()).join(" ");
+    let new = known.map(|_| new_genes(genes)).unwrap_or_default();
     let said = statements.iter().map(|it| (&*it.topic, &*it.text));
-    print_wrapped(said.chain([("Pairs", &*pairs)]));
+    print_wrapped([("New", &*new)].into_iter().chain(said).chain([("Pairs", &*pairs)]));
+}
+
+/// They tend to come last, and so are named again unless the table has them all.
+fn new_genes(genes: &[DriverGene]) -> String {
+    if genes.iter().skip(ROWS).all(|gene| gene.known) {
+        return String::new();
+    }
+    let new = Vec::from_iter(genes.iter().filter(|gene| !gene.known).map(|gene| &*gene.gene));
+    new[..new.len().min(NAMED)].join(", ") + if new.len() > NAMED { " and others." } else { "." }
 }
 
 /// Without the columns that no gene fills.
@@ -65,4 +75,19 @@ fn table(genes: &[DriverGene], has_known: bool) -> Vec<Vec<String>> {
     let header = cells(&DriverGene::default()).map(|(title, _)| (title, title.to_owned()));
     let filled: Vec<usize> = (0..header.len()).filter(|&i| rows.iter().any(|row| !row[i].1.is_empty())).collect();
     [&header].into_iter().chain(&rows).map(|row| filled.iter().map(|&i| row[i].1.clone()).collect()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn new_genes_are_named_if_the_table_lacks_any() {
+        let with_new = |new: &[usize]| {
+            let gene = |i| DriverGene { gene: format!("G{i}"), known: !new.contains(&i), ..DriverGene::default() };
+            new_genes(&Vec::from_iter((0..2 * ROWS).map(gene)))
+        };
+        assert_eq!([with_new(&[1]), with_new(&[1, ROWS])], ["", "G1, G12."]);
+        assert!(with_new(&Vec::from_iter(ROWS..2 * ROWS)).ends_with("G21 and others."));
+    }
 }
