@@ -161,7 +161,9 @@ def several(names: str | Sequence[str] | None) -> list[str]:
 def _conditions(where: str | Sequence[str] | Mapping[str, object] | None) -> list[str]:
     if not isinstance(where, Mapping):
         return several(where)
-    lists = {name: own if isinstance(own, Iterable) and not isinstance(own, str) else [own] for name, own in where.items()}
+    lists = {
+        name: own if isinstance(own, Iterable) and not isinstance(own, str) else [own] for name, own in where.items()
+    }
     return [f"{name}={','.join(map(str, own))}" for name, own in lists.items()]
 
 

@@ -36,6 +36,8 @@ const COLUMNS: [&str; 13] = [
     "excess",
 ];
 
+type Residues<'a> = dyn Fn(&str) -> Option<usize> + Sync + 'a;
+
 pub struct Page<'a> {
     pub study: &'a Study,
     pub ranking: &'a RecordBatch,
@@ -47,7 +49,7 @@ pub struct Page<'a> {
     pub differences: &'a [Difference],
     pub by_group: Option<&'a RecordBatch>,
     /// The length of a protein that the study's reference lacks.
-    pub residues: Box<dyn Fn(&str) -> Option<usize> + Sync + 'a>,
+    pub residues: Box<Residues<'a>>,
     pub recipe: &'a str,
     /// What the prior rests on, to follow "based on".
     pub prior: Vec<String>,
