@@ -1,21 +1,26 @@
 //! What the page's charts and lists need of the groups.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
+use oncoprop_base::{RecordBatch, Result, table};
 use oncoprop_contrasts::Difference;
 use serde_json::{Value, json};
 
 use super::{Group, Groups};
+use crate::Row;
 use crate::columns::shortened;
 use crate::folder::PAGE;
 use crate::privacy::Privacy;
 use crate::ranking::Ranking;
 
-/// The chart of genes by groups has the best genes of all groups together, and then the groups' own up to this many.
-const COMMON_GENES: usize = 15;
-const CHARTED_GENES: usize = 50;
-
-pub fn page(all: &Groups, differences: &[Difference], ranking: &Ranking, privacy: &Privacy) -> Value {
+/// The groups, and a row for each gene that is called anywhere in each group in which it was sequenced.
+pub fn page(
+    all: &Groups,
+    differences: &[Difference],
+    by_group: &RecordBatch,
+    ranking: &Ranking,
+    privacy: &Privacy,
+) -> Result<Value> {
     let places = |genes: &[String]| Vec::from_iter(genes.iter().filter_map(|gene| ranking.place(gene)));
     let group = |Group { name, folder, patients, drivers, stronger, .. }: &Group| {
         json!({
@@ -26,23 +31,26 @@ pub fn page(all: &Groups, differences: &[Difference], ranking: &Ranking, privacy
             "stronger": places(stronger),
         })
     };
-    let own =
-        |turn: usize| all.groups.iter().filter_map(move |group| group.stronger.get(turn).or(group.drivers.get(turn)));
-    let own = (0..CHARTED_GENES).flat_map(own).filter_map(|gene| ranking.place(gene));
-    let common = (0..ranking.genes.len()).filter(|&place| ranking.called[place]).take(COMMON_GENES);
-    let mut seen = HashSet::new();
-    let charted = Vec::from_iter(common.chain(own).filter(|&place| seen.insert(place)).take(CHARTED_GENES));
-
     let groups: HashMap<&str, usize> = all.groups.iter().map(|group| &*group.name).zip(0..).collect();
-    let row = |row: &Difference| {
-        let place = ranking.place(&row.gene).filter(|place| row.patients[0] > 0 || charted.contains(place))?;
-        let effect =
-            row.called.then(|| [row.odds_ratio, row.interval[0], row.interval[1], row.q].map(|x| shortened(x, 3)));
-        Some(json!([place, groups.get(&*row.group)?, row.patients[0], row.sequenced[0], effect]))
-    };
-    json!({
-        "groups": Vec::from_iter(all.groups.iter().map(group)),
-        "charted": charted,
-        "rows": Vec::from_iter(differences.iter().filter_map(row)),
-    })
+    let key = |gene: &str, group: &str| ranking.place(gene).zip(groups.get(group).copied());
+    let own = all.groups.iter().flat_map(|group| places(&group.drivers));
+    let called =
+        HashSet::<usize>::from_iter(own.chain((0..ranking.genes.len()).filter(|&place| ranking.called[place])));
+    let genes = table::texts(by_group, "gene")?.iter().enumerate().filter_map(|(place, gene)| {
+        let gene = gene.filter(|gene| ranking.place(gene).is_some_and(|place| called.contains(&place)))?;
+        let row = Row { table: by_group.clone(), place };
+        Some((key(gene, &row.text("group"))?, (row.count("patients"), row.count("sequenced"))))
+    });
+    // These lack the groups without the mutation, and the differences lack a gene that only one group sequenced.
+    let mut altered = BTreeMap::from_iter(genes);
+    let mut rows = Vec::from_iter(differences.iter().filter_map(|it| {
+        let (place, group) = key(&it.gene, &it.group)?;
+        let (patients, sequenced) = altered.remove(&(place, group)).unwrap_or((0, it.sequenced[0] as u64));
+        let effect = [it.odds_ratio, it.interval[0], it.interval[1], it.q].map(|x| shortened(x, 3));
+        Some(json!([place, group, patients, sequenced, it.called.then_some(effect)]))
+    }));
+    rows.extend(
+        altered.iter().map(|((place, group), (patients, sequenced))| json!([place, group, patients, sequenced, null])),
+    );
+    Ok(json!({ "groups": Vec::from_iter(all.groups.iter().map(group)), "rows": rows }))
 }
