@@ -22,6 +22,7 @@ mod released;
 mod resilience;
 #[cfg(target_os = "linux")]
 mod s3;
+mod scripts;
 mod security;
 mod stack;
 mod stores;

@@ -74,6 +74,11 @@ fn new_writes_a_crate_once() {
     assert!(lab.read("my-model/src/lib.rs").contains("\"my-model\""));
     lab.run("plugins new my-model").fails(2, &["exists already"]);
     lab.run("plugins new ../up").fails(2, &[]);
+    lab.run("plugins new my-evidence --extractor").ok();
+    assert!(lab.read("my-evidence/src/lib.rs").contains("Description::extractor(\"my-evidence\""));
+    lab.write("mine.py", "kept");
+    lab.run("plugins new mine --python").fails(2, &["mine.py exists already"]);
+    assert_eq!(lab.read("mine.py"), "kept");
 }
 
 #[cfg(target_os = "linux")]

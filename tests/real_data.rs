@@ -7,8 +7,8 @@ use oncoprop_stats::{derive_seed, mean_and_sd};
 use crate::plugin_folder::C_EXAMPLE;
 use crate::support::Lab;
 
-const PAPER: &str = "--network data/networks/inweb3.tsv.gz --scores pancan.tsv";
-const CENSUS: &str = "data/labels/census_2020.txt";
+pub const PAPER: &str = "--network data/networks/inweb3.tsv.gz --scores pancan.tsv";
+pub const CENSUS: &str = "data/labels/census_2020.txt";
 const ENSEMBLE: &str = "--reference data/reference --network data/networks/hin.sif.gz \
                         --functional-network data/networks/humannet.tsv.gz";
 

@@ -54,7 +54,7 @@ describe <- function(script) {
   help <- as.list(declared(script, "INPUTS"))
   list(
     kind = "extractor",
-    version = as.character(declared(script, "VERSION", "1")),
+    version = as.character(declared(script, "VERSION", "")),
     summary = declared(script, "SUMMARY", ""),
     citation = declared(script, "CITATION", ""),
     parameters = entries(arguments[!is_table], function(name, default) {
@@ -64,8 +64,7 @@ describe <- function(script) {
     uses_labels = "labels" %in% names(arguments)[is_table],
     features = entries(features, function(name, kind) list(name = name, kind = kind)),
     outputs = entries(declared(script, "OUTPUTS", list()), function(name, help) list(name = name, help = help)),
-    references = declared(script, "REFERENCES", list()),
-    imports = declared(script, "IMPORTS")
+    references = declared(script, "REFERENCES", list())
   )
 }
 

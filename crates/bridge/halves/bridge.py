@@ -1,13 +1,6 @@
 """The Python half of the bridge. The program holds this text, and has an interpreter run `serve`."""
 
-# ruff: noqa: E402
-
 from __future__ import annotations
-
-import sys
-
-# `-c` puts the working folder first, where a plugin called lightgbm.py would hide the library that it wraps.
-sys.path[:] = [folder for folder in sys.path if folder]
 
 import faulthandler
 import functools
@@ -21,6 +14,7 @@ import pickle
 import random
 import resource
 import signal
+import sys
 import traceback
 import types
 import warnings
@@ -109,7 +103,8 @@ class Plugin:
         self.declared, self.function = vars(module), function
         arguments = inspect.signature(function).parameters.values()
         self.defaults = {own.name: own.default for own in arguments if own.kind not in (own.VAR_POSITIONAL, own.VAR_KEYWORD)}
-        self.takes_seed = self.defaults.pop("seed", self) is not self
+        self.takes_seed = "seed" in self.defaults
+        self.defaults.pop("seed", None)
 
     def describe(self) -> Fields:
         grid, given = self.declared.get("GRID", []), self.declared.get("PARAMETERS", {})
@@ -118,7 +113,7 @@ class Plugin:
         if unknown := given.keys() - defaults.keys():
             raise Misuse(f"PARAMETERS names `{min(unknown)}`, which is not an argument with a default")
         return {
-            "version": str(self.declared.get("VERSION", "1")),
+            "version": str(self.declared.get("VERSION", "")),
             "summary": (self.declared["__doc__"] or "").strip().partition("\n")[0].rstrip("."),
             "citation": self.declared.get("CITATION", ""),
             "parameters": [
@@ -146,13 +141,7 @@ class Classifier(Plugin):
 
     def fit(self, request: Fields, parts: Parts) -> Parts:
         model = self.fitted(request["seed"], request["settings"], *self.training(parts))
-        try:
-            return {"model": pickle.dumps(model, protocol=5)}
-        except (pickle.PicklingError, AttributeError):
-            # It also saves lambdas and local classes.
-            import cloudpickle
-
-            return {"model": cloudpickle.dumps(model, protocol=5)}
+        return {"model": pickle.dumps(model, protocol=5)}
 
     def search(self, request: Fields, parts: Parts) -> Parts:
         (features, labels), validation = self.training(parts), self.matrix(parts["validation"])
@@ -227,7 +216,6 @@ class Extractor(Plugin):
             "features": [{"name": name, "kind": kind} for name, kind in features.items()],
             "outputs": [{"name": name, "help": text} for name, text in self.declared.get("OUTPUTS", {}).items()],
             "references": self.declared.get("REFERENCES", []),
-            "imports": self.declared.get("IMPORTS"),
         }
 
     def open(self, request: Fields, parts: Parts) -> Parts:

@@ -41,20 +41,17 @@ fn extract(script: &Running, inputs: &Inputs, labels: Option<&Labels>, seed: u64
         let labels = table::new([("gene", table::of_texts(genes)), ("label", table::of_flags(labels))])?;
         request = request.with("labels", tables::encode(&labels)?);
     }
-    let description = &script.description;
     let tidy = |name: &str, stream: &[u8]| {
         let table = tables::decode(stream)?;
-        if name != FEATURES {
-            return table::new(columns(&table, |_| false)?);
-        }
-        let features = features(description, &table)?;
-        match &description.imports {
-            Some(method) => host.resolve_genes(method, features),
-            None => Ok(features),
-        }
+        if name == FEATURES { features(&script.description, &table) } else { table::new(columns(&table, |_| false)?) }
     };
     script.call(Some(inputs), request, host, |reply| {
-        reply.parts.iter().map(|(name, stream)| Ok((name.clone(), tidy(name, stream)?))).collect::<Result<_>>().map(Tables)
+        reply
+            .parts
+            .iter()
+            .map(|(name, stream)| Ok((name.clone(), tidy(name, stream)?)))
+            .collect::<Result<_>>()
+            .map(Tables)
     })
 }
 
@@ -67,6 +64,7 @@ fn features(description: &Description, table: &RecordBatch) -> Result<RecordBatc
     }
     let mut columns = columns(table, |name| described().any(|own| own == name))?;
     columns.sort_by_key(|(name, _)| *name != "gene");
+    // An empty column has whatever type its language guessed.
     if table.num_rows() == 0 {
         columns[0].1 = table::of_texts([""; 0]);
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// How scripts are run.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone)]
 pub struct Options {
     pub python: PathBuf,
     pub rscript: PathBuf,
@@ -24,7 +24,9 @@ pub enum Language {
 }
 
 /// An interpreter's first code reads its half of the bridge, which is too long for a command line, and runs it.
-const PYTHON_START: &str = "r=open(3,'rb');exec(compile(r.read(int(r.readline())),'<bridge>','exec'));serve(r)";
+/// Python must not import from the working folder, where a plugin called lightgbm.py would hide the library that it wraps.
+const PYTHON_START: &str = "import sys;sys.path[:]=filter(None,sys.path);\
+    r=open(3,'rb');exec(compile(r.read(int(r.readline())),'<bridge>','exec'));serve(r)";
 const R_START: &str = "r=file('/dev/fd/3','rb',raw=TRUE);b=new.env();\
     eval(parse(text=rawToChar(readBin(r,'raw',as.integer(readLines(r,1)))),keep.source=FALSE),b);b$serve(r)";
 

@@ -15,7 +15,7 @@ mod tables;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use language::Options;
-pub use running::Running;
+use running::Running;
 pub use script::Script;
 pub use slots::stop_idle;
 

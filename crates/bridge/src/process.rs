@@ -3,7 +3,9 @@
 //! It shares a process group with a keeper: a shell that waits for a pipe from this program to close, and then kills the
 //! group. So neither the script nor what it started outlives the program, however that ends.
 
+use std::fs::Permissions;
 use std::io::{self, BufReader, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
@@ -11,6 +13,7 @@ use std::time::{Duration, Instant};
 
 use oncoprop_plugin::{Error, Result};
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+use tempfile::TempDir;
 
 use crate::Script;
 use crate::message::{Reply, Request};
@@ -46,6 +49,8 @@ pub struct Limit {
 struct Group {
     keeper: Child,
     script: Option<Child>,
+    /// A process that is killed cannot remove its own temporary files.
+    scratch: TempDir,
 }
 
 impl Group {
@@ -94,8 +99,10 @@ fn shell(code: &str) -> Command {
 
 impl Process {
     pub fn start(script: &Script) -> io::Result<Self> {
-        let keeper = shell(KEEP).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0).spawn()?;
-        let mut group = Group { keeper, script: None };
+        let scratch = tempfile::Builder::new().permissions(Permissions::from_mode(0o700)).tempdir()?;
+        let keeper =
+            shell(KEEP).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0).spawn()?;
+        let mut group = Group { keeper, script: None, scratch };
         let ((their_requests, mut to), (from, their_replies)) = (io::pipe()?, io::pipe()?);
         let (printed, their_output) = io::pipe()?;
         let child = shell(RUN)
@@ -103,6 +110,7 @@ impl Process {
             .envs(ONE_THREAD.map(|name| (name, "1")))
             // Otherwise the order of a set of genes would differ from one process to the next.
             .env("PYTHONHASHSEED", "0")
+            .env("TMPDIR", group.scratch.path())
             .stdin(their_requests)
             .stdout(their_replies)
             .stderr(their_output)

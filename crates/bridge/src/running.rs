@@ -12,13 +12,13 @@ use crate::{Script, lock};
 
 const PROTOCOL: u32 = 1;
 /// Within the minute that a server gives its worker to list the plugins.
-const LOADING_TIME: Duration = Duration::from_secs(50);
+const LOADING_TIME: Duration = Duration::from_secs(45);
 
 pub struct Running {
-    pub(crate) script: Script,
-    pub(crate) description: Description,
+    pub script: Script,
+    pub description: Description,
+    pub fingerprint: [u8; 32],
     load: Request,
-    fingerprint: blake3::Hash,
     idle: Mutex<Vec<Idle>>,
 }
 
@@ -29,7 +29,7 @@ struct Idle {
 }
 
 /// An extractor's `open`, which a process must have heard before it extracts.
-pub(crate) struct Inputs {
+pub struct Inputs {
     pub number: u64,
     pub open: Request,
 }
@@ -46,28 +46,29 @@ fn launch(script: &Script, load: &Request, go_on: &dyn Fn() -> Result<()>) -> Re
 }
 
 impl Running {
-    pub(crate) fn start(script: Script, source: Source) -> Result<Self> {
+    pub fn start(script: Script, source: Source) -> Result<Self> {
         let fields = json!({ "protocol": PROTOCOL, "file": script.path().to_string_lossy() });
-        let load = Request::new("load", fields).with("source", source.text);
+        let load = Request::new("load", fields).with("source", source.text.clone());
         let (process, reply) = launch(&script, &load, &|| Ok(()))?;
-        let description = serde_json::from_value(reply.description)
+        let mut description: Description = serde_json::from_value(reply.description)
             .map_err(|error| Error::failed(format!("its description is not valid: {error}")))?;
+        // An importer is looked for among the plugins that are loaded, which a script is only once it is named.
+        (description.name, description.imports) = (script.name().into(), None);
+        // So that `apply` notices an edit, unless the author answers for that with a version.
+        if description.version.is_empty() {
+            description.version = blake3::hash(&source.text).to_hex()[..8].into();
+        }
         Ok(Self {
-            description: Description { name: script.name().into(), ..description },
-            fingerprint: blake3::keyed_hash(source.hash.as_bytes(), reply.environment.to_string().as_bytes()),
+            description,
+            fingerprint: blake3::keyed_hash(source.hash.as_bytes(), reply.environment.to_string().as_bytes()).into(),
             idle: Mutex::new(vec![Idle { process, holds: None }]),
             script,
             load,
         })
     }
 
-    /// Changes with the script, its helpers, its interpreter and the installed packages.
-    pub fn fingerprint(&self) -> &[u8; 32] {
-        self.fingerprint.as_bytes()
-    }
-
     /// Asks any free process, and has `read` make sense of the reply. Errors name the file.
-    pub(crate) fn call<T>(
+    pub fn call<T>(
         &self,
         inputs: Option<&Inputs>,
         request: Request,
@@ -106,7 +107,7 @@ impl Running {
         Some(idle.remove(place))
     }
 
-    pub(crate) fn stop_idle(&self) {
+    pub fn stop_idle(&self) {
         lock(&self.idle).clear();
     }
 }

@@ -9,7 +9,7 @@ use oncoprop_plugin::{Error, Handle, Result};
 use crate::language::{Language, Options};
 use crate::{Running, slots};
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Script {
     name: String,
     path: PathBuf,
@@ -18,7 +18,7 @@ pub struct Script {
 }
 
 /// A script's text as it was when it was started, which all its processes run.
-pub(crate) struct Source {
+pub struct Source {
     pub text: Bytes,
     /// Of the text, and of the helpers beside it.
     pub hash: blake3::Hash,
@@ -60,7 +60,9 @@ impl Script {
     }
 
     /// Runs the script, and has it describe itself. Errors name the file.
-    pub fn start(&self) -> Result<(Handle, &'static Running)> {
+    ///
+    /// Also gives a hash that changes with the script, its helpers, its interpreter and the installed packages.
+    pub fn start(&self) -> Result<(Handle, [u8; 32])> {
         let source = self.read().map_err(Error::failed);
         source.and_then(|source| slots::seat(Running::start(self.clone(), source)?)).map_err(|error| self.blame(error))
     }

@@ -23,16 +23,12 @@ static TABLES: [(Plugin, Plugin); COUNT] =
 /// Tables may be kept for ever, so a slot is never given up.
 static SLOTS: [OnceLock<Running>; COUNT] = [const { OnceLock::new() }; COUNT];
 
-pub fn seat(mut running: Running) -> Result<(Handle, &'static Running)> {
+pub fn seat(mut running: Running) -> Result<(Handle, [u8; 32])> {
+    let (is_classifier, fingerprint) = (running.description.kind == Kind::Classifier, running.fingerprint);
     for (slot, (classifier, extractor)) in SLOTS.iter().zip(&TABLES) {
-        let refused = slot.set(running).err();
-        let seated = slot.wait();
-        match refused {
-            Some(own) if own.script != seated.script || own.fingerprint() != seated.fingerprint() => running = own,
-            _ => {
-                let table = if seated.description.kind == Kind::Classifier { classifier } else { extractor };
-                return Ok((Handle::linked(table)?, seated));
-            }
+        match slot.set(running) {
+            Ok(()) => return Ok((Handle::linked(if is_classifier { classifier } else { extractor })?, fingerprint)),
+            Err(refused) => running = refused,
         }
     }
     Err(Error::failed(format!("at most {COUNT} scripts can run at once; move some to another folder")))

@@ -10,6 +10,11 @@ fn the_classifiers_pass() {
 }
 
 #[test]
+fn the_classifiers_on_smartcore_pass() {
+    assert_all_pass(&Registry::linked(&[oncoprop_smartcore::PLUGINS]).unwrap(), &["default-grid"]);
+}
+
+#[test]
 fn the_extractors_pass() {
     let registry = Registry::linked(&[oncoprop_gene_extractors::PLUGINS, oncoprop_network_extractors::PLUGINS]);
     assert_all_pass(&registry.unwrap(), &["p-value-range", "optional-inputs", "every-choice"]);

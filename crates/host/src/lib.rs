@@ -4,6 +4,7 @@
 mod loader;
 mod nesting;
 mod registry;
+mod scripts;
 mod session;
 
 pub use registry::{Entry, Registry};

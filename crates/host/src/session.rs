@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use oncoprop_plugin::{ClassifierHandle, Host, Level, RecordBatch, Result, Services};
+use oncoprop_plugin::{ClassifierHandle, Error, Host, Level, RecordBatch, Result, Services};
 use rayon::prelude::*;
 
 use crate::Registry;
@@ -64,7 +64,13 @@ impl Services for Session<'_> {
     }
 
     fn find_classifier(&self, name: &str) -> Option<&ClassifierHandle> {
-        self.registry.classifier(name).ok()
+        // The ABI can only say that it was not found, which would hide why a script is of no use.
+        let explain = |error: &Error| {
+            if self.registry.has(name) {
+                (self.warn)(&error.to_string());
+            }
+        };
+        self.registry.classifier(name).inspect_err(explain).ok()
     }
 
     fn resolve_genes(&self, file: &str, table: RecordBatch) -> Result<RecordBatch> {

@@ -1,23 +1,45 @@
-//! The files of a new plugin crate: the example classifier, with a copy of the SDK so that it builds anywhere.
+//! The files of a new plugin, which are those of an example. A crate gets a copy of the SDK, so that it builds anywhere.
 
 mod manifest;
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::{Path, PathBuf};
 
+use oncoprop_plugin::Kind;
+
 const SDK: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sdk.rs"));
-const EXAMPLE: &str = include_str!("../../../plugins/examples/nearest-mean/src/lib.rs");
 const LONGEST_NAME: usize = 64;
 
-/// Each file's path within the new crate's folder, and its text. The error says what is wrong with the name.
-pub fn files(name: &str) -> Result<Vec<(PathBuf, String)>, String> {
+/// The text of a plugin in Python, which takes its name from its file. The error says what is wrong with the name.
+pub fn script(name: &str, kind: Kind) -> Result<&'static str, String> {
     check(name)?;
+    Ok(match kind {
+        Kind::Classifier => include_str!("../../../plugins/examples/scripts/scaled_logistic.py"),
+        Kind::Extractor => include_str!("../../../plugins/examples/scripts/driver_neighbours.py"),
+    })
+}
+
+/// The words after `oncoprop` that run a new plugin from this folder.
+pub fn usage(name: &str, kind: Kind, folder: &str) -> String {
+    match kind {
+        Kind::Classifier => format!("rank --recipe stack --plugin-dir {folder} --classifier {name} ..."),
+        Kind::Extractor => format!("extract {name} --plugin-dir {folder} --network ... --labels ... --out {name}.tsv"),
+    }
+}
+
+/// Each file's path within the new crate's folder, and its text. The error says what is wrong with the name.
+pub fn files(name: &str, kind: Kind) -> Result<Vec<(PathBuf, String)>, String> {
+    check(name)?;
+    let (example, source) = match kind {
+        Kind::Classifier => ("nearest-mean", include_str!("../../../plugins/examples/nearest-mean/src/lib.rs")),
+        Kind::Extractor => ("known-neighbours", include_str!("../../../plugins/examples/known-neighbours/src/lib.rs")),
+    };
     let [manifest, sdk_manifest, base_manifest] = manifest::all(name)?;
     let own = [
         ("Cargo.toml", manifest),
-        ("README.md", readme(name)),
+        ("README.md", readme(name, kind)),
         (".gitignore", "/target\n".into()),
-        ("src/lib.rs", EXAMPLE.replace("\"nearest-mean\"", &format!("\"{name}\""))),
+        ("src/lib.rs", source.replace(&format!("\"{example}\""), &format!("\"{name}\""))),
         ("sdk/Cargo.toml", sdk_manifest),
         ("sdk/base/Cargo.toml", base_manifest),
     ];
@@ -40,20 +62,21 @@ fn check(name: &str) -> Result<(), String> {
     Ok(())
 }
 
-fn readme(name: &str) -> String {
+fn readme(name: &str, kind: Kind) -> String {
+    let usage = usage(name, kind, "target/release");
     let library = format!("target/release/{DLL_PREFIX}{}{DLL_SUFFIX}", name.replace('-', "_"));
     format!(
         "\
 # {name}
 
-A classifier plugin for oncoprop. Put your own method in `src/lib.rs`, then:
+A plugin for oncoprop. Put your own method in `src/lib.rs`, then:
 
     cargo build --release
     oncoprop plugins check {library}
     oncoprop plugins list --plugin-dir target/release
 
-Use it with `oncoprop rank --plugin-dir target/release --classifier {name} ...`, or copy the library to a server's
-plugin folder.
+Use it with `oncoprop {usage}`,
+or copy the library to a server's plugin folder.
 
 `sdk/` is a copy of oncoprop's plugin SDK. Read it with `cargo doc --open -p oncoprop-plugin`.
 "

@@ -40,8 +40,10 @@ impl Classifier for ExtraTrees {
             let count = GROVE.min(trees - grove * GROVE);
             // smartcore gives its trees consecutive seeds.
             let seed = training.seed.wrapping_mul(1 << 20 | 1).wrapping_add((grove * GROVE) as u64);
-            let parameters =
-                ExtraTreesRegressorParameters::default().with_n_trees(count).with_min_samples_leaf(leaf).with_seed(seed);
+            let parameters = ExtraTreesRegressorParameters::default()
+                .with_n_trees(count)
+                .with_min_samples_leaf(leaf)
+                .with_seed(seed);
             Ok((count as f64 / trees as f64, Grove::fit(&x, &y, parameters).map_err(Error::failed)?))
         };
         Ok(Self { groves: host.parallel_map(trees.div_ceil(GROVE), grow)?, scaler })

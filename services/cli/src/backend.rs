@@ -20,6 +20,7 @@ use tonic::service::Routes;
 use crate::args::LogFormat;
 use crate::data_flags::DataFlags;
 use crate::libraries;
+use crate::script_flags::ScriptFlags;
 use crate::transport::{Credentials, from_status, in_process};
 
 #[derive(Args, Clone)]
@@ -28,9 +29,11 @@ pub struct Backend {
     /// Use the server at this address instead of computing here
     #[arg(long, global = true, value_name = "URL", conflicts_with_all = ["plugin_dir", "store"])]
     pub server: Option<String>,
-    /// Load every shared library in this folder as plugins
+    /// Use the shared libraries and the Python and R scripts in this folder as plugins
     #[arg(long, global = true, value_name = "DIR")]
     pub plugin_dir: Vec<PathBuf>,
+    #[command(flatten)]
+    pub scripts: ScriptFlags,
     /// A folder or s3://BUCKET/PREFIX that keeps finished work, and a server's runs [default for serve: oncoprop-store]
     #[arg(long, global = true, value_name = "URL")]
     pub store: Option<String>,
@@ -54,11 +57,11 @@ impl Backend {
 
     /// A worker with an embedding service of its own.
     pub fn worker(&self, store: Store) -> Result<Worker> {
-        let ((registry, problems), runtime) =
-            (libraries::registry(&self.plugin_dir)?, tokio::runtime::Handle::current());
+        let ((registry, problems), runtime) = (libraries::registry(self)?, tokio::runtime::Handle::current());
         Ok(Worker {
             registry,
             problems,
+            trusts_given_models: self.scripts.trusts_given_models,
             embedding: local_embedding(),
             units: Some(store.clone()),
             store,
@@ -98,6 +101,7 @@ impl Backend {
         }
         child.args(allow_plaintext.then_some("--allow-plaintext"));
         self.data.pass_to(child);
+        self.scripts.pass_to(child);
         child.args(self.store.iter().map(|location| format!("--store={location}")));
         child.args(self.threads.map(|threads| format!("--threads={threads}")));
         child.args(matches!(self.log_format, LogFormat::Json).then_some("--log-format=json"));

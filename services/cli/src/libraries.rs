@@ -1,13 +1,15 @@
 //! Finds the plugins. A shared library is first tried in a process of its own, where it cannot harm this one.
 
 use std::os::unix::process::ExitStatusExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use oncoprop_base::{Error, Result};
 use oncoprop_host::Registry;
 use rustix::process::{Signal, getpid, kill_process};
+
+use crate::backend::Backend;
 
 /// Where a release package keeps its plugins, beside `bin`.
 const PACKAGED: &str = "lib/oncoprop/plugins";
@@ -16,10 +18,11 @@ const PATIENCE: Duration = Duration::from_secs(10);
 /// The exit status of a trial that came through. A library that calls `exit` itself would likely give 0 or 1.
 const SURVIVED: i32 = 97;
 
-/// The built-in plugins and those in `folders`, and why any library was left out.
-pub fn registry(folders: &[PathBuf]) -> Result<(Registry, Vec<String>)> {
+/// The built-in plugins and those in the plugin folders, and why any file was left out.
+pub fn registry(backend: &Backend) -> Result<(Registry, Vec<String>)> {
     let mut registry = Registry::linked(&[
         oncoprop_classifiers::PLUGINS,
+        oncoprop_smartcore::PLUGINS,
         oncoprop_gene_extractors::PLUGINS,
         oncoprop_network_extractors::PLUGINS,
         oncoprop_importers::PLUGINS,
@@ -27,8 +30,9 @@ pub fn registry(folders: &[PathBuf]) -> Result<(Registry, Vec<String>)> {
     let program = std::env::current_exe().and_then(std::fs::canonicalize).ok();
     let packaged = program.and_then(|program| Some(program.parent()?.parent()?.join(PACKAGED)));
     let mut problems = Vec::new();
-    for folder in packaged.iter().filter(|folder| folder.is_dir()).chain(folders) {
+    for folder in packaged.iter().filter(|folder| folder.is_dir()).chain(&backend.plugin_dir) {
         problems.extend(registry.load_folder(folder, try_apart)?);
+        problems.extend(registry.find_scripts(folder, &backend.scripts.options())?);
     }
     Ok((registry, problems))
 }

@@ -10,6 +10,9 @@ mod help;
 mod input_flags;
 mod libraries;
 mod output;
+mod own_runs;
+mod script_flags;
+mod state;
 mod summary;
 mod transport;
 
@@ -50,7 +53,8 @@ fn start_logs(cli: &Cli) {
     }
 }
 
-fn run(Cli { command, backend }: Cli) -> Result<()> {
+fn run(Cli { command, mut backend }: Cli) -> Result<()> {
+    backend.scripts.is_silent = matches!(command, Command::Worker(_));
     let threads = backend.threads.map_or(0, usize::from);
     rayon::ThreadPoolBuilder::new().num_threads(threads).build_global().map_err(Error::failed)?;
     // These threads only move bytes; the work is done on rayon's.
@@ -82,5 +86,6 @@ fn run(Cli { command, backend }: Cli) -> Result<()> {
     });
     // Work that is still running has nobody left to report to.
     runtime.shutdown_background();
+    oncoprop_bridge::stop_idle();
     result
 }

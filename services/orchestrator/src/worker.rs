@@ -14,7 +14,7 @@ use oncoprop_base::Result;
 use oncoprop_host::{Cancel, Registry};
 use oncoprop_inputs::Source;
 use oncoprop_pipeline::{Cache, Memory, Runner, Shard};
-use oncoprop_proto::{Link, ListPluginsResponse, Plugin, Run, RunSpec, RunState};
+use oncoprop_proto::{Link, ListPluginsResponse, MODEL_ROLE, Plugin, Run, RunSpec, RunState};
 use oncoprop_store::Store;
 use serde_json::json;
 use tokio::runtime::Handle;
@@ -24,11 +24,17 @@ use crate::records::{self, Accepted, from_store, from_work};
 use adapters::{Service, Units, Watched};
 use tasks::Results;
 
+const FOREIGN_MODELS: &str = "whose saved models can run any code when they are loaded, and these were not saved here. \
+    If you trust whoever made them, run `oncoprop apply --trust-models` without a server. A server loads only the models \
+    of its own runs, so name such a run by its id.";
+
 #[derive(Clone)]
 pub struct Worker {
     pub registry: Registry,
     /// Why libraries in the plugin folder were left out.
     pub problems: Vec<String>,
+    /// Whether scripts may load the models that come as a run's inputs. Those of a run in the store they always may.
+    pub trusts_given_models: bool,
     pub embedding: Link,
     /// Has the run and its files, and gets its results.
     pub store: Store,
@@ -74,7 +80,10 @@ impl Worker {
         let units = self.units.as_ref().map(|store| Units::new(self, store, records::scope(spec)));
         let (memory, embedder) = (Memory::default(), &Service { worker: self, run_id });
         let cache = units.as_ref().map_or(&memory as &dyn Cache, |units| units);
-        let runner = Runner { cache, progress, embedder, cancel, ..Runner::new(&self.registry) };
+        let is_wary = !self.trusts_given_models && spec.inputs.iter().any(|file| file.role == MODEL_ROLE);
+        let barred = is_wary.then(|| self.registry.barring_script_classifiers(FOREIGN_MODELS));
+        let registry = barred.as_ref().unwrap_or(&self.registry);
+        let runner = Runner { cache, progress, embedder, cancel, ..Runner::new(registry) };
         self.problems.iter().for_each(|problem| runner.note(&format!("warning: {problem}")));
         std::thread::scope(|scope| {
             // The program is hashed while the inputs are read.
@@ -104,12 +113,13 @@ impl Worker {
     }
 
     pub fn plugins(&self) -> ListPluginsResponse {
+        let problems = [self.problems.clone(), self.registry.start_scripts()].concat();
         let plugins = self.registry.entries().map(|entry| Plugin {
             name: entry.handle.description().name.clone(),
             description: json!(entry.handle.description()).to_string(),
             library: entry.library_name().unwrap_or_default(),
         });
-        ListPluginsResponse { plugins: plugins.collect(), problems: self.problems.clone() }
+        ListPluginsResponse { plugins: plugins.collect(), problems }
     }
 
     pub(crate) fn holds(&self, file_id: &str) -> bool {

@@ -10,6 +10,8 @@ use crate::verdict::{Verdict, ensure, given};
 
 /// The mean change in probability that is put down to rounding and to where a solver stops.
 const ORDER_TOLERANCE: f64 = 0.01;
+/// Libraries of linear algebra sum a row's terms in an order that depends on its place in the table.
+const ROUNDING: f64 = 1e-9;
 
 pub fn determinism(subject: &Subject) -> Verdict {
     let (data, test) = Data::pair()?;
@@ -31,7 +33,11 @@ pub fn predicted_row_order(subject: &Subject) -> Verdict {
         for (place, &row) in rows.iter().enumerate() {
             let before = (all.scores[row as usize], all.probabilities[row as usize]);
             let after = (some.scores[place], some.probabilities[place]);
-            ensure!(before == after, "row {row} has the score and probability {before:?}, but {after:?} {case}");
+            let is_alike = |a: f64, b: f64| (a - b).abs() <= ROUNDING * a.abs().max(1.0);
+            ensure!(
+                is_alike(before.0, after.0) && is_alike(before.1, after.1),
+                "row {row} has the score and probability {before:?}, but {after:?} {case}"
+            );
         }
     }
     Ok(())

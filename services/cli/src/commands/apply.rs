@@ -11,6 +11,7 @@ use crate::backend::Backend;
 use crate::client::Client;
 use crate::input_flags::{InputFlags, input_file};
 use crate::output::TableFile;
+use crate::own_runs;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,19 +21,33 @@ pub struct Args {
     /// The scores: .parquet, .arrow, .tsv or .csv
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// Load a Python plugin's models although you did not compute this run. They can run any code, with your rights
+    #[arg(long)]
+    trust_models: bool,
 
     #[command(flatten)]
     inputs: InputFlags,
 }
 
 pub async fn run(args: Args, backend: &Backend) -> Result<()> {
+    if args.trust_models && backend.server.is_some() {
+        return Err(Error::bad_input(
+            "a server loads only the models of its own runs, so leave out --trust-models or --server",
+        ));
+    }
+    let mut backend = backend.clone();
     let mut files = args.inputs.open(&backend.data, &[])?;
     if files.is_empty() {
         return Err(Error::bad_input("give what the models are to score: --maf, --scores, --features or --network"));
     }
     let is_id = backend.server.is_some() && !Path::new(&args.run).exists();
     if !is_id {
-        files.extend(models(args.run.as_ref())?.into_iter().map(|source| input_file(MODEL_ROLE, "", source)));
+        let (models, manifest) = models(args.run.as_ref())?;
+        // Read once, so that the worker gets the very manifest that is trusted.
+        let bytes = manifest.bytes().map_err(Error::bad_input)?;
+        backend.scripts.trusts_given_models = args.trust_models || own_runs::has(&bytes);
+        let sources = models.into_iter().chain([Source::from_bytes(manifest.name(), bytes)]);
+        files.extend(sources.map(|source| input_file(MODEL_ROLE, "", source)));
     }
     let out = TableFile::new(&args.out, files.iter().map(|(file, _)| &*file.name))?;
     let spec = RunSpec {
@@ -43,11 +58,11 @@ pub async fn run(args: Args, backend: &Backend) -> Result<()> {
         read: Some(args.inputs.options()),
         ..Default::default()
     };
-    out.write(Client::run(backend, spec, files).await?.1)
+    out.write(Client::run(&backend, spec, files).await?.1)
 }
 
-/// The folder's manifest and models. The worker checks the ones against the other.
-fn models(run: &Path) -> Result<Vec<Source>> {
+/// The folder's models and manifest. The worker checks the ones against the other.
+fn models(run: &Path) -> Result<(Vec<Source>, Source)> {
     let listed = [MODELS, MODEL_INPUTS].into_iter().flat_map(|folder| run.join(folder).read_dir());
     let listed = listed.flatten().flatten().map(|entry| entry.path());
     let mut paths: Vec<PathBuf> = listed.filter(|path| Format::of(path) == Some(Format::Parquet)).collect();
@@ -67,6 +82,6 @@ fn models(run: &Path) -> Result<Vec<Source>> {
             run.display()
         )));
     }
-    paths.push(run.join(MANIFEST));
-    paths.iter().map(|path| Source::open(path).map_err(Error::bad_input)).collect()
+    let open = |path: PathBuf| Source::open(path).map_err(Error::bad_input);
+    Ok((paths.into_iter().map(open).collect::<Result<_>>()?, open(run.join(MANIFEST))?))
 }

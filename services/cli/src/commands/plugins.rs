@@ -1,6 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use oncoprop_base::{Error, Result};
+use oncoprop_bridge::Script;
 use oncoprop_conformance::{Outcome, checks};
 use oncoprop_host::Session;
 use oncoprop_plugin::{Description, Kind};
@@ -18,10 +19,21 @@ use crate::transport::from_status;
 pub enum Args {
     /// List the plugins, or describe one in full
     List { name: Option<String> },
-    /// Run the conformance suite on every plugin in a shared library
-    Check { library: PathBuf },
-    /// Write a small Rust crate with a classifier to start from
-    New { name: String },
+    /// Run the conformance suite on a script, or on every plugin in a shared library
+    Check {
+        #[arg(value_name = "FILE")]
+        library: PathBuf,
+    },
+    /// Write a plugin to start from: a small Rust crate, or one Python file
+    New {
+        name: String,
+        /// Write NAME.py, and not a crate
+        #[arg(long)]
+        python: bool,
+        /// Write an extractor of evidence, and not a classifier
+        #[arg(long)]
+        extractor: bool,
+    },
     /// Load a library, only to see whether a process survives that
     #[command(hide = true)]
     Try { library: PathBuf },
@@ -31,15 +43,23 @@ pub async fn run(args: Args, backend: &Backend) -> Result<()> {
     match args {
         Args::List { name } => list(name, backend).await,
         Args::Check { library } => check(&library, backend),
-        Args::New { name } => new(&name),
+        Args::New { name, python, extractor } => {
+            let kind = if extractor { Kind::Extractor } else { Kind::Classifier };
+            if python { new_script(&name, kind) } else { new_crate(&name, kind) }
+        }
         Args::Try { library } => libraries::trial(&library),
     }
 }
 
 fn check(library: &Path, backend: &Backend) -> Result<()> {
-    let (mut registry, _) = libraries::registry(&backend.plugin_dir)?;
-    let loaded = libraries::try_apart(library).and_then(|()| registry.load_library(library));
-    let handles = loaded.map_err(|error| Error::bad_input(format!("{}: {error}", library.display())))?;
+    let (mut registry, _) = libraries::registry(backend)?;
+    let loaded = if Script::is_one(library) {
+        registry.load_script(library, &backend.scripts.options()).map(|handle| vec![handle])
+    } else {
+        let loaded = libraries::try_apart(library).and_then(|()| registry.load_library(library));
+        loaded.map_err(|error| error.within(library.display()))
+    };
+    let handles = loaded.map_err(Error::bad_input)?;
     // What a plugin says of the suite's odd inputs is expected.
     let session = Session { warn: &|_| (), ..Session::new(&registry) };
     let mut failures = 0;
@@ -65,11 +85,27 @@ fn check(library: &Path, backend: &Backend) -> Result<()> {
     Ok(())
 }
 
-fn new(name: &str) -> Result<()> {
-    let files = oncoprop_scaffold::files(name).map_err(Error::bad_input)?;
-    if Path::new(name).exists() {
-        return Err(Error::bad_input(format!("{name} exists already; choose another name or folder")));
+fn must_be_free(path: &str) -> Result<()> {
+    if Path::new(path).symlink_metadata().is_ok() {
+        return Err(Error::bad_input(format!("{path} exists already; choose another name or folder")));
     }
+    Ok(())
+}
+
+fn new_script(name: &str, kind: Kind) -> Result<()> {
+    let (text, file) = (oncoprop_scaffold::script(name, kind).map_err(Error::bad_input)?, format!("{name}.py"));
+    must_be_free(&file)?;
+    std::fs::write(&file, text).map_err(|error| Error::failed(format!("{file}: {error}")))?;
+    print(&format!(
+        "Wrote {file}. Edit it, and try it with `oncoprop plugins check {file}`.\nUse it with `oncoprop {}`.",
+        oncoprop_scaffold::usage(name, kind, ".")
+    ));
+    Ok(())
+}
+
+fn new_crate(name: &str, kind: Kind) -> Result<()> {
+    let files = oncoprop_scaffold::files(name, kind).map_err(Error::bad_input)?;
+    must_be_free(name)?;
     oncoprop_tables::write_files(name.as_ref(), &files).map_err(|error| Error::failed(format!("{name}: {error}")))?;
     print(&format!(
         "Wrote the crate {name}. Edit {name}/src/lib.rs; {name}/README.md says how to build, check and use it."

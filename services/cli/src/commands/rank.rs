@@ -13,6 +13,7 @@ use crate::client::Client;
 use crate::console::print;
 use crate::input_flags::{InputFlags, input_file, is_none};
 use crate::output::RunFolder;
+use crate::own_runs;
 use crate::summary;
 
 #[derive(clap::Args, Default)]
@@ -114,12 +115,16 @@ pub async fn rank(args: Args, backend: &Backend) -> Result<Option<Run>> {
         _ = std::fs::remove_dir_all(work);
     }
     let ran = Client::run(&Backend { store, ..backend.clone() }, spec, files).await;
-    let written = ran.and_then(|(run, files)| folder.write(&files).map(|()| run));
+    let written = ran.and_then(|(run, files)| folder.write(&files).map(|()| (run, files)));
     // Only a run that was cut short is worth resuming.
     if let (Some(work), Ok(_) | Err(Error::BadInput(_))) = (work, &written) {
         _ = std::fs::remove_dir_all(work);
     }
-    let run = written?;
+    let (run, files) = written?;
+    // Only a script's models need to be trusted, and a server could send any.
+    if !backend.plugin_dir.is_empty() && backend.server.is_none() {
+        own_runs::remember(&files);
+    }
     summary::show(&run);
     let path = |name| out.join(name).display().to_string();
     let has = |name: &&str| run.files.iter().any(|own| own == name);

@@ -3,15 +3,14 @@
 //! The file is named after the machine and the address, since a home folder may be shared by many machines, and another
 //! user may listen on the next port. Each start makes a new token, so one that outlives its server admits to nothing.
 
-use std::fs::DirBuilder;
 use std::io::{self, Write};
 use std::net::SocketAddr;
-use std::os::unix::fs::DirBuilderExt;
 use std::path::PathBuf;
 
-use etcetera::base_strategy::{BaseStrategy, Xdg};
 use oncoprop_base::{Error, Result};
 use oncoprop_proto::Token;
+
+use crate::state;
 
 /// The file goes with this value.
 pub struct OwnToken {
@@ -20,8 +19,7 @@ pub struct OwnToken {
 }
 
 fn folder() -> io::Result<PathBuf> {
-    let state = Xdg::new().ok().and_then(|folders| folders.state_dir());
-    Ok(state.ok_or(io::Error::other("there is no home folder"))?.join("oncoprop/tokens").join(hostname::get()?))
+    Ok(state::folder()?.join("tokens").join(hostname::get()?))
 }
 
 impl OwnToken {
@@ -32,7 +30,7 @@ impl OwnToken {
         let text: String = random.iter().map(|byte| format!("{byte:02x}")).collect();
         let write = || -> io::Result<_> {
             let folder = folder()?;
-            DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
+            state::make(&folder)?;
             // A temporary file is its owner's alone from the start.
             let (mut file, path) = (tempfile::NamedTempFile::new_in(&folder)?, folder.join(address.to_string()));
             writeln!(file, "{text}")?;

@@ -36,7 +36,7 @@ impl<'a> Units<'a> {
     /// A hash of the program and of every loaded library, since any plugin may call any classifier.
     pub fn builds(&self) -> Result<blake3::Hash> {
         let hash = || -> std::io::Result<_> {
-            let entries = self.worker.registry.entries();
+            let entries = self.worker.registry.entries().filter(|entry| entry.fingerprint.is_none());
             let mut libraries: Vec<&Path> = entries.filter_map(|entry| entry.library.as_deref()).collect();
             libraries.sort();
             libraries.dedup();
@@ -50,8 +50,17 @@ impl<'a> Units<'a> {
         self.builds.get_or_init(|| hash().map_err(unreadable)).clone()
     }
 
+    /// It also depends on every script that the run has started. A script starts before it does any work, so it is in
+    /// the name of each unit that it had a part in.
     fn name(&self, key: &[u8; 32]) -> Result<String> {
-        Ok(records::unit(&self.scope, blake3::keyed_hash(self.builds()?.as_bytes(), key)))
+        let mut hasher = blake3::Hasher::new_keyed(self.builds()?.as_bytes());
+        hasher.update(key);
+        for entry in self.worker.registry.entries() {
+            if let Some(fingerprint) = &entry.fingerprint {
+                hasher.update(entry.handle.description().name.as_bytes()).update(fingerprint);
+            }
+        }
+        Ok(records::unit(&self.scope, hasher.finalize()))
     }
 }
 

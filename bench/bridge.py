@@ -1,0 +1,63 @@
+#!/usr/bin/env python3
+"""Measures what the bridge adds to a Python plugin's own work, on the MoPro paper's data.
+
+One run records every fit and prediction that it asks of the plugin, and plain Python then makes the same ones. Against
+that stands the CPU time of a run with the plugin and all its processes, less that of a run with naive Bayes, whose fits
+cost next to nothing. Everything is on one thread.
+"""
+
+import argparse
+import shutil
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+from harness import jobs
+from harness import markdown as md
+from harness.process import Timing, measure
+
+BENCH = Path(__file__).resolve().parent
+EXAMPLES = BENCH.parent / "plugins/examples/scripts"
+PLUGINS = {"LightGBM": "lgbm.py", "A scikit-learn pipeline": "scaled_logistic.py"}
+RECIPE = 'extends = "mopro"\nextractor = []\nbaselines = { features = [] }\n'
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+def compare(data: Path, script: Path, folder: Path, runs: int) -> list[str]:
+    plugins, record, recipe = folder / "plugins", folder / "calls", folder / "recipe.toml"
+    plugins.mkdir()
+    shutil.copy(script, plugins / "measured.py")
+    shutil.copy(BENCH / "programs/record_fits.py", plugins / "recorder.py")
+    recipe.write_text(RECIPE)
+    environment = {"ONCOPROP_PYTHON": sys.executable, "RECORDED_PLUGIN": str(script), "RECORDED_CALLS": str(record)}
+
+    def rank(classifier: str) -> Timing:
+        job = jobs.Job("rank", {**jobs.paper(data), "recipe": recipe, "classifier": classifier})
+        return job.run(folder, f"--plugin-dir={plugins}", "--threads=1", environment=environment).checked()
+
+    rank("recorder")
+    replay = [sys.executable, BENCH / "programs/replay_fits.py", script, record]
+    direct, bridged = [], []
+    for _ in range(runs):
+        figures = measure(*replay, environment=ONE_THREAD).checked().figures
+        direct.append(figures["seconds"])
+        bridged.append(rank("measured").cpu_seconds - rank("naive-bayes").cpu_seconds)
+    added = sorted(ours / theirs - 1 for ours, theirs in zip(bridged, direct, strict=True))
+    seconds = [md.number(statistics.median(own)) for own in (direct, bridged)]
+    return [f"{figures['fits']:.0f}", *seconds, f"{statistics.median(added):.0%}", f"{added[0]:.0%} to {added[-1]:.0%}"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="has networks/inweb3.tsv.gz, scores/pancan.tsv, labels/census_2020.txt")
+    parser.add_argument("--runs", type=int, default=3, help="how many to take the median of")
+    arguments = parser.parse_args()
+    md.header("Plugin", "Fits", "Directly, s", "Through the bridge, s", "Added", "Range")
+    for name, file in PLUGINS.items():
+        with tempfile.TemporaryDirectory() as folder:
+            md.row(name, *compare(arguments.data.resolve(), EXAMPLES / file, Path(folder), arguments.runs))
+
+
+if __name__ == "__main__":
+    main()
