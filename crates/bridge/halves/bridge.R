@@ -3,7 +3,7 @@
 most_warnings <- 10
 
 refusal <- function(status) {
-  function(...) stop(structure(class = c("refusal", "error", "condition"), list(message = paste0(...), status = status)))
+  function(...) stop(errorCondition(paste0(...), status = status, class = "refusal"))
 }
 misuse <- refusal("failed")
 
@@ -60,7 +60,9 @@ describe <- function(script) {
     parameters = entries(arguments[!is_table], function(name, default) {
       parameter(name, eval(default, script), declared(script, "PARAMETERS")[[name]])
     }),
-    inputs = entries(inputs, function(name, required) list(name = name, help = c(help[[name]], "")[1], required = required)),
+    inputs = entries(inputs, function(name, required) {
+      list(name = name, help = c(help[[name]], "")[1], required = required)
+    }),
     uses_labels = "labels" %in% names(arguments)[is_table],
     features = entries(features, function(name, kind) list(name = name, kind = kind)),
     outputs = entries(declared(script, "OUTPUTS", list()), function(name, help) list(name = name, help = help)),
@@ -84,7 +86,8 @@ calls <- function() {
       list2env(list(bad_input = refusal("bad_input"), not_applicable = refusal("not_applicable")), globalenv())
       script$PLUGIN_FOLDER <- dirname(request$file)
       lines <- strsplit(rawToChar(parts$source), "\r?\n")[[1]]
-      eval(parse(text = lines, srcfile = srcfilecopy(request$file, lines), keep.source = TRUE, encoding = "UTF-8"), script)
+      source <- srcfilecopy(request$file, lines)
+      eval(parse(text = lines, srcfile = source, keep.source = TRUE, encoding = "UTF-8"), script)
       list(description = describe(script), environment = versions())
     },
     open = function(request, parts) {
@@ -98,7 +101,8 @@ calls <- function() {
       # By name, or a traceback would spell out every table.
       call <- as.call(c(quote(extract), sapply(names(own), as.name)))
       result <- eval(call, list2env(own, parent = script))
-      list(given = lapply(if (is.list(result) && !is.data.frame(result)) result else list(features = result), write_table))
+      tables <- if (is.list(result) && !is.data.frame(result)) result else list(features = result)
+      list(given = lapply(tables, write_table))
     }
   )
 }

@@ -102,14 +102,20 @@ class Plugin:
     def __init__(self, module: types.ModuleType, function: Callable[..., Any]) -> None:
         self.declared, self.function = vars(module), function
         arguments = inspect.signature(function).parameters.values()
-        self.defaults = {own.name: own.default for own in arguments if own.kind not in (own.VAR_POSITIONAL, own.VAR_KEYWORD)}
+        self.defaults = {
+            own.name: own.default for own in arguments if own.kind not in (own.VAR_POSITIONAL, own.VAR_KEYWORD)
+        }
         self.takes_seed = "seed" in self.defaults
         self.defaults.pop("seed", None)
 
     def describe(self) -> Fields:
         grid, given = self.declared.get("GRID", []), self.declared.get("PARAMETERS", {})
-        grids = [{name: list(values) for name, values in own.items()} for own in ([grid] if isinstance(grid, dict) else grid)]
-        defaults = {name: own for name, own in self.defaults.items() if own is not None and own is not inspect.Parameter.empty}
+        grids = [
+            {name: list(values) for name, values in own.items()} for own in ([grid] if isinstance(grid, dict) else grid)
+        ]
+        defaults = {
+            name: own for name, own in self.defaults.items() if own is not None and own is not inspect.Parameter.empty
+        }
         if unknown := given.keys() - defaults.keys():
             raise Misuse(f"PARAMETERS names `{min(unknown)}`, which is not an argument with a default")
         return {
@@ -268,7 +274,7 @@ def load(file: str, source: bytes) -> Plugin:
     module.__file__, sys.argv = file, [file]
     # Tracebacks show the text that runs, even if the file has changed since.
     linecache.cache[file] = (len(source), None, source.decode(errors="replace").splitlines(keepends=True), file)
-    exec(compile(source, file, "exec", dont_inherit=True), vars(module))
+    exec(compile(source, file, "exec", dont_inherit=True), vars(module))  # noqa: S102
     kinds = {"classifier": Classifier, "extract": Extractor}
     found = [kind(module, vars(module)[name]) for name, kind in kinds.items() if callable(vars(module).get(name))]
     if len(found) != 1:
@@ -281,7 +287,12 @@ def load(file: str, source: bytes) -> Plugin:
 
 def environment() -> list[str]:
     """The interpreter, and the name and version of each installed package."""
-    names = [name for folder in sys.path if os.access(folder, os.R_OK) and os.path.isdir(folder) for name in os.listdir(folder)]
+    names = [
+        name
+        for folder in sys.path
+        if os.access(folder, os.R_OK) and os.path.isdir(folder)
+        for name in os.listdir(folder)
+    ]
     return [sys.version, *sorted(name for name in names if name.endswith((".dist-info", ".egg-info")))]
 
 
@@ -300,7 +311,9 @@ def failure(error: BaseException) -> Fields:
             return {"status": status, "message": str(error)}
     message = trace(error)
     if isinstance(error, ModuleNotFoundError):
-        message += f"\nInstall it for {sys.executable}, or choose another Python with --plugin-python or ONCOPROP_PYTHON."
+        message += (
+            f"\nInstall it for {sys.executable}, or choose another Python with --plugin-python or ONCOPROP_PYTHON."
+        )
     return {"status": "failed", "message": message}
 
 
@@ -311,10 +324,9 @@ def plain(value: Any) -> Any:
     raise Misuse(f"its description holds {value!r}, which is not a number, a string, a list or a dict")
 
 
-def serve(requests: BinaryIO) -> None:
-    replies = open(4, "wb")
-    for descriptor in (3, 4):
-        os.set_inheritable(descriptor, False)
+def serve(requests: BinaryIO, replies: BinaryIO) -> None:
+    for pipe in (requests, replies):
+        os.set_inheritable(pipe.fileno(), False)
     # A core dump would hold patients' data.
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     # A crash or an interrupt prints the stack, even from within compiled code.
@@ -338,7 +350,7 @@ def serve(requests: BinaryIO) -> None:
                     given = getattr(plugin, request["call"])(request, parts)
                 said = dict.fromkeys(str(own.message)[:MESSAGE_CHARACTERS] for own in caught)
                 reply["warnings"] = list(said)[:MOST_WARNINGS]
-        except BaseException as error:
+        except BaseException as error:  # noqa: BLE001
             reply = failure(error)
         reply["parts"] = [{"name": name, "bytes": len(content)} for name, content in given.items()]
         replies.writelines([json.dumps(reply, ensure_ascii=False).encode(errors="replace"), b"\n", *given.values()])

@@ -1,5 +1,5 @@
 //! Runs plugins that are scripts. Each runs in processes of its own, and stands behind the same function table as any
-//! other plugin. `docs/bridge.md` describes what the two sides say to each other.
+//! other plugin. `docs/scripts.md` describes what the two sides say to each other.
 
 mod classifier;
 mod extractor;

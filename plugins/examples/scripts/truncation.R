@@ -7,7 +7,7 @@ FEATURES <- c(p = "p_value")
 extract <- function(mutations, fewest = 3L) {
   coding <- mutations[mutations$effect != "noncoding", ]
   truncates <- coding$effect %in% c("nonsense", "frameshift", "splice")
-  if (!any(truncates)) not_applicable("the cohort has no truncating mutation")
+  if (!any(truncates)) not_applicable("the cohort has no truncating mutation") # nolint: object_usage_linter.
 
   # In the order of the table, since a sorted order would depend on the locale.
   gene <- factor(coding$gene, unique(coding$gene))
