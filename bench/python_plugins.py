@@ -2,8 +2,8 @@
 """Measures what the bridge adds to a Python plugin's own work, on the MoPro paper's data.
 
 One run records every fit and prediction that it asks of the plugin, and plain Python then makes the same ones. Against
-that stands the CPU time of a run with the plugin and all its processes, less that of a run with naive Bayes, whose fits
-cost next to nothing. Everything is on one thread.
+that stands the CPU time of a run with the plugin and all its processes, less the stages that call no classifier, which a
+run with naive Bayes measures. Everything is on one thread.
 """
 
 import argparse
@@ -24,6 +24,12 @@ RECIPE = 'extends = "mopro"\nextractor = []\nbaselines = { features = [] }\n'
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
+def other_work(run: Timing) -> float:
+    """The CPU seconds outside the stages that call a classifier. Stages are timed by the clock, hence the share."""
+    calls = sum(own for stage, own in run.figures.items() if stage.startswith(("tuning", "fitting", "explaining")))
+    return run.cpu_seconds * (1 - calls / run.seconds)
+
+
 def compare(data: Path, script: Path, folder: Path, runs: int) -> list[str]:
     plugins, record, recipe = folder / "plugins", folder / "calls", folder / "recipe.toml"
     plugins.mkdir()
@@ -42,7 +48,7 @@ def compare(data: Path, script: Path, folder: Path, runs: int) -> list[str]:
     for _ in range(runs):
         figures = measure(*replay, environment=ONE_THREAD).checked().figures
         direct.append(figures["seconds"])
-        bridged.append(rank("measured").cpu_seconds - rank("naive-bayes").cpu_seconds)
+        bridged.append(rank("measured").cpu_seconds - other_work(rank("naive-bayes")))
     added = sorted(ours / theirs - 1 for ours, theirs in zip(bridged, direct, strict=True))
     seconds = [md.number(statistics.median(own)) for own in (direct, bridged)]
     return [f"{figures['fits']:.0f}", *seconds, f"{statistics.median(added):.0%}", f"{added[0]:.0%} to {added[-1]:.0%}"]

@@ -71,6 +71,7 @@ fn a_faulty_script_fails_only_its_own_run_and_by_name() {
         ("mute", format!(r#"echo '{{"status": "ok"}}' >&4; {listens}"#), ["lacks the part", "its reply"]),
         ("fails", format!(r#"echo '{{"status": "failed", "message": "no luck"}}' >&4; {listens}"#), ["no luck", ""]),
     ];
+    std::fs::create_dir(lab.path("plugins")).unwrap();
     let server = lab.serve("--plugin-dir plugins --threads 1");
     for (name, code, words) in faults {
         lab.shell_plugin(name, &format!("{DESCRIBES}\n{code}"));
