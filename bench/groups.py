@@ -17,14 +17,7 @@ from harness import markdown as md
 from harness.process import PROGRAM, Timing, measure, median
 
 SPLIT = ["pancanatlas/HNSC", "pancanatlas/LGG", "firehose/LUAD", "other/msk_impact_2017_subset"]
-BY_LOAD = [
-    "pancanatlas/BLCA",
-    "pancanatlas/BRCA",
-    "pancanatlas/HNSC",
-    "firehose/LUAD",
-    "firehose/STAD",
-    "firehose/COAD",
-]
+BY_LOAD = ["pancanatlas/BLCA", "pancanatlas/BRCA", "pancanatlas/HNSC", "firehose/LUAD", "firehose/STAD", "firehose/COAD"]
 # The giant genes that top a plain count of mutations.
 LONG = {"TTN", "MUC16", "CSMD1", "CSMD3", "RYR2", "RYR3", "LRP1B", "USH2A", "SYNE1", "OBSCN", "FLG", "PCLO", "DNAH5"}
 

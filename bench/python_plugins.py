@@ -2,8 +2,8 @@
 """Measures what the bridge adds to a Python plugin's own work, on the MoPro paper's data.
 
 One run records every fit and prediction that it asks of the plugin, and plain Python then makes the same ones. Against
-that stands the CPU time of a run with the plugin and all its processes, less the stages that call no classifier, which a
-run with naive Bayes measures. Everything is on one thread.
+that stands the CPU time of a run with the plugin and all its processes, less the stages that call no classifier, which
+a run with naive Bayes measures. Everything is on one thread.
 """
 
 import argparse

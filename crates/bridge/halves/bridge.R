@@ -70,10 +70,10 @@ describe <- function(script) {
   )
 }
 
-# R itself, and the name and version of each package that is loaded.
+# R itself, and the name and version of each installed package.
 versions <- function() {
-  packages <- sort(loadedNamespaces())
-  as.list(c(R.version.string, paste(packages, vapply(packages, function(name) getNamespaceVersion(name)[[1]], ""))))
+  packages <- utils::installed.packages()
+  as.list(c(R.version.string, sort(paste(packages[, "Package"], packages[, "Version"]), method = "radix")))
 }
 
 # Each takes the request and its parts, and gives the fields of the reply. `given` among them has its parts.

@@ -24,7 +24,7 @@ pub enum Language {
 }
 
 /// An interpreter's first code reads its half of the bridge, which is too long for a command line, and runs it.
-/// Python must not import from the working folder, where a plugin called lightgbm.py would hide the library that it wraps.
+/// Python must not import from the working folder, where a plugin called lightgbm.py would hide its library.
 const PYTHON_START: &str = "import sys;sys.path[:]=filter(None,sys.path);\
     r=open(3,'rb');exec(compile(r.read(int(r.readline())),'<bridge>','exec'));serve(r,open(4,'wb'))";
 const R_START: &str = "r=file('/dev/fd/3','rb',raw=TRUE);b=new.env();\

@@ -1,7 +1,7 @@
 //! One process of a script, which answers one request at a time.
 //!
-//! It shares a process group with a keeper: a shell that waits for a pipe from this program to close, and then kills the
-//! group. So neither the script nor what it started outlives the program, however that ends.
+//! It shares a process group with a keeper: a shell that waits for a pipe from this program to close, and then kills
+//! the group. So neither the script nor what it started outlives the program, however that ends.
 
 use std::fs::Permissions;
 use std::io::{self, BufReader, Write};

@@ -1,4 +1,4 @@
-//! The files of a new plugin, which are those of an example. A crate gets a copy of the SDK, so that it builds anywhere.
+//! The files of a new plugin, which are those of an example. A crate gets a copy of the SDK, to build anywhere.
 
 mod manifest;
 

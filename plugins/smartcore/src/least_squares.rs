@@ -1,4 +1,4 @@
-//! The `ridge` and `elastic-net` plugins: penalised least squares on standardised columns, and a logistic curve on that.
+//! The `ridge` and `elastic-net` plugins: penalised least squares on standardised columns, then a logistic curve.
 
 use std::marker::PhantomData;
 

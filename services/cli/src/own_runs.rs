@@ -1,7 +1,7 @@
 //! Which run folders this user computed, so that `apply` can tell them from someone else's.
 //!
-//! Who owns a folder says nothing, since a download belongs to whoever saved it. So each run leaves an empty file in the
-//! user's own state folder, named by the checksum of its manifest, which in turn has the checksums of its models.
+//! Who owns a folder says nothing, since a download belongs to whoever saved it. So each run leaves an empty file in
+//! the user's own state folder, named by the checksum of its manifest, which in turn has the checksums of its models.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -27,7 +27,7 @@ pub fn remember(run: &Files) {
     };
     if let Err(error) = write() {
         say(&format!(
-            "warning: the run cannot be noted as yours in ~/.local/state ({error}), so `apply` may ask for --trust-models"
+            "warning: cannot note the run as yours in ~/.local/state ({error}); `apply` may need --trust-models"
         ));
     }
 }

@@ -24,9 +24,9 @@ use crate::records::{self, Accepted, from_store, from_work};
 use adapters::{Service, Units, Watched};
 use tasks::Results;
 
-const FOREIGN_MODELS: &str = "whose saved models can run any code when they are loaded, and these were not saved here. \
-    If you trust whoever made them, run `oncoprop apply --trust-models` without a server. A server loads only the models \
-    of its own runs, so name such a run by its id.";
+const FOREIGN_MODELS: &str = "whose saved models can run any code when they are loaded, and these were not saved \
+    here. If you trust whoever made them, run `oncoprop apply --trust-models` without a server. A server loads only \
+    the models of its own runs, so name such a run by its id.";
 
 #[derive(Clone)]
 pub struct Worker {
