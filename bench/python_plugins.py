@@ -21,7 +21,8 @@ BENCH = Path(__file__).resolve().parent
 EXAMPLES = BENCH.parent / "plugins/examples/scripts"
 PLUGINS = {"LightGBM": "lgbm.py", "A scikit-learn pipeline": "scaled_logistic.py"}
 RECIPE = 'extends = "mopro"\nextractor = []\nbaselines = { features = [] }\n'
-ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# As the bridge sets them, so that its own cost is all that differs.
+SETTINGS = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MALLOC_TOP_PAD_": str(64 << 20)}
 
 
 def other_work(run: Timing) -> float:
@@ -46,7 +47,7 @@ def compare(data: Path, script: Path, folder: Path, runs: int) -> list[str]:
     replay = [sys.executable, BENCH / "programs/replay_fits.py", script, record]
     direct, bridged = [], []
     for _ in range(runs):
-        figures = measure(*replay, environment=ONE_THREAD).checked().figures
+        figures = measure(*replay, environment=SETTINGS).checked().figures
         direct.append(figures["seconds"])
         bridged.append(rank("measured").cpu_seconds - other_work(rank("naive-bayes")))
     added = sorted(ours / theirs - 1 for ours, theirs in zip(bridged, direct, strict=True))

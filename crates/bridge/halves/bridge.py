@@ -168,7 +168,7 @@ class Classifier(Plugin):
         table = read_table(stream)
         if self.declared.get("DATA_FRAMES"):
             return table.to_pandas(use_threads=False).copy()
-        return table.to_batches()[0].to_tensor().to_numpy().copy()
+        return table.to_batches()[0].to_tensor().to_numpy()
 
     def fitted(self, seed: int, settings: Fields, features: Any, labels: Any) -> Any:
         model = self.call(seed, settings)

@@ -68,7 +68,7 @@ impl Fitted {
             return Ok(Predictions::from_probabilities(Vec::new()));
         }
         let request = Request::new("predict", json!({})).with("model", self.model.clone());
-        script.call(None, request.with("features", encode(features)?), host, |reply| {
+        script.call(None, request.with("features", encode(features, <[f64]>::to_vec)?), host, |reply| {
             let scores = tables::decode(reply.part("scores")?)?;
             let column = |name| table::numbers(&scores, name).map_err(Error::failed).and_then(finite);
             Ok(Predictions { scores: column("score")?, probabilities: column("probability")? })
@@ -100,7 +100,7 @@ fn search(
     host: &Host,
 ) -> Result<Vec<Vec<f64>>> {
     let request = Request::new("search", json!({ "grid": grid, "seed": crate::seed(training.seed) }));
-    let request = with_training(request, features, training)?.with("validation", encode(validation)?);
+    let request = with_training(request, features, training)?.with("validation", encode(validation, <[f64]>::to_vec)?);
     script.call(None, request, host, |reply| {
         let scores: RecordBatch = tables::decode(reply.part("scores")?)?;
         scores.columns().iter().map(|column| finite(table::downcast(column).map_err(Error::failed)?)).collect()
@@ -116,11 +116,13 @@ fn with_training(request: Request, features: &Matrix, training: &Training) -> Re
     pairs.sort_unstable();
     let (rows, labels): (Vec<u32>, Vec<bool>) = pairs.into_iter().unzip();
     let labels = tables::encode(&table::new([("label", table::of_flags(labels))])?)?;
-    Ok(request.with("features", encode(&features.take(&rows))?).with("labels", labels))
+    let features = encode(features, |column| rows.iter().map(|&row| column[row as usize]).collect())?;
+    Ok(request.with("features", features).with("labels", labels))
 }
 
-fn encode(features: &Matrix) -> Result<Vec<u8>> {
-    let columns = features.columns().map(|values| Arc::new(Float64Array::from(values.to_vec())) as ArrayRef);
+/// The values that `pick` takes from each column.
+fn encode(features: &Matrix, pick: impl Fn(&[f64]) -> Vec<f64>) -> Result<Vec<u8>> {
+    let columns = features.columns().map(|values| Arc::new(Float64Array::from(pick(values))) as ArrayRef);
     tables::encode(&table::new(features.names().iter().zip(columns))?)
 }
 

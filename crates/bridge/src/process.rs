@@ -110,6 +110,8 @@ impl Process {
             .envs(ONE_THREAD.map(|name| (name, "1")))
             // Otherwise the order of a set of genes would differ from one process to the next.
             .env("PYTHONHASHSEED", "0")
+            // Otherwise glibc gives each request's memory back to the system, only to ask for it again.
+            .env("MALLOC_TOP_PAD_", (64 << 20).to_string())
             .env("TMPDIR", group.scratch.path())
             .stdin(their_requests)
             .stdout(their_replies)

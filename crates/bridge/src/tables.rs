@@ -9,7 +9,8 @@ use arrow_schema::DataType;
 use oncoprop_plugin::{Error, Result, table};
 
 pub fn encode(table: &RecordBatch) -> Result<Vec<u8>> {
-    let room = Vec::with_capacity(table.get_array_memory_size());
+    // With some to spare for the headers, since growing would copy it all.
+    let room = Vec::with_capacity(table.get_array_memory_size() * 9 / 8);
     let mut writer = StreamWriter::try_new(room, table.schema_ref())?;
     writer.write(table)?;
     Ok(writer.into_inner()?)
