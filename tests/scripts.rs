@@ -9,8 +9,10 @@ use std::process::Command;
 
 use crate::support::{Lab, QUICK, Ran};
 
-/// The answer to `load`.
-const DESCRIBES: &str = r#"echo '{"status": "ok", "description": {"kind": "classifier", "summary": "In sh"}}' >&4"#;
+/// Reads `load` with its own text, answers it, and waits for the next request.
+const DESCRIBES: &str = r#"read -r load <&3; head -c $(wc -c < "$0") <&3 > /dev/null
+    echo '{"status": "ok", "description": {"kind": "classifier", "summary": "In sh"}}' >&4
+    read -r request <&3"#;
 
 impl Lab {
     fn shell_plugin(&self, name: &str, code: &str) {
@@ -45,7 +47,7 @@ impl Lab {
 #[test]
 fn a_script_is_run_only_by_those_who_ask_for_it() {
     let lab = Lab::new();
-    lab.shell_plugin("My_Model", &format!("echo >> started\n{DESCRIBES}\ncat <&3 > /dev/null"));
+    lab.shell_plugin("My_Model", &format!("echo >> started\n{DESCRIBES}"));
     lab.write("plugins/absent.py", "");
     lab.write("plugins/_helper.py", "");
     lab.write("plugins/two words.py", "");
@@ -66,7 +68,7 @@ fn a_faulty_script_fails_only_its_own_run_and_by_name() {
     let lab = Lab::new();
     let listens = "cat <&3 > /dev/null";
     let faults = [
-        ("dies", "echo last words; kill -s SEGV $$".into(), ["SIGSEGV", "last words"]),
+        ("dies", "ulimit -c 0; echo last words; kill -s SEGV $$".into(), ["SIGSEGV", "last words"]),
         ("babbles", format!("echo nonsense >&4; {listens}"), ["does not follow the protocol", "its reply to"]),
         ("mute", format!(r#"echo '{{"status": "ok"}}' >&4; {listens}"#), ["lacks the part", "its reply"]),
         ("fails", format!(r#"echo '{{"status": "failed", "message": "no luck"}}' >&4; {listens}"#), ["no luck", ""]),
