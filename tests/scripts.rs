@@ -69,6 +69,7 @@ fn a_faulty_script_fails_only_its_own_run_and_by_name() {
     let listens = "cat <&3 > /dev/null";
     let faults = [
         ("dies", "ulimit -c 0; echo last words; kill -s SEGV $$".into(), ["SIGSEGV", "last words"]),
+        ("exits", "exit 127".into(), ["its process ended", "127"]),
         ("babbles", format!("echo nonsense >&4; {listens}"), ["does not follow the protocol", "its reply to"]),
         ("mute", format!(r#"echo '{{"status": "ok"}}' >&4; {listens}"#), ["lacks the part", "its reply"]),
         ("fails", format!(r#"echo '{{"status": "failed", "message": "no luck"}}' >&4; {listens}"#), ["no luck", ""]),
@@ -124,4 +125,29 @@ fn a_script_gets_no_model_from_someone_elses_folder() {
     assert!(!lab.path("started").exists());
     lab.with_scripts(&format!("{apply} --trust-models"));
     assert!(lab.path("started").exists());
+}
+
+#[test]
+fn only_ones_own_work_is_resumed_where_a_script_could_load_its_models() {
+    let lab = Lab::new();
+    lab.shell_plugin("dies", DESCRIBES);
+    let rank = |classifier: &str| lab.scripted(&format!("rank {QUICK} {classifier} --plugin-dir plugins --out run"));
+    for (state, is_resumed) in [("state", true), ("other", false)] {
+        Ran::of(&mut rank("--classifier dies")).fails(1, &["dies.plugin"]);
+        let work = ["run/.oncoprop-work", ".run.oncoprop-work"].into_iter().find(|work| lab.path(work).exists());
+        lab.run(&format!("rank {QUICK} --plugin-dir plugins --store {} --out earlier", work.unwrap())).ok();
+        Ran::of(rank("").env("XDG_STATE_HOME", lab.path(state))).ok();
+        assert_eq!(lab.manifest("run")["units"]["computed"] == 0, is_resumed);
+        assert_eq!(lab.list(&format!("{state}/oncoprop/runs")).len(), if is_resumed { 2 } else { 1 });
+    }
+}
+
+#[test]
+fn a_file_that_passes_for_a_runs_model_is_checked_too() {
+    let lab = Lab::new();
+    lab.rank(QUICK, "run");
+    lab.rank(&format!("{QUICK} --seed 7"), "other");
+    let stray = lab.path(r"run/models/other\models\logistic.parquet");
+    std::fs::copy(lab.path("other/models/logistic.parquet"), stray).unwrap();
+    lab.run("apply run --scores scores.tsv --out no.tsv").fails(2, &["models/logistic.parquet has changed"]);
 }

@@ -1,11 +1,12 @@
 //! Finds the plugins. A shared library is first tried in a process of its own, where it cannot harm this one.
 
 use std::os::unix::process::ExitStatusExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use oncoprop_base::{Error, Result};
+use oncoprop_bridge::Script;
 use oncoprop_host::Registry;
 use rustix::process::{Signal, getpid, kill_process};
 
@@ -27,14 +28,24 @@ pub fn registry(backend: &Backend) -> Result<(Registry, Vec<String>)> {
         oncoprop_network_extractors::PLUGINS,
         oncoprop_importers::PLUGINS,
     ])?;
-    let program = std::env::current_exe().and_then(std::fs::canonicalize).ok();
-    let packaged = program.and_then(|program| Some(program.parent()?.parent()?.join(PACKAGED)));
     let mut problems = Vec::new();
-    for folder in packaged.iter().filter(|folder| folder.is_dir()).chain(&backend.plugin_dir) {
+    for folder in &folders(backend) {
         problems.extend(registry.load_folder(folder, try_apart)?);
         problems.extend(registry.find_scripts(folder, &backend.scripts.options())?);
     }
     Ok((registry, problems))
+}
+
+/// Whether a run that is computed here could use a script.
+pub fn has_scripts(backend: &Backend) -> bool {
+    let mut files = folders(backend).into_iter().flat_map(|folder| folder.read_dir()).flatten().flatten();
+    backend.server.is_none() && files.any(|file| Script::is_one(&file.path()))
+}
+
+fn folders(backend: &Backend) -> Vec<PathBuf> {
+    let program = std::env::current_exe().and_then(std::fs::canonicalize).ok();
+    let packaged = program.and_then(|program| Some(program.parent()?.parent()?.join(PACKAGED)));
+    packaged.into_iter().filter(|folder| folder.is_dir()).chain(backend.plugin_dir.iter().cloned()).collect()
 }
 
 /// Fails if loading the library would end or stall a process. Its other faults show when it is really loaded.

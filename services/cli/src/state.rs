@@ -12,7 +12,7 @@ pub fn folder() -> io::Result<PathBuf> {
     Ok(state.ok_or(io::Error::other("there is no home folder"))?.join("oncoprop"))
 }
 
-/// Makes a folder within it, for its owner alone.
+/// Makes a folder for its owner alone.
 pub fn make(folder: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(folder)
 }

@@ -13,8 +13,7 @@ use crate::client::Client;
 use crate::console::print;
 use crate::input_flags::{InputFlags, input_file, is_none};
 use crate::output::RunFolder;
-use crate::own_runs;
-use crate::summary;
+use crate::{libraries, own_runs, summary};
 
 #[derive(clap::Args, Default)]
 pub struct Args {
@@ -114,15 +113,20 @@ pub async fn rank(args: Args, backend: &Backend) -> Result<Option<Run>> {
     {
         _ = std::fs::remove_dir_all(work);
     }
+    // Only a script's models need to be trusted.
+    let has_scripts = libraries::has_scripts(backend);
+    if let Some(work) = work.as_ref().filter(|_| has_scripts) {
+        own_runs::claim(work)?;
+    }
     let ran = Client::run(&Backend { store, ..backend.clone() }, spec, files).await;
     let written = ran.and_then(|(run, files)| folder.write(&files).map(|()| (run, files)));
     // Only a run that was cut short is worth resuming.
     if let (Some(work), Ok(_) | Err(Error::BadInput(_))) = (work, &written) {
+        own_runs::release(&work);
         _ = std::fs::remove_dir_all(work);
     }
     let (run, files) = written?;
-    // Only a script's models need to be trusted, and a server could send any.
-    if !backend.plugin_dir.is_empty() && backend.server.is_none() {
+    if has_scripts {
         own_runs::remember(&files);
     }
     summary::show(&run);

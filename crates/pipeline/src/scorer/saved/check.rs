@@ -27,8 +27,14 @@ pub fn models<'a>(runner: &Runner, files: &'a [Source]) -> Result<(Vec<&'a Sourc
     let contents = Contents::of(&manifest.bytes().map_err(Error::bad_input)?).map_err(not_whole)?;
     let listed: Vec<&String> = contents.files.iter().filter(|name| is_model(name)).collect();
     for name in &listed {
-        let found = models.iter().find(|file| is_named(file, name)).map(|file| file.digest());
-        contents.check(name, found.transpose().map_err(Error::bad_input)?.as_deref()).map_err(not_whole)?;
+        // Several files may pass for one name, and none may go unchecked.
+        let found = Vec::from_iter(models.iter().filter(|file| is_named(file, name)));
+        if found.is_empty() {
+            contents.check(name, None).map_err(not_whole)?;
+        }
+        for file in found {
+            contents.check(name, Some(&file.digest().map_err(Error::bad_input)?)).map_err(not_whole)?;
+        }
     }
     for other in models.extract_if(.., |file| !listed.iter().any(|name| is_named(file, name))) {
         runner.note(&format!("{} is not from this run, and is left out.", other.name()));
