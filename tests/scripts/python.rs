@@ -120,6 +120,18 @@ fn a_changed_script_or_helper_is_computed_anew() {
 
 #[test]
 #[ignore = "needs Python"]
+fn libraries_are_compiled_only_once_and_helpers_every_time() {
+    let lab = lab_with_mean();
+    lab.write("site/library.py", "");
+    lab.write("plugins/_shared.py", "import library\nSHIFT = 0");
+    let listed = Ran::of(lab.scripted("plugins list --plugin-dir plugins").env("PYTHONPATH", lab.path("site"))).ok();
+    assert!(listed.out.contains("mean.py"), "{}", listed.err);
+    assert_eq!(lab.list("site/__pycache__").len(), 1);
+    assert_eq!(lab.list("plugins"), ["_shared.py", "mean.py"]);
+}
+
+#[test]
+#[ignore = "needs Python"]
 fn a_failure_gives_the_file_and_the_traceback() {
     let lab = lab_with_mean();
     let line = format!("line {}", 1 + MEAN.lines().position(|line| line.contains("FAULT")).unwrap());

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import faulthandler
 import functools
+import gc
 import importlib.machinery
+import importlib.util
 import inspect
 import json
 import linecache
@@ -251,6 +253,13 @@ class Extractor(Plugin):
         return read_table(stream).to_pandas(use_threads=False)
 
 
+class FromSource(importlib.machinery.SourceFileLoader):
+    """Neither reads nor writes bytecode, which can miss an edit that is made within a second."""
+
+    def get_code(self, fullname: str) -> types.CodeType:
+        return self.source_to_code(self.get_data(self.path), self.path)
+
+
 class Helpers:
     """Finds the files beside a plugin whose names start with an underscore. The others are plugins themselves."""
 
@@ -258,11 +267,14 @@ class Helpers:
         self.folder = folder
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> importlib.machinery.ModuleSpec | None:
-        is_there = name.startswith("_") and os.path.isfile(os.path.join(self.folder, f"{name}.py"))
-        return importlib.machinery.PathFinder.find_spec(name, [self.folder]) if is_there else None
+        file = os.path.join(self.folder, f"{name}.py")
+        is_there = name.startswith("_") and os.path.isfile(file)
+        return importlib.util.spec_from_file_location(name, file, loader=FromSource(name, file)) if is_there else None
 
 
 def load(file: str, source: bytes) -> Plugin:
+    # What is imported lives as long as the process, so looking for garbage among it would only take time.
+    gc.disable()
     # Their absence should show now, and not in the middle of a run.
     import numpy  # noqa: F401
     import pyarrow  # noqa: F401
@@ -275,6 +287,8 @@ def load(file: str, source: bytes) -> Plugin:
     # Tracebacks show the text that runs, even if the file has changed since.
     linecache.cache[file] = (len(source), None, source.decode(errors="replace").splitlines(keepends=True), file)
     exec(compile(source, file, "exec", dont_inherit=True), vars(module))  # noqa: S102
+    gc.freeze()
+    gc.enable()
     kinds = {"classifier": Classifier, "extract": Extractor}
     found = [kind(module, vars(module)[name]) for name, kind in kinds.items() if callable(vars(module).get(name))]
     if len(found) != 1:

@@ -43,7 +43,7 @@ impl Language {
     /// The program and its arguments. An interpreter is given the script's path only to be recognised in `ps`.
     pub fn command(self, script: &Path, options: &Options) -> Vec<OsString> {
         let (program, flags): (&Path, &[&str]) = match self {
-            Self::Python => (&options.python, &["-u", "-B", "-c", PYTHON_START]),
+            Self::Python => (&options.python, &["-u", "-c", PYTHON_START]),
             Self::R => (&options.rscript, &["-e", R_START]),
             Self::Program => return vec![script.into()],
         };

@@ -165,7 +165,7 @@ impl Process {
 
     fn death(&mut self, call: &str) -> Error {
         let problem = match self.group.exit_within(GRACE) {
-            Some(exit) if exit.code().is_some_and(|code| NOT_RUN.contains(&code)) => {
+            Some(exit) if call == "load" && exit.code().is_some_and(|code| NOT_RUN.contains(&code)) => {
                 format!("it could not be run. {}", self.advice)
             }
             Some(exit) => format!("its process ended during `{call}` ({exit})."),
