@@ -46,7 +46,8 @@ pub struct Condition {
 
 /// What the spellings of one value have in common: `LumA` and `luma`, or `2` and the `2.0` of a spreadsheet.
 pub fn same(value: &str) -> String {
-    whole_number(value.trim()).unwrap_or(value.trim()).to_lowercase()
+    let (sign, size) = value.trim().split_at(usize::from(value.trim().starts_with('-')));
+    format!("{sign}{}", whole_number(size).unwrap_or(size)).to_lowercase()
 }
 
 /// Its digits, without the zeros that change nothing.
@@ -57,14 +58,18 @@ pub(crate) fn whole_number(text: &str) -> Option<&str> {
     (is_whole && !whole.is_empty()).then(|| &whole[zeros.min(whole.len() - 1)..])
 }
 
-/// A bound, such as the `>89` that hides a great age, is the nearest whole number within it.
+/// A bound, such as the `>89` that hides a great age, is the nearest number within it, and whole if it is.
 fn number(text: &str) -> Option<f64> {
     let digits = text.trim_matches(['<', '>', '=', '≤', '≥', '+', ' ']);
     let number = digits.replace(',', ".").parse().ok().filter(|x: &f64| x.is_finite())?;
+    // Yet `<1` is a small amount, and not none.
+    let is_count = number.fract() == 0.0 && number > 1.0;
     Some(match text.trim_start().as_bytes() {
         [_, b'=', ..] => number,
-        [b'>', ..] => number.floor() + 1.0,
-        [b'<', ..] => number.ceil() - 1.0,
+        [b'>', ..] if is_count => number + 1.0,
+        [b'<', ..] if is_count => number - 1.0,
+        [b'>', ..] => number.next_up(),
+        [b'<', ..] => number.next_down(),
         _ => number,
     })
 }
@@ -155,6 +160,9 @@ mod tests {
             ("age>=60", &["60", ">89", "90+"], &["59,5", "<60"]),
             ("age>89", &[">89"], &["89", ">=89"]),
             ("age<90", &["9"], &["90", ">89"]),
+            ("psa>0", &["<0.1", "<1"], &["0"]),
+            ("purity<1", &[">0.9"], &["1.0"]),
+            ("cna=-1", &["-1.0", "-1"], &["1.0", "-2.0"]),
             ("grade<>2", &["1", "3"], &["2"]),
             ("size=<2 cm", &["<2 cm"], &["2 cm"]),
         ] {
