@@ -56,6 +56,8 @@ pub struct Given<'a> {
 pub struct Listed {
     pub sample: Option<String>,
     pub patient: Option<String>,
+    /// The patient that the sample's barcode names.
+    pub implied: Option<String>,
     pub panel: Option<String>,
     /// In each of [`Division::columns`].
     pub values: Vec<Option<String>>,

@@ -6,7 +6,7 @@ mod mixed;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use lists::{Lists, stated};
+pub use lists::{Lists, of_barcode, stated};
 
 use crate::cleaning::{Cleaning, groups};
 use crate::words::{counted, listed, percent};

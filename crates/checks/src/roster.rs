@@ -52,14 +52,15 @@ impl Roster {
         blank_dashes(values.collect(), given.division.columns().count());
         let mut roster = Self { mutated: samples.len(), samples, doubts: BTreeMap::new(), unsure: Vec::new() };
         if !listed.is_empty() {
-            roster.join(&Rows::new(&listed, given.division)?, given.skipped.contains(&Check::Samples))?;
+            let rows = Rows::new(&listed, &roster.samples, given.division)?;
+            roster.join(&rows, given.skipped.contains(&Check::Samples))?;
         }
         Ok(roster)
     }
 
     fn join(&mut self, rows: &Rows, counts_all: bool) -> Result<(), Refusal> {
         let own = self.samples.iter().filter_map(|sample| rows.of_sample(&folded(&sample.name)));
-        let (claimed, tumours) = (BTreeSet::from_iter(own.map(|it| it.0)), Tumours::new(&self.samples));
+        let (claimed, tumours) = (BTreeSet::from_iter(own.map(|it| it.0)), Tumours::new(&self.samples, rows));
         let mut used = BTreeSet::new();
         for (place, sample) in self.samples.iter_mut().enumerate() {
             let found = Match::of(sample, rows, &claimed, &tumours);
@@ -77,7 +78,7 @@ impl Roster {
         }
 
         // Now with the patients that the tables gave them.
-        let tumours = Tumours::new(&self.samples);
+        let tumours = Tumours::new(&self.samples, rows);
         let unused = rows.each().filter(|(name, row)| {
             !used.contains(&row.listed) && !tumours.is_normal(name) && !tumours.is_footnote(name)
         });
@@ -113,7 +114,8 @@ impl<'a> Match<'a> {
         let known = stated.or(sample.patient.as_ref()).map(|it| folded(it)).filter(is_known);
         // A sample may go by its patient's name, but the sample 7 need not be of the patient 7.
         let is_taken = |kin: &Vec<String>| kin.iter().all(|other| claimed.contains(other));
-        let is_by_chance = whole_number(&name).is_some() && rows.of_patient.get(&name).is_some_and(is_taken);
+        let has_another = sample.patient.is_some() || rows.of_patient.get(&name).is_some_and(is_taken);
+        let is_by_chance = whole_number(&name).is_some() && has_another;
         let patient = known.unwrap_or_else(|| if is_by_chance { String::new() } else { name.clone() });
         let whole = rows.of_whole(&patient).filter(|row| row.listed.sample.is_none() || !claimed.contains(&patient));
 
@@ -163,7 +165,7 @@ fn unmutated(row: &Listed, rows: &Rows, owner: Option<String>) -> Sample {
         name: row.name().into(),
         patient: row.patient.clone().or(owner),
         cohort: String::new(),
-        panel: row.panel.clone(),
+        panel: row.panel.clone().or_else(|| whole?.listed.panel.clone()),
         values: row.values.iter().enumerate().map(value).collect(),
     }
 }

@@ -33,8 +33,8 @@ fn sample_column(table: &Table) -> Option<usize> {
     let own = table.column(&["tumor_id", "tumour_id", "specimen_id"]);
     if has_header(table) {
         // Beside a patient, it may only count the tumours.
-        let is_distinct = |it: usize| BTreeSet::from_iter(table.values(it)).len() == table.values(it).count();
-        let names_them = |&it: &usize| is_distinct(it) && table.content(it) == Content::Text;
+        let is_distinct = |&it: &usize| BTreeSet::from_iter(table.values(it)).len() == table.values(it).count();
+        let names_them = |it: &usize| is_distinct(it) && table.content(*it) != Content::Nothing;
         return table.column(&SAMPLE_COLUMNS).or(own.filter(names_them));
     }
     let names = table.column(&["ModelID", "DepMap_ID", "submitter_id", "barcode", "id", "name"]);
@@ -61,22 +61,36 @@ pub(crate) fn read(mut table: Table, ledger: &mut Ledger, division: &Division) -
     while let Some(row) = table.next_row()? {
         row.check_width(width)?;
         let [sample, patient, panel] = columns.map(|it| Some(row.get(it?)).filter(|cell| !is_missing(cell)));
-        let Some(name) = patient.or(sample) else {
+        if patient.or(sample).is_none() {
             ledger.refuse(&row, "", "the row names no sample or patient")?;
             continue;
-        };
+        }
         ledger.keep_plain(&row)?;
         // A matrix has no panel for an exome, nor for a sample that was not sequenced.
         if panel.is_some() || !is_matrix {
-            let of_barcode = |name: &str| maf::patient_of(name).filter(|_| !is_matrix);
+            let (sample, patient) =
+                (sample.map(String::from), patient.map(|it| maf::patient_of(it).unwrap_or(it.into())));
+            let implied = sample.as_deref().and_then(maf::patient_of);
             // A patient's barcode names no sample, whatever its column is called.
-            let (sample, patient) = match sample.and_then(|it| of_barcode(it).filter(|own| own.len() == it.len())) {
-                Some(patient) => (None, Some(patient)),
-                None => (sample, of_barcode(name).or(patient.map(String::from))),
-            };
+            let is_whole = sample.as_ref().zip(implied.as_ref()).is_some_and(|(it, own)| it.len() == own.len());
+            let (sample, patient, implied) = if is_whole { (None, implied, None) } else { (sample, patient, implied) };
             let values = header.places.iter().map(|&it| values::of_cell(row.get(it?)).map(String::from)).collect();
-            listed.push(Listed { sample: sample.map(String::from), patient, panel: panel.map(String::from), values });
+            listed.push(Listed { sample, patient, implied, panel: panel.map(String::from), values });
         }
     }
+    if let Some(column) = columns[0].filter(|_| table.column(&SAMPLE_COLUMNS).is_none() && has_shared_numbers(&listed))
+    {
+        let cause = format!("column {} and the patients have the same numbers", table.label(column));
+        return Err(table.error(cause, "Rename it to `sample` if the MAF's samples go by it, or else remove it"));
+    }
     Ok((listed, header))
+}
+
+/// Whether a sample has the number of another patient than its own.
+fn has_shared_numbers(listed: &[Listed]) -> bool {
+    let number = |name: &Option<String>| name.as_ref()?.parse::<f64>().ok().map(f64::to_bits);
+    let patients = BTreeSet::from_iter(listed.iter().filter_map(|row| number(&row.patient)));
+    listed
+        .iter()
+        .any(|row| number(&row.sample).is_some_and(|own| patients.contains(&own) && Some(own) != number(&row.patient)))
 }

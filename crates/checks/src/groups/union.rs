@@ -99,8 +99,8 @@ fn share_panels(groups: &mut [Group]) {
         for place in cohort.given_panels..cohort.panels.len() {
             let patients = cohort.patients.iter().filter(|patient| patient.panel == Some(place));
             let samples = patients.flat_map(|patient| &patient.samples).map(|&sample| &cohort.samples[sample]);
-            let study =
-                BTreeSet::from_iter(samples.map(|it| (it.cohort.clone(), panels::stated(it).map(String::from))));
+            let names = |it: &Sample| (it.cohort.clone(), panels::stated(it).map(String::from), panels::of_barcode(it));
+            let study = BTreeSet::from_iter(samples.map(names));
             let mut counts = Counts::default();
             let own = cohort.calls.iter().filter(|call| cohort.patients[call.owner as usize].panel == Some(place));
             own.filter(|call| call.is_coding()).for_each(|call| *counts.entry(call.gene).or_default() += 1.0);
@@ -109,14 +109,15 @@ fn share_panels(groups: &mut [Group]) {
     }
     groups.iter_mut().for_each(|group| group.shared_panels.clone_from(&group.cohort.panels));
     for (names, study) in inferred {
-        let is_stated = names.iter().all(|(_, panel)| panel.is_some());
+        // A table's word, such as "targeted", may stand for several panels. A barcode's does not.
+        let is_sure = names.iter().all(|(.., of_barcode)| of_barcode.is_some());
         let mut all = Counts::default();
         study.iter().flat_map(|it| &it.2).for_each(|(&gene, count)| *all.entry(gene).or_default() += count);
         let genes: BTreeSet<u32> =
             study.iter().flat_map(|it| &groups[it.0].cohort.panels[it.1].genes).copied().collect();
         for (group, place, own) in &study {
             let panel = &mut groups[*group].shared_panels[*place];
-            if is_stated || lacks_little(panel, own, &all) {
+            if is_sure || lacks_little(panel, own, &all) {
                 panel.genes.clone_from(&genes);
             }
         }

@@ -19,7 +19,11 @@ pub struct Lists<'a> {
 
 /// The name of a sample's panel, from a table or from its barcode.
 pub fn stated(sample: &Sample) -> Option<&str> {
-    sample.panel.as_deref().or_else(|| BARCODES.iter().find(|it| sample.name.ends_with(it.0)).map(|it| it.1))
+    sample.panel.as_deref().or_else(|| of_barcode(sample))
+}
+
+pub fn of_barcode(sample: &Sample) -> Option<&'static str> {
+    BARCODES.iter().find(|it| sample.name.ends_with(it.0)).map(|it| it.1)
 }
 
 impl<'a> Lists<'a> {

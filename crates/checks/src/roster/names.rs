@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::rows::Rows;
 use crate::Sample;
 use crate::division::whole_number;
 
@@ -18,7 +19,7 @@ pub fn specimen(name: &str) -> Option<String> {
     }
 }
 
-/// The folded names of the mutated samples, beside which the names of the others are judged.
+/// The folded names of the samples, beside which the name of one without a mutation is judged.
 pub struct Tumours {
     names: BTreeSet<String>,
     /// None if several have that stem.
@@ -27,7 +28,7 @@ pub struct Tumours {
 }
 
 impl Tumours {
-    pub fn new(samples: &[Sample]) -> Self {
+    pub fn new(samples: &[Sample], rows: &Rows) -> Self {
         let mut owners = BTreeMap::new();
         for Sample { name, patient, .. } in samples {
             let own = Some(patient.as_ref().unwrap_or(name).clone());
@@ -36,8 +37,14 @@ impl Tumours {
                 *held = None;
             }
         }
+        // Several listed samples of one stem are of one patient, even if none has a mutation.
+        let mut stems = BTreeSet::new();
+        for own in rows.samples.keys().map(|name| stem(name)).filter(|own| !stems.insert(*own)) {
+            owners.entry(own.to_owned()).or_insert_with(|| Some(own.to_owned()));
+        }
+        let names = samples.iter().map(|sample| folded(&sample.name)).chain(rows.samples.keys().cloned()).collect();
         let most_words = samples.iter().map(|sample| sample.name.split_whitespace().count()).max().unwrap_or(1);
-        Self { names: samples.iter().map(|sample| folded(&sample.name)).collect(), owners, most_words }
+        Self { names, owners, most_words }
     }
 
     /// Such as `P1-N1` beside the tumour `P1-T1`.

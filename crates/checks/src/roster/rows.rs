@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::names::{folded, specimen};
 use crate::division::same;
-use crate::{Division, Listed, Refusal};
+use crate::{Division, Listed, Refusal, Sample};
 
 /// A few patients may have two diagnoses. If more than this share do, the rows are of something else.
 const MOST_TORN: f64 = 0.1;
@@ -25,9 +25,10 @@ pub struct Rows {
 }
 
 impl Rows {
-    pub fn new(listed: &[Listed], division: &Division) -> Result<Self, Refusal> {
+    pub fn new(listed: &[Listed], mutated: &[Sample], division: &Division) -> Result<Self, Refusal> {
         let (samples, patients) = listed.iter().partition(|row| row.sample.is_some());
-        let (samples, patients) = (joined(samples, "sample", division)?, joined(patients, "patient", division)?);
+        let (mut samples, patients) = (joined(samples, "sample", division)?, joined(patients, "patient", division)?);
+        name_barcodes_patients(&mut samples, &patients, mutated);
         let mut of_patient = BTreeMap::<_, Vec<_>>::new();
         for (name, Row { listed, .. }) in &samples {
             listed.patient.iter().for_each(|patient| of_patient.entry(folded(patient)).or_default().push(name.clone()));
@@ -67,6 +68,23 @@ impl Rows {
 impl Listed {
     pub(super) fn name(&self) -> &str {
         self.sample.as_ref().or(self.patient.as_ref()).map_or("", String::as_str)
+    }
+}
+
+/// A barcode's patient may have another name in a table or the MAF, such as GDC's `case_id`. Those go first, unless
+/// only the barcode has a row among the patients.
+fn name_barcodes_patients(samples: &mut BTreeMap<String, Row>, patients: &BTreeMap<String, Row>, mutated: &[Sample]) {
+    let in_maf = BTreeMap::from_iter(mutated.iter().filter_map(|it| Some((folded(&it.name), it.patient.as_ref()?))));
+    let mut chosen = BTreeMap::new();
+    for (name, Row { listed, .. }) in samples.iter_mut() {
+        let Some(implied) = &listed.implied else { continue };
+        let stated = || listed.patient.iter().chain(in_maf.get(name).copied());
+        let with_row = stated().chain([implied]).find(|it| patients.contains_key(&folded(it)));
+        listed.patient = with_row.or(stated().next()).cloned();
+        chosen.extend(listed.patient.clone().map(|patient| (implied.clone(), patient)));
+    }
+    for Row { listed, .. } in samples.values_mut().filter(|row| row.listed.patient.is_none()) {
+        listed.patient = listed.implied.as_ref().map(|own| chosen.get(own).unwrap_or(own).clone());
     }
 }
 

@@ -132,11 +132,12 @@ fn unmatched_samples_and_small_groups_are_named() {
 #[test]
 fn a_listed_normal_sample_is_no_unmutated_tumour() {
     let calls = Vec::from_iter(exomes().into_iter().map(|it| Call { sample: format!("{}-T", it.sample), ..it }));
+    // The last ten patients have no mutation.
     let count = |other: &str| {
-        let table = lines("sample", 120, |it| format!("P{:03}-{}", it / 2, ["T", other][it % 2]));
+        let table = lines("sample", 140, |it| format!("P{:03}-{}", it / 2, ["T", other][it % 2]));
         patients(&divide(maf("", &calls), &[table], "", &[]).unwrap(), "patient").len()
     };
-    assert_eq!(["N", "normal", "B", "blood"].map(count), [60; 4]);
+    assert_eq!(["N", "normal", "B", "blood"].map(count), [70; 4]);
 }
 
 #[test]
@@ -165,9 +166,41 @@ fn a_sample_and_a_patient_may_have_one_name() {
     // The last ten are not listed, and are not of the patients that have their numbers.
     let samples = lines("sample\tpatient", 50, |it| format!("{it}\t{}", it + 10));
     assert_eq!(patients(&divide(maf("", &calls), &[samples], "", &[]).unwrap(), "patient").len(), 60);
-    let cases = lines("patient\ttumor_id\tHER2", 60, |it| format!("{it}\t{}\t{}", 59 - it, ["-", "3+"][it / 40]));
-    let study = divide(maf("", &calls), &[cases], "HER2", &[]).unwrap();
-    assert_eq!(column(&groups(&study)[1].cohort.patients, "samples")[0], "040");
+
+    // Nor if the MAF names their patients, and the table lacks those.
+    let named = Vec::from_iter(calls.iter().map(|it| Call { more: format!("1{}", it.sample), ..it.clone() }));
+    let cases = lines("patient\tkind", 60, |it| format!("{}\t{}", if it < 50 { 1000 + it } else { it }, it % 2));
+    assert_eq!(sizes(&divide(maf("patient_id", &named), &[cases], "kind", &[]).unwrap()), [("0", 25), ("1", 25)]);
+}
+
+#[test]
+fn numbered_tumours_beside_patients_are_samples_unless_they_could_be_taken_for_each_other() {
+    let calls = Vec::from_iter(exomes().into_iter().map(|it| Call { sample: it.sample[1..].into(), ..it }));
+    let study = |numbers: fn(usize) -> [usize; 2]| {
+        let row = |it| format!("{}\t{}\t{}", numbers(it)[0], numbers(it)[1], ["-", "3+"][it / 40]);
+        divide(maf("", &calls), &[lines("patient\ttumor_id\tHER2", 60, row)], "HER2", &[])
+    };
+    for numbers in [|it| [it, 100 + it], |it| [100 + it, it], |it| [it, it], |it| [it, 1]] {
+        assert_eq!(column(&groups(&study(numbers).unwrap())[1].cohort.patients, "samples")[0], "040");
+    }
+    assert_says(&study(|it| [it, 59 - it]).unwrap_err().to_string(), "Rename it to `sample`");
+}
+
+#[test]
+fn an_unmutated_row_of_a_panel_matrix_is_of_its_barcodes_patient() {
+    let barcode = |it: Call| Call { sample: format!("P-0{}-T01-IM3", &it.sample[1..]), ..it };
+    let calls = Vec::from_iter(tumours(0..100, 8, 300).into_iter().map(barcode));
+    // Ten patients have no mutation, and ten others a second sample without any.
+    let matrix = lines("SAMPLE_ID\tmutations", 120, |it| format!("P-0{:03}-T0{}-IM3\tours", it % 110, 1 + it / 110));
+    let mut files = vec![
+        (Role::Mutations, "a.maf", maf("", &calls)),
+        (Role::Panel, "ours.txt", String::from_iter((0..300).map(|gene| format!("G{gene}\n")))),
+        (Role::Panel, "matrix.txt", String::from_utf8(matrix).unwrap()),
+    ];
+    assert_eq!(patients(&check_files(&files, &[]).unwrap(), "patient").len(), 110);
+    let cases = lines("PATIENT_ID\tAGE", 110, |it| format!("P-0{it:03}\t60"));
+    files.push((Role::Samples, "cases.txt", String::from_utf8(cases).unwrap()));
+    assert_eq!(patients(&check_files(&files, &[]).unwrap(), "panel"), ["ours"; 110]);
 }
 
 #[test]
@@ -196,6 +229,9 @@ fn tables_with_barcodes_of_different_lengths_are_about_one_specimen() {
         vec![kinds("sample\tkind\tx", "-01A"), lines("sample\tkind", 20, |it| format!("TCGA-AB-0{it:03}-01B\t0"))],
         vec![kinds("sample\tkind\tx", "-01A-11D-A27D-08")],
         vec![kinds("sample\tkind\tcase_id", "")],
+        vec![kinds("sample\tx\tcase_id", "-01A"), kinds("sample\tkind\tx", "-01A")],
+        vec![kinds("sample\tx\tcase_id", "-01A"), kinds("bcr_patient_barcode\tkind\tx", "")],
+        vec![kinds("sample\tx\tcase_id", "-01A"), lines("case_id\tkind", 60, |it| format!("u{it}\t{}", it % 2))],
     ] {
         let study = divide(maf("", &calls), &tables, "kind", &[]).unwrap();
         assert!(sizes(&study) == [("0", 30), ("1", 30)] && study.unmatched.is_none(), "{:?}", sizes(&study));
@@ -233,13 +269,15 @@ fn a_misspelt_sample_does_not_count_a_second_time_as_unmutated() {
 
 #[test]
 fn groups_share_an_inferred_panel_only_if_they_seem_to_have_had_the_same() {
-    let has_own_gene = |genes: u32| {
+    let has_own_gene = |(genes, ending): (u32, &str)| {
         let own = (0..40).map(|patient| call(patient, 5000, 30 * patient as u32, "Nonsense_Mutation"));
         let calls = [tumours(0..200, 12, 400), own.collect(), tumours(200..400, 12, genes)].concat();
-        let study = divide(maf("kind", &with(calls, |it| (it / 200).to_string())), &[], "kind", &[]).unwrap();
+        let calls = Vec::from_iter(calls.into_iter().map(|it| Call { sample: it.sample.clone() + ending, ..it }));
+        let table = lines("sample\tassay\tkind", 400, |it| format!("P{it:03}{ending}\ttargeted\t{}", it / 200));
+        let study = divide(maf("", &calls), &[table], "kind", &[]).unwrap();
         let has = |panels: &Option<_>| column(panels.as_ref().unwrap(), "gene").contains(&"G5000".into());
         assert!(!has(&groups(&study)[1].cohort.panels));
         has(&groups(&study)[1].shared_panels)
     };
-    assert_eq!([400, 330].map(has_own_gene), [true, false]);
+    assert_eq!([(400, ""), (330, ""), (330, "-IM3")].map(has_own_gene), [true, false, true]);
 }
