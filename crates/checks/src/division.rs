@@ -62,12 +62,12 @@ pub(crate) fn whole_number(text: &str) -> Option<&str> {
 fn number(text: &str) -> Option<f64> {
     let digits = text.trim_matches(['<', '>', '=', '≤', '≥', '+', ' ']);
     let number = digits.replace(',', ".").parse().ok().filter(|x: &f64| x.is_finite())?;
-    // Yet `<1` is a small amount, and not none.
-    let is_count = number.fract() == 0.0 && number > 1.0;
+    let is_count = number.fract() == 0.0;
     Some(match text.trim_start().as_bytes() {
         [_, b'=', ..] => number,
         [b'>', ..] if is_count => number + 1.0,
-        [b'<', ..] if is_count => number - 1.0,
+        // Yet `<1` is a small amount, and not none.
+        [b'<', ..] if is_count && number > 1.0 => number - 1.0,
         [b'>', ..] => number.next_up(),
         [b'<', ..] => number.next_down(),
         _ => number,
@@ -160,6 +160,7 @@ mod tests {
             ("age>=60", &["60", ">89", "90+"], &["59,5", "<60"]),
             ("age>89", &[">89"], &["89", ">=89"]),
             ("age<90", &["9"], &["90", ">89"]),
+            ("nodes>=2", &[">1", "2"], &[">0", "1"]),
             ("psa>0", &["<0.1", "<1"], &["0"]),
             ("purity<1", &[">0.9"], &["1.0"]),
             ("cna=-1", &["-1.0", "-1"], &["1.0", "-2.0"]),

@@ -114,7 +114,7 @@ fn check_denominators(parts: &[Part]) -> Result<(), Refusal> {
         return Ok(());
     }
     let cause = format!(
-        "in {}, half or more of the samples that the table lists have no mutation, and it is not clear whether they \
+        "in {}, half or more of the patients that the table lists have no mutation, and it is not clear whether they \
          were sequenced",
         listed(outnumbered, 5)
     );

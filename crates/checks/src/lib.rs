@@ -56,6 +56,8 @@ pub struct Given<'a> {
 pub struct Listed {
     pub sample: Option<String>,
     pub patient: Option<String>,
+    /// Whether `sample` is from a column that may only number the tumours of `patient`.
+    pub is_vague: bool,
     /// The patient that the sample's barcode names.
     pub implied: Option<String>,
     pub panel: Option<String>,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::division::same;
-use crate::roster::{Doubt, Roster, folded};
+use crate::roster::{Doubt, Roster, folded, owners};
 use crate::words::{counted, listed};
 use crate::{Call, Check, Condition, Division, Given, Refusal, Sample};
 
@@ -15,7 +15,7 @@ const BORROWED: &str = "used with the values of another sample of its patient, s
 const TORN: &str = "left out: the table of samples gives it two values";
 const UNSURE: &str = "not counted: it has no mutation, but may be another name of a sample that the table lacks";
 const NOT_COUNTED: &str = "not counted: the table lists it, and it has no mutation and no group";
-const TOO_MANY: &str = "not counted: the table lists at least as many samples without a mutation as with one";
+const TOO_MANY: &str = "not counted: the table lists at least as many patients without a mutation as with one";
 
 /// Samples that are checked together, as if they were all that there is.
 #[derive(Clone, Default)]
@@ -133,12 +133,13 @@ impl Part {
         }
 
         // A further sample of a patient adds nothing to a denominator, and may have had another panel.
-        let seen: BTreeSet<String> = samples.iter().map(|sample| folded(sample.owner())).collect();
+        let seen = owners(&samples);
         let unmutated = others.iter().map(|&place| &roster.samples[place]);
         let unmutated = Vec::from_iter(unmutated.filter(|sample| !seen.contains(&folded(sample.owner()))));
         let count = counted(unmutated.len(), "sample");
         // As when the table is a whole study's, and the mutations are those of one tumour type.
-        let is_outnumbered = unmutated.len() >= samples.len() && !given.skipped.contains(&Check::Samples);
+        let is_outnumbered =
+            owners(unmutated.iter().copied()).len() >= seen.len() && !given.skipped.contains(&Check::Samples);
         if is_outnumbered {
             said.push(format!("The table also lists {count} without a mutation, too many to be these tumours' peers."));
             unmatched.extend(unmutated.into_iter().map(|sample| (sample.name.clone(), TOO_MANY)));

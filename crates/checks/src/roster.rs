@@ -6,7 +6,7 @@ mod rows;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use names::folded;
-use names::{Tumours, specimen};
+use names::{Tumours, shortest, specimen};
 use rows::{Row, Rows};
 
 use crate::division::{same, whole_number};
@@ -52,7 +52,8 @@ impl Roster {
         blank_dashes(values.collect(), given.division.columns().count());
         let mut roster = Self { mutated: samples.len(), samples, doubts: BTreeMap::new(), unsure: Vec::new() };
         if !listed.is_empty() {
-            let rows = Rows::new(&listed, &roster.samples, given.division)?;
+            drop_unused_names(&mut listed, &roster.samples);
+            let rows = Rows::new(&listed, &mut roster.samples, given.division)?;
             roster.join(&rows, given.skipped.contains(&Check::Samples))?;
         }
         Ok(roster)
@@ -67,8 +68,9 @@ impl Roster {
             self.doubts.extend(found.give(sample).map(|doubt| (place, doubt)));
             used.extend(found.own.into_iter().chain(found.whole).chain(found.stand_ins).map(|row| &row.listed));
         }
-        let unlisted = self.doubts.values().filter(|&&doubt| doubt == Doubt::Unlisted).count();
-        if unlisted == self.mutated {
+        let unlisted = self.doubts.iter().filter(|it| *it.1 == Doubt::Unlisted);
+        let unlisted = Vec::from_iter(unlisted.map(|(&place, _)| &self.samples[place]));
+        if unlisted.len() == self.mutated {
             let theirs = listed(rows.each().map(|(_, row)| row.listed.name()), 3);
             let ours = listed(self.samples.iter().map(|sample| &sample.name), 3);
             return Err(Refusal {
@@ -83,15 +85,36 @@ impl Roster {
             !used.contains(&row.listed) && !tumours.is_normal(name) && !tumours.is_footnote(name)
         });
         let unmutated = Vec::from_iter(unused.map(|(name, row)| unmutated(&row.listed, rows, tumours.owner(name))));
-        let owners = BTreeSet::from_iter(self.samples.iter().map(|sample| folded(sample.owner())));
-        let is_new = |sample: &Sample| !owners.contains(&folded(sample.owner()));
+        let seen = owners(&self.samples);
+        let is_new = |sample: &Sample| !seen.contains(&folded(sample.owner()));
         // If they are about as many as the unlisted ones, they are probably the same samples.
-        let new = unmutated.iter().filter(|sample| is_new(sample)).count();
+        let new = owners(unmutated.iter().filter(|sample| is_new(sample))).len();
+        let unlisted = owners(unlisted).len();
         let are_doubted = !counts_all && new <= 2 * unlisted && unlisted <= 2 * new;
         let (unsure, sure): (Vec<_>, Vec<_>) = unmutated.into_iter().partition(|it| are_doubted && is_new(it));
         self.unsure.extend(unsure.into_iter().map(|sample| sample.name));
         self.samples.extend(sure);
         Ok(())
+    }
+}
+
+/// The folded names of their patients.
+pub fn owners<'a>(samples: impl IntoIterator<Item = &'a Sample>) -> BTreeSet<String> {
+    samples.into_iter().map(|sample| folded(sample.owner())).collect()
+}
+
+/// A column such as `tumor_id` names the samples only if the mutations or another table go by it, or if it tells a
+/// patient's tumours apart.
+fn drop_unused_names(listed: &mut [Listed], mutated: &[Sample]) {
+    let (vague, others): (Vec<_>, Vec<_>) = listed.iter_mut().partition(|row| row.is_vague);
+    let names = mutated.iter().map(|sample| &sample.name).chain(others.iter().flat_map(|row| &row.sample));
+    let names = BTreeSet::from_iter(names.map(|name| shortest(name)));
+    let mut first = BTreeMap::new();
+    let is_used = vague.iter().any(|row| {
+        names.contains(&shortest(row.name())) || *first.entry(&row.patient).or_insert(&row.sample) != &row.sample
+    });
+    if !is_used {
+        vague.into_iter().for_each(|row| row.sample = None);
     }
 }
 

@@ -58,6 +58,7 @@ pub(crate) fn read(mut table: Table, ledger: &mut Ledger, division: &Division) -
     ledger.describe(if is_matrix { "panel of each sample" } else { "table of samples" });
     let (columns, width) = ([sample_column(&table), patient_column(&table), panel], table.width());
     let (mut listed, header) = (Vec::new(), Header::of(&table, division));
+    let has_vague_column = table.column(&SAMPLE_COLUMNS).is_none();
     while let Some(row) = table.next_row()? {
         row.check_width(width)?;
         let [sample, patient, panel] = columns.map(|it| Some(row.get(it?)).filter(|cell| !is_missing(cell)));
@@ -75,11 +76,11 @@ pub(crate) fn read(mut table: Table, ledger: &mut Ledger, division: &Division) -
             let is_whole = sample.as_ref().zip(implied.as_ref()).is_some_and(|(it, own)| it.len() == own.len());
             let (sample, patient, implied) = if is_whole { (None, implied, None) } else { (sample, patient, implied) };
             let values = header.places.iter().map(|&it| values::of_cell(row.get(it?)).map(String::from)).collect();
-            listed.push(Listed { sample, patient, implied, panel: panel.map(String::from), values });
+            let is_vague = has_vague_column && sample.is_some() && patient.is_some() && implied.is_none();
+            listed.push(Listed { sample, patient, is_vague, implied, panel: panel.map(String::from), values });
         }
     }
-    if let Some(column) = columns[0].filter(|_| table.column(&SAMPLE_COLUMNS).is_none() && has_shared_numbers(&listed))
-    {
+    if let Some(column) = columns[0].filter(|_| has_vague_column && has_shared_numbers(&listed)) {
         let cause = format!("column {} and the patients have the same numbers", table.label(column));
         return Err(table.error(cause, "Rename it to `sample` if the MAF's samples go by it, or else remove it"));
     }

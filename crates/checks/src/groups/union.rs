@@ -110,7 +110,8 @@ fn share_panels(groups: &mut [Group]) {
     groups.iter_mut().for_each(|group| group.shared_panels.clone_from(&group.cohort.panels));
     for (names, study) in inferred {
         // A table's word, such as "targeted", may stand for several panels. A barcode's does not.
-        let is_sure = names.iter().all(|(.., of_barcode)| of_barcode.is_some());
+        let of_barcodes = BTreeSet::from_iter(names.iter().map(|(.., of_barcode)| of_barcode));
+        let is_sure = of_barcodes.len() == 1 && !of_barcodes.contains(&None);
         let mut all = Counts::default();
         study.iter().flat_map(|it| &it.2).for_each(|(&gene, count)| *all.entry(gene).or_default() += count);
         let genes: BTreeSet<u32> =

@@ -19,6 +19,12 @@ pub fn specimen(name: &str) -> Option<String> {
     }
 }
 
+/// Folded, and a barcode cut to its specimen.
+pub fn shortest(name: &str) -> String {
+    let name = folded(name);
+    specimen(&name).unwrap_or(name)
+}
+
 /// The folded names of the samples, beside which the name of one without a mutation is judged.
 pub struct Tumours {
     names: BTreeSet<String>,
@@ -49,11 +55,13 @@ impl Tumours {
 
     /// Such as `P1-N1` beside the tumour `P1-T1`.
     pub fn is_normal(&self, name: &str) -> bool {
-        let as_tumour = name.rsplit_once('N').map(|(before, after)| format!("{before}T{after}"));
-        let is_coded = specimen(name).is_some_and(|own| own.rsplit('-').next().is_some_and(|it| it.starts_with('1')));
+        let has_tumour = |(before, after)| self.names.contains(&format!("{before}T{after}"));
         ["NORMAL", "GERMLINE"].iter().any(|word| name.contains(word))
-            || is_coded
-            || as_tumour.is_some_and(|it| self.names.contains(&it))
+            || match specimen(name) {
+                // The letters of a barcode mean nothing.
+                Some(own) => own.rsplit('-').next().is_some_and(|it| it.starts_with('1')),
+                None => name.rsplit_once('N').is_some_and(has_tumour),
+            }
     }
 
     /// The patient of `PD12a` for `PD12b`, or of `P1` for `P1_BLOOD`.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::names::{folded, specimen};
+use super::names::{folded, shortest, specimen};
 use crate::division::same;
 use crate::{Division, Listed, Refusal, Sample};
 
@@ -25,7 +25,7 @@ pub struct Rows {
 }
 
 impl Rows {
-    pub fn new(listed: &[Listed], mutated: &[Sample], division: &Division) -> Result<Self, Refusal> {
+    pub fn new(listed: &[Listed], mutated: &mut [Sample], division: &Division) -> Result<Self, Refusal> {
         let (samples, patients) = listed.iter().partition(|row| row.sample.is_some());
         let (mut samples, patients) = (joined(samples, "sample", division)?, joined(patients, "patient", division)?);
         name_barcodes_patients(&mut samples, &patients, mutated);
@@ -73,18 +73,29 @@ impl Listed {
 
 /// A barcode's patient may have another name in a table or the MAF, such as GDC's `case_id`. Those go first, unless
 /// only the barcode has a row among the patients.
-fn name_barcodes_patients(samples: &mut BTreeMap<String, Row>, patients: &BTreeMap<String, Row>, mutated: &[Sample]) {
-    let in_maf = BTreeMap::from_iter(mutated.iter().filter_map(|it| Some((folded(&it.name), it.patient.as_ref()?))));
+fn name_barcodes_patients(
+    samples: &mut BTreeMap<String, Row>,
+    patients: &BTreeMap<String, Row>,
+    mutated: &mut [Sample],
+) {
+    let in_maf = BTreeMap::from_iter(mutated.iter().filter_map(|it| Some((shortest(&it.name), it.patient.as_ref()?))));
     let mut chosen = BTreeMap::new();
     for (name, Row { listed, .. }) in samples.iter_mut() {
         let Some(implied) = &listed.implied else { continue };
-        let stated = || listed.patient.iter().chain(in_maf.get(name).copied());
+        let other = in_maf.get(&shortest(name)).copied().filter(|&it| it != implied);
+        let stated = || listed.patient.iter().chain(other);
         let with_row = stated().chain([implied]).find(|it| patients.contains_key(&folded(it)));
         listed.patient = with_row.or(stated().next()).cloned();
-        chosen.extend(listed.patient.clone().map(|patient| (implied.clone(), patient)));
+        if let Some(patient) = &listed.patient {
+            chosen.extend(other.into_iter().chain([implied]).map(|it| (it.clone(), patient.clone())));
+        }
     }
     for Row { listed, .. } in samples.values_mut().filter(|row| row.listed.patient.is_none()) {
         listed.patient = listed.implied.as_ref().map(|own| chosen.get(own).unwrap_or(own).clone());
+    }
+    // So that a sample that the tables lack stays with its patient's others.
+    for patient in mutated.iter_mut().filter_map(|sample| sample.patient.as_mut()) {
+        chosen.get(patient).into_iter().for_each(|name| patient.clone_from(name));
     }
 }
 

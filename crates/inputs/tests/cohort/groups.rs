@@ -149,7 +149,7 @@ fn unmutated_samples_count_in_all_groups_or_in_none() {
     let study = |more| divide(maf("", &exomes()), &table(more), "kind", &[]);
     assert_eq!(sizes(&study(&[5, 20]).unwrap()), [("0", 35), ("1", 50)]);
     assert_eq!(sizes(&study(&[40, 90]).unwrap()), [("0", 30), ("1", 30)]);
-    assert_says(&study(&[5, 40]).unwrap_err().to_string(), "in 1, half or more of the samples");
+    assert_says(&study(&[5, 40]).unwrap_err().to_string(), "in 1, half or more of the patients");
 }
 
 #[test]
@@ -184,6 +184,62 @@ fn numbered_tumours_beside_patients_are_samples_unless_they_could_be_taken_for_e
         assert_eq!(column(&groups(&study(numbers).unwrap())[1].cohort.patients, "samples")[0], "040");
     }
     assert_says(&study(|it| [it, 59 - it]).unwrap_err().to_string(), "Rename it to `sample`");
+}
+
+#[test]
+fn tumours_that_no_sample_goes_by_leave_the_rows_to_their_patients() {
+    let barcode = |it: Call| Call { sample: format!("TCGA-AB-0{}-01A", &it.sample[1..]), ..it };
+    let maf = maf("", &Vec::from_iter(exomes().into_iter().map(barcode)));
+    let table = lines("patient\ttumor_id\tkind", 60, |it| format!("TCGA-AB-0{it:03}\t{}\t{}", 500 + it, it % 2));
+    let study = divide(maf, &[table], "kind", &[]).unwrap();
+    assert!(sizes(&study) == [("0", 30), ("1", 30)] && study.unmatched.is_none(), "{:?}", study.unmatched);
+}
+
+#[test]
+fn tumours_keep_their_names_where_they_join_two_tables_or_part_a_patient() {
+    let owners = lines("patient\ttumor_id", 60, |it| format!("P{it:03}\tT{it}"));
+    let kinds = lines("tumor_id\tkind", 60, |it| format!("T{it}\t{}", it % 2));
+    assert_eq!(sizes(&divide(maf("", &exomes()), &[owners, kinds], "kind", &[]).unwrap()), [("0", 30), ("1", 30)]);
+    let twice = lines("patient\ttumor_id\tkind", 70, |it| format!("P{:03}\tT{it}\t{}", it % 60, (it + it / 60) % 2));
+    assert_eq!(sizes(&divide(maf("", &exomes()), &[twice], "kind", &[]).unwrap()), [("0", 25), ("1", 25)]);
+}
+
+#[test]
+fn a_patient_with_two_names_counts_once() {
+    let barcode = |kind: &'static str| {
+        move |it: Call| Call { sample: format!("TCGA-AB-0{}-{kind}A", &it.sample[1..]), more: it.sample.clone(), ..it }
+    };
+    let first = Vec::from_iter(exomes().into_iter().map(barcode("01")));
+    let both = Vec::from_iter(first.iter().cloned().chain(tumours(0..10, 30, GENES).into_iter().map(barcode("02"))));
+    let plain =
+        |calls: &[Call]| maf("", &Vec::from_iter(calls.iter().map(|it| Call { more: "".into(), ..it.clone() })));
+    let second = |it| format!("TCGA-AB-0{:03}-02A\t", it - 60);
+    let named = |it| if it < 60 { format!("TCGA-AB-0{it:03}-01A\tu{it}") } else { second(it) };
+    let short = |it| format!("TCGA-AB-0{:03}-0{}", it % 60, 1 + it / 60);
+    for (maf, table) in [
+        (plain(&both), lines("sample\tcase_id", 60, named)),
+        (plain(&both), lines("sample\tcase_id", 70, named)),
+        (maf("patient_id", &both), lines("sample", 60, short)),
+        (maf("patient_id", &both), lines("sample\tpatient", 60, |it| format!("{}\tTCGA-AB-0{it:03}", short(it)))),
+        (maf("patient_id", &first), lines("sample", 70, short)),
+    ] {
+        assert_eq!(patients(&divide(maf, &[table], "", &[]).unwrap(), "patient").len(), 60);
+    }
+}
+
+#[test]
+fn unmutated_patients_are_counted_by_person_and_not_by_sample() {
+    let calls = Vec::from_iter(exomes().into_iter().map(|it| Call { sample: format!("{}-T", it.sample), ..it }));
+    let table = lines("sample", 190, |it| format!("P{:03}-{}", it / 2, ["T", "B"][it % 2]));
+    assert_eq!(patients(&divide(maf("", &calls), &[table], "", &[]).unwrap(), "patient").len(), 95);
+}
+
+#[test]
+fn an_n_in_a_barcode_makes_no_normal_sample() {
+    let barcode = |it: Call| Call { sample: format!("TCGA-AB-{}T-01", &it.sample[1..]), ..it };
+    let calls = Vec::from_iter(exomes().into_iter().map(barcode));
+    let table = lines("sample", 65, |it| format!("TCGA-AB-{:03}{}-01", it % 60, ["T", "N"][it / 60]));
+    assert_eq!(patients(&divide(maf("", &calls), &[table], "", &[]).unwrap(), "patient").len(), 65);
 }
 
 #[test]
