@@ -22,7 +22,7 @@ SEED = 1
 DIRTY = ["firehose/COAD", "firehose/PAAD", "firehose/STAD", "pancanatlas/LAML", "other/paad_utsw_2015"]
 TIMED = ["pancanatlas/UVM", "other/brca_sanger", "pancanatlas/LGG", "pancanatlas/HNSC", "firehose/LUAD", "gdc/BRCA"]
 
-COHORT_CHECKS = "rows,names,marked,transcripts,patients,inherited,artefacts,panel,silent,hypermutated,size"
+COHORT_CHECKS = "rows,names,marked,transcripts,patients,inherited,artefacts,panel,silent,hypermutated,noisy,size"
 
 
 class Bench:

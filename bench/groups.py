@@ -37,9 +37,10 @@ class Bench:
         return measure(PROGRAM, "rank", "--maf", maf, "--out", self.run, *flags).checked()
 
     def patients(self, maf: Path) -> pd.DataFrame:
-        """Those that a plain run uses, with their `samples` and `mutations`."""
+        """All but those with false calls, with their `samples` and `mutations`."""
         measure(PROGRAM, "check", "--maf", maf, "--out", self.table.with_name("checks.parquet")).checked()
-        return pd.read_parquet(self.table.with_name("checks.patients.parquet"))
+        patients = pd.read_parquet(self.table.with_name("checks.patients.parquet"))
+        return patients[patients["set_aside"] != "noisy"]
 
     def divide(self, maf: Path, patients: pd.DataFrame, groups: np.ndarray) -> Timing:
         table = pd.DataFrame({"sample": patients["samples"].str.split("; "), "group": groups}).explode("sample")

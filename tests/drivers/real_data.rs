@@ -79,6 +79,20 @@ fn cohorts_with_artefacts_keep_their_textbook_drivers_and_call_few_unlisted_gene
 
 #[test]
 #[ignore = "needs ONCOPROP_DATA"]
+fn a_batch_of_false_calls_in_cancer_genes_makes_no_driver_and_no_frequency() {
+    let lab = lab();
+    for cohort in ["COAD", "READ"] {
+        lab.rank(&format!("--maf data/cohorts/firehose/{cohort}.maf.gz"), "run");
+        let drivers = called(&lab, "run");
+        assert!("EGFR NF2 MET PTCH1 KIT RB1 VHL".split(' ').all(|gene| !drivers.contains(gene)), "{drivers:?}");
+        assert_eq!(column(&lab, "run", "role")["TP53"], "suppressor");
+        // TCGA (2012) has SMAD4 in 10 % of the tumours that are not hypermutated.
+        assert!(column(&lab, "run", "frequency")["SMAD4"].parse::<f64>().unwrap() < 0.15);
+    }
+}
+
+#[test]
+#[ignore = "needs ONCOPROP_DATA"]
 fn the_commonest_drivers_lead_and_without_its_drivers_a_cohort_has_none() {
     let lab = lab();
     for (cohort, first) in [("LGG", "IDH1 TP53 ATRX CIC"), ("UVM", "GNAQ GNA11 SF3B1 BAP1 EIF1AX")] {

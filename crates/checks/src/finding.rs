@@ -23,6 +23,8 @@ pub enum Check {
     Panel,
     Silent,
     Hypermutated,
+    /// Tumours with false calls in the famous cancer genes.
+    Noisy,
     /// Too little to analyse.
     Size,
     Scores,
@@ -31,7 +33,7 @@ pub enum Check {
 }
 
 impl Check {
-    pub const ALL: [(Self, &'static str); 15] = [
+    pub const ALL: [(Self, &'static str); 16] = [
         (Self::Rows, "rows"),
         (Self::Names, "names"),
         (Self::Samples, "samples"),
@@ -43,6 +45,7 @@ impl Check {
         (Self::Panel, "panel"),
         (Self::Silent, "silent"),
         (Self::Hypermutated, "hypermutated"),
+        (Self::Noisy, "noisy"),
         (Self::Size, "size"),
         (Self::Scores, "scores"),
         (Self::Labels, "labels"),

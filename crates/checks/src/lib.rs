@@ -10,6 +10,7 @@ mod finding;
 mod groups;
 mod hypermutated;
 mod marked;
+mod noisy;
 mod panels;
 mod parts;
 mod patients;
@@ -152,6 +153,7 @@ fn clean_part(part: Part, all: &Calls, lists: &Lists, given: &Given) -> Result<C
     patients::settle(&mut cohort, part.said)?;
     panels::settle(&mut cohort, lists)?;
     hypermutated::set_aside(&mut cohort);
+    noisy::set_aside(&mut cohort)?;
     recurrent::leave_out(&mut cohort)?;
     silent::settle(&mut cohort);
 

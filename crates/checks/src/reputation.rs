@@ -9,6 +9,12 @@ const LONG: &str = "ADGRV1 AHNAK AHNAK2 APOB DNAH2 DNAH3 DNAH5 DNAH7 DNAH8 DNAH9
     FAT4 FLG GPR98 HMCN1 HYDIN KMT2C KMT2D LRP1B LRP2 MACF1 MUC4 MUC5B MUC16 MUC17 NEB OBSCN PCLO PKHD1 PKHD1L1 PLEC \
     RYR1 RYR2 RYR3 SYNE1 SYNE2 TTN USH2A";
 
+/// The genes that were sequenced first and most, so that catalogues of cancer mutations cover them densely. None is a
+/// giant, or a target of the hypermutation of lymphomas.
+pub(crate) const WELL_STUDIED: &str = "ABL1 AKT1 ALK APC ATM BRAF BRCA1 BRCA2 CBL CDH1 CDKN2A CTNNB1 EGFR ERBB2 EZH2 \
+    FBXW7 FGFR1 FGFR2 FGFR3 FLT3 GNAS HNF1A HRAS IDH1 IDH2 JAK2 JAK3 KIT KRAS MEN1 MET MLH1 MSH2 MSH6 NF1 NF2 NOTCH1 \
+    NPM1 NRAS PDGFRA PIK3CA PIK3R1 PTCH1 PTEN PTPN11 RB1 RET RUNX1 SMAD4 SMARCB1 SMO STK11 TET2 TP53 TSC1 VHL WT1";
+
 pub(crate) fn is_rare_driver(gene: &str) -> bool {
     RARE_DRIVERS.split(' ').any(|own| own == gene)
 }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use foldhash::HashMap;
 use oncoprop_base::{RecordBatch, table};
 use oncoprop_genome::Cohort;
-use oncoprop_inputs::{Finding, Report, Role, Study};
+use oncoprop_inputs::{Check, Finding, Report, Role, Study};
 use serde_json::{Value, json};
 
 use crate::Run;
@@ -62,7 +62,8 @@ pub fn of_cohort(checks: &mut Value, findings: &[Finding], patients: Option<&Rec
     let finding = |it: &Finding| json!({ "check": it.check.name(), "status": it.status.name(), "detail": it.detail });
     let reasons = patients.iter().flat_map(|patients| table::texts(patients, "set_aside")).flatten();
     checks["findings"] = findings.iter().map(finding).collect();
-    checks["hypermutated"] = json!(reasons.flatten().count());
+    let (noisy, others): (Vec<_>, Vec<_>) = reasons.flatten().partition(|&reason| reason == Check::Noisy.name());
+    (checks["noisy"], checks["hypermutated"]) = (json!(noisy.len()), json!(others.len()));
 }
 
 /// The files of each role. MAFs that may be named after patients are only counted.

@@ -170,7 +170,7 @@ pub fn real(cohort: &str) -> Tables {
 
 /// With every tumour, as the original programs had it.
 pub fn unchecked(cohort: &str) -> Tables {
-    real_without(cohort, vec![Check::Hypermutated])
+    real_without(cohort, vec![Check::Hypermutated, Check::Noisy])
 }
 
 fn real_without(cohort: &str, skipped_checks: Vec<Check>) -> Tables {
