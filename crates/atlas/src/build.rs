@@ -3,7 +3,7 @@
 mod repeats;
 mod sources;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 use oncoprop_base::columns::{Input, Texts};
@@ -39,8 +39,10 @@ pub fn build(study: &Study, network: &[(String, f64)]) -> Result<Vec<u8>> {
     let mut names: Vec<&String> = all.cohorts.iter().collect();
     names.sort();
     let mut stored = Stored { genes: genes(&sequences.collect(), &all, network), ..Stored::default() };
+    let patients = Input::new("patients", study.patients.as_ref().ok_or_else(|| lacks("patients"))?);
     let cohort = |name: &&String| {
-        summarise(name, &all.keeping(|patient| all.cohorts[all.cohort_of[patient]] == **name), &stored.genes)
+        let own = all.keeping(|patient| all.cohorts[all.cohort_of[patient]] == **name);
+        summarise(name, &own, barcodes(&patients, name)?, &stored.genes)
     };
     let (cohorts, patients) =
         names.par_iter().map(cohort).collect::<Vec<_>>().into_iter().collect::<Result<(Vec<_>, Vec<_>)>>()?;
@@ -91,8 +93,16 @@ fn genes(sequences: &BTreeMap<&str, &[u8]>, cohort: &Cohort, network: &[(String,
     sequences.iter().enumerate().filter_map(gene).collect()
 }
 
+/// Also those of the tumours that are set aside, since they helped to make the lists of known drivers.
+fn barcodes(patients: &Input, cohort: &str) -> Result<Vec<String>> {
+    let (names, cohorts): (Texts, Texts) = (patients.required("patient")?, patients.required("cohort")?);
+    let own = (0..patients.rows()).filter(|&row| cohorts.get(row).unwrap_or_default() == cohort);
+    let barcodes: BTreeSet<&str> = own.filter_map(|row| names.get(row)).filter(|name| is_barcode(name)).collect();
+    Ok(barcodes.into_iter().map(String::from).collect())
+}
+
 /// Tests a cohort alone, so that leaving another one out later leaves no trace of it. Also gives its patients.
-fn summarise(name: &str, cohort: &Cohort, genes: &[Gene]) -> Result<(content::Cohort, usize)> {
+fn summarise(name: &str, cohort: &Cohort, barcodes: Vec<String>, genes: &[Gene]) -> Result<(content::Cohort, usize)> {
     let alone = genes.iter().map(|gene| oncoprop_selection::Gene {
         name: &gene.name,
         protein: gene.protein(),
@@ -101,8 +111,6 @@ fn summarise(name: &str, cohort: &Cohort, genes: &[Gene]) -> Result<(content::Co
     });
     let tested = oncoprop_selection::test(cohort, &Coverage::whole(cohort), alone.collect(), &Serial)
         .map_err(|error| error.within(format!("cohort {name}")))?;
-    let mut barcodes: Vec<String> = cohort.patients.iter().filter(|name| is_barcode(name)).cloned().collect();
-    barcodes.sort();
     let evident = (0..).zip(&tested.genes).filter(|(_, gene)| gene.log_factor >= LEAST_FOR_MODES);
     let summary = content::Cohort {
         name: name.into(),

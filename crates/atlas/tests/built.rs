@@ -86,6 +86,25 @@ fn patients_are_recognised_under_any_name_and_on_another_build() {
 }
 
 #[test]
+fn a_tumour_that_the_atlas_set_aside_is_recognised_by_its_barcode() {
+    let header = "Hugo_Symbol\tVariant_Classification\tTumor_Sample_Barcode\n";
+    let tumour = |number: usize, load: usize| {
+        let row = |it: usize| format!("G{}\tMissense_Mutation\tTCGA-AB-{number:04}-01A\n", (37 * number + it) % 2000);
+        String::from_iter((0..load).map(row))
+    };
+    let usual = String::from_iter((0..60).map(|number| tumour(number, 60)));
+    let maf = format!("{header}{usual}{}", tumour(60, 1500));
+    let all = study(vec![("UVM", maf)], LABELS);
+    let mut mine = Cohort::read(all.mutations.as_ref().unwrap()).unwrap().keeping(|patient| patient == 0);
+    assert_eq!(Cohort::read(all.mutations.as_ref().unwrap()).unwrap().patients.len(), 60);
+    let content = Atlas::read("", &build(&all, &[]).unwrap()).unwrap().load().unwrap();
+    for (name, expected) in [("TCGA-AB-0060", &["UVM"][..]), ("TCGA-AB-0061", &[])] {
+        mine.patients[0] = name.into();
+        assert_eq!(content.overlapping(&mine), expected);
+    }
+}
+
+#[test]
 fn a_driver_known_only_from_the_patients_left_out_loses_its_head_start() {
     let content = Atlas::read("", &BYTES).unwrap().load().unwrap();
     let prior = |left_out: &[String]| Prior::new(&content.view(left_out), None, None).unwrap();
