@@ -11,7 +11,7 @@ use crate::words::{counted, percent};
 use crate::{Call, Check, Refusal};
 
 /// The well-studied genes have 0.5 % of an exome's silent sites. This share is a sign, in so many sites and genes.
-const LEAST_SHARE: f64 = 0.025;
+const LEAST_SHARE: f64 = 0.015;
 const FEWEST_SITES: usize = 15;
 const FEWEST_GENES: usize = 8;
 /// Fewer mutated genes may be a panel's, which is rich in the well-studied ones.
@@ -28,14 +28,20 @@ pub fn set_aside(cohort: &mut Cleaning) -> Result<(), Refusal> {
     if !cohort.does(Check::Noisy) {
         return Ok(());
     }
+    if cohort.given.skipped.contains(&Check::Panel) {
+        let cause =
+            "False calls in cancer genes show only in exomes, and the check that tells them from panels is off.";
+        cohort.findings.push(Check::Noisy.unknown(cause));
+        return Ok(());
+    }
     let mut is_studied = vec![false; cohort.genes.len()];
     WELL_STUDIED.split(' ').flat_map(|name| cohort.genes.binary_search(&name)).for_each(|it| is_studied[it] = true);
     let signs = cohort.loads(|call| call.effect == Effect::Silent && is_studied[call.gene as usize]);
-    let (strata, mut is_noisy, mut is_judged) = (cohort.strata(), vec![false; signs.len()], false);
+    let (strata, mut is_noisy, mut judged) = (cohort.strata(), vec![false; signs.len()], 0);
     for (members, sites) in strata.iter().zip(silent_sites(cohort, &strata)) {
-        let is_exome = cohort.patients[members[0]].panel.is_none() && !cohort.given.skipped.contains(&Check::Panel);
+        let is_exome = cohort.patients[members[0]].panel.is_none();
         let can_tell = is_exome && sites.len() >= FEWEST_IN_EXOME && sites.values().sum::<usize>() >= FEWEST_SITES;
-        is_judged |= can_tell;
+        judged += if can_tell { members.len() } else { 0 };
         if !can_tell || !piles_up(&sites, &is_studied) {
             continue;
         }
@@ -54,9 +60,16 @@ pub fn set_aside(cohort: &mut Cleaning) -> Result<(), Refusal> {
         (patient.set_aside, patient.mutations) = (Some(Check::Noisy.name()), loads[place]);
     }
     cohort.leave_out_if("the tumour is set aside for false calls in cancer genes", |it| is_noisy[it.owner as usize]);
+    let used: usize = strata.iter().map(Vec::len).sum();
     cohort.findings.push(match is_noisy.iter().filter(|&&it| it).count() {
-        0 if is_judged => Check::Noisy.passed("Silent calls do not pile up in the best-known cancer genes."),
-        0 => Check::Noisy.unknown("False calls in cancer genes show only among the silent calls of many exomes."),
+        0 if judged == 0 => {
+            Check::Noisy.unknown("False calls in cancer genes show only among the silent calls of many exomes.")
+        }
+        0 if judged < used => Check::Noisy.unknown(format!(
+            "Silent calls do not pile up in the best-known cancer genes in {judged} of the {used} tumours. The others \
+             are on panels or have too few silent calls to tell."
+        )),
+        0 => Check::Noisy.passed("Silent calls do not pile up in the best-known cancer genes."),
         tumours => Check::Noisy.mended(format!(
             "Set aside {} of {} that seem to have false calls in cancer genes: {SIGN}. patients.tsv names the tumours.",
             counted(tumours, "tumour"),

@@ -152,16 +152,17 @@ fn tumours_far_above_their_study_are_set_aside_and_a_study_of_them_is_kept() {
 #[test]
 fn tumours_with_false_calls_in_famous_genes_are_set_aside_but_not_those_of_a_lymphoma() {
     let famous = "APC BRAF EGFR KIT NF2 PTEN RB1 TP53 VHL";
-    let read = |genes: &str, noisy: usize, is_one_site: bool, skipped: &[Check]| {
+    let among = |usual: Vec<Call>, genes: &str, noisy: usize, is_one_site: bool, skipped: &[Check]| {
         let errors = (0..noisy).flat_map(|patient| {
             let base = if is_one_site { 9 } else { 9 * patient as u32 };
             let gene = GENES + patient as u32 % 9;
             [call(patient, gene, base, "Silent"), call(patient, gene, base + 4, "Missense_Mutation")]
         });
-        let maf = maf("", &Vec::from_iter(exomes().into_iter().chain(errors)));
+        let maf = maf("", &Vec::from_iter(usual.into_iter().chain(errors)));
         let named = (GENES..).zip(genes.split(' ')).fold(maf, |maf, it| maf.replace(&format!("G{}", it.0), it.1));
         check_files(&[(Role::Mutations, "study.maf", named)], skipped)
     };
+    let read = |genes, noisy, is_one_site, skipped| among(exomes(), genes, noisy, is_one_site, skipped);
     let study = read(famous, 36, false, &[]).unwrap();
     assert_eq!(patients(&study, "set_aside"), [&["noisy"; 36][..], &["_"; 24]].concat());
     assert_eq!(mutations(&study).len(), exomes().iter().filter(|it| it.sample.as_str() >= "P036").count());
@@ -170,6 +171,9 @@ fn tumours_with_false_calls_in_famous_genes_are_set_aside_but_not_those_of_a_lym
         read(famous, 36, false, &[Check::Noisy]),
         read(famous, 36, true, &[]),
         read(famous, 36, false, &[Check::Panel]),
+        read("APC BRAF EGFR KIT NF2 PTEN RB1", 36, false, &[]),
+        // As many sites are 1 % of those of more mutated tumours.
+        among(tumours(0..60, 240, GENES), famous, 36, false, &[]),
         read("BCL2 BCL6 BTG1 BTG2 IRF4 MYC PIM1 SGK1 SOCS1", 36, false, &[]),
     ] {
         assert_eq!(patients(&study.unwrap(), "set_aside"), ["_"; 60]);

@@ -325,15 +325,18 @@ fn a_misspelt_sample_does_not_count_a_second_time_as_unmutated() {
 
 #[test]
 fn groups_share_an_inferred_panel_only_if_they_seem_to_have_had_the_same() {
-    let has_own_gene = |(genes, ending): (u32, &str)| {
+    let has_own_gene = |(genes, endings): (u32, [&str; 2])| {
         let own = (0..40).map(|patient| call(patient, 5000, 30 * patient as u32, "Nonsense_Mutation"));
         let calls = [tumours(0..200, 12, 400), own.collect(), tumours(200..400, 12, genes)].concat();
-        let calls = Vec::from_iter(calls.into_iter().map(|it| Call { sample: it.sample.clone() + ending, ..it }));
-        let table = lines("sample\tassay\tkind", 400, |it| format!("P{it:03}{ending}\ttargeted\t{}", it / 200));
+        let name = |patient: usize| format!("P{patient:03}{}", endings[patient % 2]);
+        let named = |it: Call| Call { sample: name(it.sample[1..].parse().unwrap()), ..it };
+        let calls = Vec::from_iter(calls.into_iter().map(named));
+        let table = lines("sample\tassay\tkind", 400, |it| format!("{}\ttargeted\t{}", name(it), it / 200));
         let study = divide(maf("", &calls), &[table], "kind", &[]).unwrap();
         let has = |panels: &Option<_>| column(panels.as_ref().unwrap(), "gene").contains(&"G5000".into());
         assert!(!has(&groups(&study)[1].cohort.panels));
         has(&groups(&study)[1].shared_panels)
     };
-    assert_eq!([(400, ""), (330, ""), (330, "-IM3")].map(has_own_gene), [true, false, true]);
+    let cases = [(400, [""; 2]), (330, [""; 2]), (330, ["-IM3"; 2]), (330, ["-IM3", "-IM5"])];
+    assert_eq!(cases.map(has_own_gene), [true, false, true, false]);
 }
