@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashMap;
 use oncoprop_base::columns::{Input, Texts};
 use oncoprop_base::{Error, Result};
-use oncoprop_genome::{Cohort, Coverage, Effect, Mutation};
+use oncoprop_genome::{Cohort, Coverage, Effect, Mutation, coverage};
 use oncoprop_inputs::Study;
 use oncoprop_selection::{Elsewhere, Protein, Serial};
 use rayon::prelude::*;
@@ -39,7 +39,7 @@ pub fn build(study: &Study, network: &[(String, f64)]) -> Result<Vec<u8>> {
     let mut names: Vec<&String> = all.cohorts.iter().collect();
     names.sort();
     let mut stored = Stored { genes: genes(&sequences.collect(), &all, network), ..Stored::default() };
-    let patients = Input::new("patients", study.patients.as_ref().ok_or_else(|| lacks("patients"))?);
+    let patients = Input::new(coverage::PATIENTS, study.patients.as_ref().ok_or_else(|| lacks("patients"))?);
     let cohort = |name: &&String| {
         let own = all.keeping(|patient| all.cohorts[all.cohort_of[patient]] == **name);
         summarise(name, &own, barcodes(&patients, name)?, &stored.genes)
