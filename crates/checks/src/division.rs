@@ -58,11 +58,16 @@ pub(crate) fn whole_number(text: &str) -> Option<&str> {
     (is_whole && !whole.is_empty()).then(|| &whole[zeros.min(whole.len() - 1)..])
 }
 
-/// A bound, such as the `>89` that hides a great age, is the nearest number within it, and whole if it is. Among
-/// fractions, `>0` is not a count.
-fn number(text: &str, are_whole: bool) -> Option<f64> {
+/// The number without any sign of a bound.
+fn written(text: &str) -> Option<f64> {
     let digits = text.trim_matches(['<', '>', '=', '≤', '≥', '+', ' ']);
-    let number = digits.replace(',', ".").parse().ok().filter(|x: &f64| x.is_finite())?;
+    digits.replace(',', ".").parse().ok().filter(|x: &f64| x.is_finite())
+}
+
+/// A bound, such as the `>89` that hides a great age, is the nearest number within it, and whole if it is. Among
+/// fractions, `>0` and `>1` are not counts.
+fn number(text: &str, are_whole: bool) -> Option<f64> {
+    let number = written(text)?;
     let is_count = number.fract() == 0.0 && (are_whole || number > 1.0);
     Some(match text.trim_start().as_bytes() {
         [_, b'=', ..] => number,
@@ -83,7 +88,7 @@ impl Condition {
     /// Those of a column's values that meet it, or why it cannot be what the user meant.
     pub(crate) fn choose<'a>(&self, present: &BTreeSet<&'a str>) -> Result<BTreeSet<&'a str>, String> {
         let named = if self.is_of_size() { BTreeSet::new() } else { self.named(present)? };
-        let are_whole = present.iter().filter_map(|value| number(value, true)).all(|number| number.fract() == 0.0);
+        let are_whole = present.iter().filter_map(|value| written(value)).all(|number| number.fract() == 0.0);
         let (bound, mut chosen) = (number(&self.value, true), BTreeSet::new());
         for &value in present {
             let order = if self.is_of_size() {
@@ -128,8 +133,7 @@ impl FromStr for Condition {
             value: text[start + SIGNS[sign].0.len()..].trim().trim_matches(['"', '\'']).into(),
         });
         let is_sound = |it: &Self| {
-            !it.column.is_empty()
-                && if it.is_of_size() { number(&it.value, true).is_some() } else { !it.value.is_empty() }
+            !it.column.is_empty() && if it.is_of_size() { written(&it.value).is_some() } else { !it.value.is_empty() }
         };
         condition.filter(is_sound).ok_or_else(|| {
             format!(
@@ -165,6 +169,8 @@ mod tests {
             ("age<90", &["9"], &["90", ">89"]),
             ("nodes>=2", &[">1", "2"], &[">0", "1"]),
             ("nodes>=1", &[">0", "2"], &["0"]),
+            ("nodes>=1", &[">0", "2"], &["0", "<1"]),
+            ("age>=90", &[">89"], &["59.5"]),
             ("vaf>=0.5", &["0.6"], &[">0", "0.2"]),
             ("psa>0", &["<0.1", "<1"], &["0"]),
             ("purity<1", &[">0.9"], &["1.0"]),
