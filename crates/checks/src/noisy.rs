@@ -20,6 +20,7 @@ const FEWEST_IN_EXOME: usize = 1000;
 const MOST_NOISY: f64 = 0.9;
 
 const SIGN: &str = "the best-known ones have far too many silent calls, which are not selected";
+const NO_SIGN: &str = "Silent calls do not pile up in the best-known cancer genes.";
 
 /// The number of silent sites in each mutated gene.
 type Sites = HashMap<u32, usize>;
@@ -61,17 +62,23 @@ pub fn set_aside(cohort: &mut Cleaning) -> Result<(), Refusal> {
     }
     cohort.leave_out_if("the tumour is set aside for false calls in cancer genes", |it| is_noisy[it.owner as usize]);
     let used: usize = strata.iter().map(Vec::len).sum();
+    let rest = if judged < used {
+        format!(
+            " It could not judge {}, which are on panels or have too few mutated genes or silent calls.",
+            counted(used - judged, "tumour")
+        )
+    } else {
+        String::new()
+    };
     cohort.findings.push(match is_noisy.iter().filter(|&&it| it).count() {
         0 if judged == 0 => {
             Check::Noisy.unknown("False calls in cancer genes show only among the silent calls of many exomes.")
         }
-        0 if judged < used => Check::Noisy.unknown(format!(
-            "Silent calls do not pile up in the best-known cancer genes in {judged} of the {used} tumours. The others \
-             are on panels or have too few silent calls to tell."
-        )),
-        0 => Check::Noisy.passed("Silent calls do not pile up in the best-known cancer genes."),
+        0 if judged < used => Check::Noisy.unknown(format!("{NO_SIGN}{rest}")),
+        0 => Check::Noisy.passed(NO_SIGN),
         tumours => Check::Noisy.mended(format!(
-            "Set aside {} of {} that seem to have false calls in cancer genes: {SIGN}. patients.tsv names the tumours.",
+            "Set aside {} of {} that seem to have false calls in cancer genes: {SIGN}. patients.tsv names the \
+             tumours.{rest}",
             counted(tumours, "tumour"),
             is_noisy.len(),
         )),

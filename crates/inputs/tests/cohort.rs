@@ -152,7 +152,7 @@ fn tumours_far_above_their_study_are_set_aside_and_a_study_of_them_is_kept() {
 #[test]
 fn tumours_with_false_calls_in_famous_genes_are_set_aside_but_not_those_of_a_lymphoma() {
     let famous = "APC BRAF EGFR KIT NF2 PTEN RB1 TP53 VHL";
-    let among = |usual: Vec<Call>, genes: &str, noisy: usize, is_one_site: bool, skipped: &[Check]| {
+    let among = |usual: Vec<Call>, genes: &str, noisy: usize, is_one_site: bool| {
         let errors = (0..noisy).flat_map(|patient| {
             let base = if is_one_site { 9 } else { 9 * patient as u32 };
             let gene = GENES + patient as u32 % 9;
@@ -160,12 +160,21 @@ fn tumours_with_false_calls_in_famous_genes_are_set_aside_but_not_those_of_a_lym
         });
         let maf = maf("", &Vec::from_iter(usual.into_iter().chain(errors)));
         let named = (GENES..).zip(genes.split(' ')).fold(maf, |maf, it| maf.replace(&format!("G{}", it.0), it.1));
-        check_files(&[(Role::Mutations, "study.maf", named)], skipped)
+        (Role::Mutations, "study.maf", named)
     };
-    let read = |genes, noisy, is_one_site, skipped| among(exomes(), genes, noisy, is_one_site, skipped);
+    let read = |genes, noisy, is_one_site, skipped| check_files(&[among(exomes(), genes, noisy, is_one_site)], skipped);
+    let at_load = |load| check_files(&[among(tumours(0..60, load, GENES), famous, 36, false)], &[]);
     let study = read(famous, 36, false, &[]).unwrap();
     assert_eq!(patients(&study, "set_aside"), [&["noisy"; 36][..], &["_"; 24]].concat());
     assert_eq!(mutations(&study).len(), exomes().iter().filter(|it| it.sample.as_str() >= "P036").count());
+    // Here the errors are 2 % of the silent sites.
+    assert_eq!(patients(&at_load(120).unwrap(), "set_aside"), patients(&study, "set_aside"));
+    for (noisy, status) in [(0, Status::Unknown), (36, Status::Mended)] {
+        let panel = (Role::Mutations, "panel.maf", maf("", &tumours(100..200, 8, 300)));
+        let study = check_files(&[among(exomes(), famous, noisy, false), panel], &[]).unwrap();
+        assert_eq!(finding(&study, Check::Noisy).0, status);
+        assert_says(finding(&study, Check::Noisy).1, "could not judge 100 tumours");
+    }
     assert_says(&read(famous, 55, false, &[]).unwrap_err().to_string(), "92 % of the tumours seem to have false calls");
     for study in [
         read(famous, 36, false, &[Check::Noisy]),
@@ -173,7 +182,7 @@ fn tumours_with_false_calls_in_famous_genes_are_set_aside_but_not_those_of_a_lym
         read(famous, 36, false, &[Check::Panel]),
         read("APC BRAF EGFR KIT NF2 PTEN RB1", 36, false, &[]),
         // As many sites are 1 % of those of more mutated tumours.
-        among(tumours(0..60, 240, GENES), famous, 36, false, &[]),
+        at_load(240),
         read("BCL2 BCL6 BTG1 BTG2 IRF4 MYC PIM1 SGK1 SOCS1", 36, false, &[]),
     ] {
         assert_eq!(patients(&study.unwrap(), "set_aside"), ["_"; 60]);
