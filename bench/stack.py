@@ -13,6 +13,8 @@ from itertools import combinations
 from pathlib import Path
 from statistics import fmean
 
+import pandas as pd
+
 STACK = ["--recipe", "stack"]
 # The repeats give only the final scores, so measures on held-out genes are the same without them.
 MEASURED = "extends = 'stack'\nprotocol = { kind = 'positive-unlabeled' }\n"
@@ -79,8 +81,10 @@ def metric(runs: list[Path], name: str, model: str = "stack") -> float:
     return fmean(map(read, runs))
 
 
-def labelled(run: Path) -> set[tuple[str, str]]:
-    """The genes and their labels, which with the seed decide the splits."""
+def labelled(run: Path, name: str) -> set[tuple[object, ...]]:
+    """What a metric is measured on: every ranked gene for the later drivers, and else each split's held-out genes."""
+    if not name.startswith("later_"):
+        return set(pd.read_parquet(run / "holdout.parquet")[["split", "gene", "label"]].itertuples(index=False))
     rows = csv.DictReader((run / "ranking.tsv").read_text().splitlines(), delimiter="\t")
     return {(row["gene"], row["known"]) for row in rows}
 
@@ -88,7 +92,7 @@ def labelled(run: Path) -> set[tuple[str, str]]:
 def compare(ours: list[Path], theirs: list[Path], name: str) -> str:
     """Three cells: both recipes' means, and their difference."""
     for own, other in zip(ours, theirs, strict=True):
-        if labelled(own) != labelled(other):
+        if labelled(own, name) != labelled(other, name):
             raise SystemExit(f"{own} and {other} were not measured on the same genes and labels.")
     stack, mopro = metric(ours, name), metric(theirs, name, "consensus")
     return f"{stack:.3f} | {mopro:.3f} | {stack - mopro:+.3f}"
